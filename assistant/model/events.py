@@ -1,0 +1,190 @@
+"""The boundary at which engine events become a `Preview`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from assistant.model.preview import Failure, Preview, Step, changes_of
+from assistant.model.state import Resource
+from assistant.model.urn import Urn
+from assistant.model.values import decode
+
+_MARKUP = re.compile(r"<\{%.*?%\}>|\x1b\[[0-9;]*m")
+_PROTECTION = re.compile(
+    r'(?:unable to \w+ )?resource "(urn:pulumi:.*?)"\s+'
+    r"(?:as it is currently marked for protection|cannot be deleted\s+because it is protected)"
+)
+_CLOSING = re.compile(r"(preview|update) failed\.?")
+_REPLACEMENTS = {"create-replacement", "replace", "import-replacement", "read-replacement"}
+_DISPOSALS = {"delete-replaced", "discard-replaced", "remove-pending-replace"}
+
+
+class PreviewBuilder:
+    """Takes events one by one. `add` raises ValueError for what is not an engine event."""
+
+    def __init__(self) -> None:
+        self.steps: dict[str, Step] = {}
+        self._refreshes: dict[str, Step] = {}
+        self._disposals: dict[str, Step] = {}
+        self._failures: list[Failure] = []
+        self._protected: set[str] = set()
+        self._config: dict[str, str] = {}
+        self._sequences: list[int] = []
+        self._payloads: set[str] = set()
+        self._refreshing: set[str] = set()
+        self._summaries = 0
+        self._failed = False
+
+    def add(self, event: Mapping[str, Any]) -> None:
+        payloads = [key for key in event if key.endswith("Event")]
+        if not payloads and "sequence" not in event:
+            raise ValueError("not an engine event")
+        try:
+            self._sequences.append(int(event.get("sequence") or 0))
+            for name in payloads:
+                if event[name] is not None:
+                    self._payloads.add(name)
+                    self._add_payload(name, event[name])
+        except (AttributeError, KeyError, TypeError, OverflowError) as error:
+            raise ValueError(f"a malformed engine event ({type(error).__name__})") from None
+
+    def _add_payload(self, name: str, payload: Mapping[str, Any]) -> None:
+        if name == "resourcePreEvent":
+            self._add_step(payload["metadata"])
+        elif name == "resOutputsEvent":
+            self._add_outputs(payload["metadata"])
+        elif name == "diagnosticEvent" and payload.get("severity") == "error":
+            self._add_error(str(payload.get("urn") or ""), payload.get("message") or "")
+        elif name == "policyEvent" and payload.get("enforcementLevel") == "mandatory":
+            self._add_error("", f"policy {payload.get('policyName')} is violated")
+        elif name == "errorEvent":
+            self._add_error("", payload.get("error") or "the engine failed")
+        elif name == "resOpFailedEvent":
+            self._failed = True
+        elif name == "preludeEvent":
+            self._config = {key: str(item) for key, item in (payload.get("config") or {}).items()}
+        elif name == "summaryEvent":
+            self._summaries += 1
+            self._failed |= payload.get("result") not in (None, "", "succeeded")
+
+    def _add_step(self, metadata: Mapping[str, Any]) -> None:
+        op, urn = metadata["op"], metadata["urn"]
+        if op == "refresh":
+            self._refreshing.add(urn)
+        elif op in _DISPOSALS or (op == "delete" and (metadata.get("old") or {}).get("delete")):
+            if urn not in self.steps or self.steps[urn].op != "replace":
+                self._disposals[urn] = replace(_step(metadata), op="delete")
+        elif op in _REPLACEMENTS:
+            earlier = self.steps.get(urn)
+            if not (earlier and earlier.op == "replace" and earlier.changes.keys() - {()}):
+                first = urn in self._disposals or bool(earlier and earlier.delete_first)
+                self.steps[urn] = replace(_step({**metadata, "op": "replace"}), delete_first=first)
+            self._disposals.pop(urn, None)
+        else:
+            self.steps[urn] = _step(metadata)
+
+    def _add_outputs(self, metadata: Mapping[str, Any]) -> None:
+        urn = metadata["urn"]
+        if urn in self._refreshing:
+            self._refreshing.discard(urn)
+            step = _step(metadata)
+            if step.old and not step.new:
+                self._refreshes[urn] = replace(step, op="delete")
+            elif step.op == "update" or step.changes.keys() - {()}:
+                self._refreshes[urn] = replace(step, op="update")
+            self.steps.setdefault(urn, Step("same", urn, step.type, step.old, step.new))
+            return
+        if urn not in self.steps and urn not in self._disposals:
+            self._add_step(metadata)
+        step_so_far = self.steps.get(urn)
+        if step_so_far and not step_so_far.quiet and metadata.get("new"):
+            planned = decode(metadata["new"].get("outputs"))
+            if planned and isinstance(planned, dict):
+                self.steps[urn] = replace(step_so_far, planned=planned)
+
+    def _add_error(self, urn: str, text: str) -> None:
+        message = _MARKUP.sub("", text).strip()
+        if protection := _PROTECTION.search(message):
+            self._protected.add(urn or protection.group(1))
+        elif _CLOSING.fullmatch(message.removeprefix("error: ")):
+            self._failed = True
+        else:
+            self._failures.append(Failure(urn, message))
+
+    def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
+        """`failed` is whether the CLI exited with an error, where that is known."""
+        gaps = self._gaps()
+        if (failed or self._failed) and not (self._failures or self._protected or gaps):
+            gaps.append("the preview failed without saying why")
+        steps = dict(self.steps)
+        for urn, step in self._disposals.items():
+            # What is left are deletes that an earlier update could not finish.
+            if step.old and (urn not in steps or steps[urn].quiet):
+                steps[urn] = replace(step, old=step.old.with_fields(delete=True))
+        return Preview(
+            steps=steps,
+            failures=tuple(self._failures),
+            protected=frozenset(self._protected),
+            gaps=tuple(gaps),
+            refreshes=self._refreshes,
+            config=self._config,
+            unlisted_quiet=unlisted_quiet,
+        )
+
+    def _gaps(self) -> list[str]:
+        gaps = []
+        if not {"summaryEvent", "cancelEvent"} <= self._payloads:
+            gaps.append("the events end before the preview did")
+        if self._summaries > 1:
+            gaps.append("the events are of more than one run")
+        # Some recorders zero every sequence number.
+        elif any(self._sequences) and sorted(self._sequences) != list(range(len(self._sequences))):
+            gaps.append("events are missing or repeated: their sequence numbers do not run on")
+        return gaps
+
+
+def _step(metadata: Mapping[str, Any]) -> Step:
+    urn, op = metadata["urn"], metadata["op"]
+    if not isinstance(op, str):
+        raise ValueError("a step's `op` must be a string")
+    token = Urn.parse(urn).type
+    old, new = (
+        Resource.from_json({**side, "urn": side.get("urn") or urn}) if side else None
+        for side in (metadata.get("old"), metadata.get("new"))
+    )
+    for side in (old, new):
+        Urn.parse(side.urn if side else urn)
+    detailed = {
+        path: str(entry.get("diffKind") or entry.get("kind")).endswith("-replace")
+        for path, entry in (metadata.get("detailedDiff") or {}).items()
+    }
+    diffs = metadata.get("diffs") or ()
+    changes = changes_of(detailed, diffs, metadata.get("keys") or ())
+    if op in ("update", "replace") and not changes:
+        changes = {(): op == "replace"}
+    provider = str(metadata.get("provider") or (new.provider if new else ""))
+    return Step(op, urn, token, old, new, provider, changes, diffed=bool(detailed or diffs))
+
+
+def preview_from_digest(document: Mapping[str, Any]) -> Preview:
+    """Read the output of `pulumi preview --json`, which has no summary if it was cut short."""
+    builder = PreviewBuilder()
+    listed_quiet = 0
+    for step in document.get("steps") or ():
+        listed_quiet += step.get("op") == "same"
+        metadata = {
+            **step,
+            "old": step.get("oldState"),
+            "new": step.get("newState"),
+            "keys": step.get("replaceReasons"),
+            "diffs": step.get("diffReasons"),
+        }
+        builder.add({"resourcePreEvent": {"metadata": metadata}})
+    for diagnostic in document.get("diagnostics") or ():
+        builder.add({"diagnosticEvent": diagnostic})
+    summary = document.get("changeSummary")
+    if summary is not None:
+        builder.add({"summaryEvent": {}, "cancelEvent": {}})
+    counted_quiet = int((summary or {}).get("same") or 0)
+    return builder.build(unlisted_quiet=max(0, counted_quiet - listed_quiet))

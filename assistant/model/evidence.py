@@ -1,0 +1,166 @@
+"""What the plugins answered, and everything else that a diagnosis may rest on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from assistant.model.edit import Edit
+from assistant.model.paths import Path, touches
+from assistant.model.preview import Changes, Preview
+from assistant.model.recipe import KnownIssue, Recipe
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release
+from assistant.model.state import Resource, State
+from assistant.model.values import Properties
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What one plugin would do with one state and one set of inputs."""
+
+    changes: Changes = field(default_factory=dict)
+    error: str | None = field(default=None, repr=False)
+    """May quote secrets."""
+    rejected_inputs: bool = False
+    """Whether the error is about the inputs rather than the state."""
+    unanswered: bool = False
+    """Whether the plugin hung or was gone, so that the error says nothing about the resource."""
+    checked: Properties | None = field(default=None, repr=False, compare=False)
+    """The inputs with the plugin's defaults filled in."""
+
+    @property
+    def op(self) -> str:
+        if self.error is not None:
+            return "error"
+        return "replace" if any(self.changes.values()) else "update" if self.changes else "same"
+
+    def shows(self, path: Path) -> bool:
+        return touches(path, self.changes)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One live Read. Without outputs or an error, the plugin says that the object is gone."""
+
+    id: str = ""
+    outputs: Properties | None = field(default=None, repr=False)
+    inputs: Properties | None = field(default=None, repr=False)
+    error: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A repaired resource, with the new plugin's answer for the deployed inputs."""
+
+    resource: Resource
+    edits: tuple[Edit, ...]
+    answer: Answer
+    complete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """The experiments on one resource."""
+
+    old: Release
+    new: Release
+    new_type: str
+    baseline: Answer
+    """Old plugin, stored state, deployed inputs. Its paths use the new plugin's names."""
+    bump: Answer
+    """New plugin, stored state, deployed inputs."""
+    carried: Resource
+    """The resource with its inputs, and the recipes' output edits, in the new schema."""
+    deployed: Properties = field(default_factory=dict, repr=False)
+    homeless: tuple[Path, ...] = ()
+    """Inputs with no place in the new schema. They void the experiments."""
+    candidate: Candidate | None = None
+    refusal: str | None = None
+    """Why there is no repair."""
+    recipes: tuple[Recipe, ...] = ()
+    witness: Answer | None = None
+    """Old plugin, stored state, the program's inputs."""
+    drifted: Mapping[Path, object] = field(default_factory=dict, repr=False)
+    """Live values that differ from state."""
+    live_problem: str | None = None
+
+    @property
+    def bumped(self) -> bool:
+        return self.old != self.new
+
+    @property
+    def void(self) -> bool:
+        failed = self.baseline.error is not None or self.bump.unanswered
+        return failed or bool(self.homeless) or self.bump.rejected_inputs
+
+    @property
+    def outcome(self) -> Answer:
+        """The new plugin's answer for the best state at hand."""
+        return self.candidate.answer if self.candidate else self.bump
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The provider that the program gives a resource, beside the one in state."""
+
+    entry: Resource
+    old: Release
+    new: Release
+    urn: str
+    config: Properties = field(default_factory=dict, repr=False)
+    moved: tuple[str, ...] = ()
+    """Config keys that now name another region, account or cluster."""
+    replaced: bool = False
+    """Whether the engine replaces the provider, and so all its resources."""
+    same_provider: bool = True
+    """False where the resource moves to another provider, not just to another version."""
+
+    @property
+    def bumped(self) -> bool:
+        return self.old != self.new
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Planned deletes matched with planned creates, by the URN in state."""
+
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    moved: Mapping[str, str] = field(default_factory=dict)
+    """Descendants, whose URN follows a renamed ancestor's."""
+    alike: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Same name and parent, but nothing links the types."""
+    ambiguous: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def pairs(self) -> dict[str, str]:
+        return {**self.renamed, **self.moved}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Every mapping is keyed by a resource's URN in state."""
+
+    preview: Preview
+    state: State | None = None
+    redactor: Redactor = field(default_factory=Redactor)
+    targets: Mapping[str, Target] = field(default_factory=dict)
+    trials: Mapping[str, Trial] = field(default_factory=dict)
+    carried: Mapping[str, Resource] = field(default_factory=dict)
+    """Where no plugin was asked: resources as recipes alone would leave them."""
+    refusals: Mapping[str, str] = field(default_factory=dict)
+    pairing: Pairing = field(default_factory=Pairing)
+    rehearsal: Preview | None = None
+    """The preview of the repaired state."""
+    repaired: Mapping[str, str] = field(default_factory=dict)
+    """Each resource that the plan changes, with its URN afterwards."""
+    program_urns: Mapping[str, str] = field(default_factory=dict)
+    """The program's URN for a resource, where it is known or presumed."""
+    known_issues: tuple[KnownIssue, ...] = ()
+    recipes: tuple[Recipe, ...] = ()
+    program_blobs: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The program's serialized dynamic providers, which events mask."""
+
+    @cached_property
+    def moved_providers(self) -> Mapping[str, tuple[str, ...]]:
+        """The config keys that name another place, by the program's provider URN."""
+        return {t.urn: t.moved for t in self.targets.values() if t.moved and t.same_provider}

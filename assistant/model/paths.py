@@ -1,0 +1,181 @@
+"""Property paths such as `rules[0].action` and `tags["a.b"]`, and access through secrets."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+from functools import lru_cache
+from typing import Final, TypeAlias
+
+from assistant.model.values import RESERVED, UNKNOWN, Secret, Value, is_masked, is_object, opened
+
+
+class Special(Enum):
+    ABSENT = "absent"
+    ANY = "*"
+
+
+ABSENT: Final = Special.ABSENT
+"""No value at a path, as opposed to null."""
+ANY: Final = Special.ANY
+"""In a pattern: every item of a list, or every key of an object."""
+
+Path: TypeAlias = tuple[str | int | Special, ...]
+
+_PART = re.compile(
+    r'\[(\d{1,9})\]|\[("(?:[^"\\]|\\.)*")\]|(\[\*\])|(?:^|\.)([^.\[\]"]+)', re.DOTALL
+)
+_PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+
+
+@lru_cache(maxsize=8192)
+def parse_path(text: str) -> Path:
+    """Raises ValueError for text that is not a path."""
+    parts: list[str | int | Special] = []
+    position = 0
+    while position < len(text):
+        match = _PART.match(text, position)
+        if not match:
+            raise ValueError(f"not a property path at character {position + 1}: {text!r}")
+        index, quoted, star, key = match.groups()
+        if index is not None:
+            parts.append(int(index))
+        elif quoted is not None:
+            parts.append(json.loads(quoted, strict=False))
+        else:
+            parts.append(ANY if star or key == "*" else key)
+        position = match.end()
+    return tuple(parts)
+
+
+def provider_path(text: str) -> Path:
+    """A path as a provider spelt it. What does not parse is one key."""
+    try:
+        return parse_path(text)
+    except ValueError:
+        return (text,)
+
+
+def format_path(path: Path) -> str:
+    text = ""
+    for part in path:
+        if isinstance(part, Special):
+            text += "[*]"
+        elif isinstance(part, int):
+            text += f"[{part}]"
+        elif _PLAIN_KEY.fullmatch(part):
+            text += f".{part}" if text else part
+        else:
+            text += f"[{json.dumps(part, ensure_ascii=False)}]"
+    return text
+
+
+def related(one: Path, other: Path) -> bool:
+    """Whether one path contains the other. Indexes are skipped: sets and singletons move them."""
+    first, second = _keys(one), _keys(other)
+    if not first or not second:
+        return first == second
+    return first[: len(second)] == second[: len(first)]
+
+
+def touches(path: Path, others: Iterable[Path]) -> bool:
+    return any(related(path, other) for other in others)
+
+
+def _keys(path: Path) -> Path:
+    return tuple(part for part in path if isinstance(part, str))
+
+
+def generalised(path: Path) -> Path:
+    """The pattern that matches this path in every item of its lists."""
+    return tuple(ANY if isinstance(part, int) else part for part in path)
+
+
+def get_at(value: Value, path: Path) -> Value:
+    """The value at a path, or ABSENT. What lies inside a secret comes back secret."""
+    if not path:
+        return value
+    if isinstance(value, Secret):
+        inner = value if value.sealed else get_at(value.value, path)
+        return inner if inner is ABSENT or isinstance(inner, Secret) else Secret(inner)
+    part = path[0]
+    if isinstance(value, dict) and part in value:
+        return get_at(value[part], path[1:])
+    if isinstance(value, list) and isinstance(part, int) and part < len(value):
+        return get_at(value[part], path[1:])
+    return ABSENT
+
+
+def look_up(value: Value, path: Path) -> Value:
+    """Like `get_at`, but absent is None, and `a.b` also finds `a[0].b` and the reverse."""
+    for part in path:
+        inner = opened(value)
+        if inner == UNKNOWN or is_masked(inner):
+            return value
+        if isinstance(part, str) and isinstance(inner, list) and len(inner) == 1:
+            value = get_at(value, (0,))
+        elif part == 0 and not isinstance(inner, list):
+            continue
+        value = get_at(value, (part,))
+        if value is ABSENT:
+            return None
+    return value
+
+
+def update_at(value: Value, path: Path, change: Callable[[Value], Value]) -> Value:
+    """A copy with `change` applied at a path. ABSENT goes in for, and comes out as, no value.
+
+    Missing objects on the way are created. Raises ValueError where the path cannot exist.
+    """
+    if not path:
+        return change(value)
+    if isinstance(value, Secret) and not value.sealed:
+        return Secret(update_at(value.value, path, change))
+    part = path[0]
+    if isinstance(part, str) and (value is ABSENT or value is None or is_object(value)):
+        copy = dict(value) if isinstance(value, dict) else {}
+        copy[part] = update_at(copy.get(part, ABSENT), path[1:], change)
+        if copy[part] is ABSENT:
+            del copy[part]
+        return copy
+    if isinstance(part, int) and isinstance(value, list) and part < len(value):
+        item = update_at(value[part], path[1:], change)
+        return [*value[:part], *([] if item is ABSENT else [item]), *value[part + 1 :]]
+    raise ValueError("the path does not fit the stored shape")
+
+
+def children(value: Value) -> Iterator[tuple[str | int, Value]]:
+    """The items of a list or the keys of an object, less the reserved ones."""
+    inner = opened(value)
+    if isinstance(inner, list):
+        yield from enumerate(inner)
+    elif is_object(inner):
+        yield from ((key, item) for key, item in inner.items() if key not in RESERVED)
+
+
+def leaves(value: Value, path: Path = ()) -> Iterator[tuple[Path, Value]]:
+    """Every scalar and every empty container, with its path."""
+    inside = list(children(value))
+    if not inside and path:
+        yield path, value
+    for part, item in inside:
+        yield from leaves(item, (*path, part))
+
+
+def expand(value: Value, pattern: Path) -> list[Path]:
+    """The paths that a pattern names. Only the part up to its last wildcard must exist."""
+    if ANY not in pattern:
+        return [pattern]
+    split = pattern.index(ANY)
+    head, tail = pattern[:split], pattern[split + 1 :]
+    return [
+        (*head, part, *rest)
+        for part, item in children(get_at(value, head))
+        for rest in expand(item, tail)
+    ]
+
+
+def bind(pattern: Path, source_pattern: Path, source: Path) -> Path:
+    """Fill a pattern's wildcards, in order, with what matched those of another."""
+    matched = iter(part for part, slot in zip(source, source_pattern, strict=True) if slot is ANY)
+    return tuple(next(matched, ANY) if part is ANY else part for part in pattern)

@@ -1,0 +1,114 @@
+"""What a preview planned, one logical step per resource."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from assistant.model.paths import Path, provider_path, related
+from assistant.model.state import Resource, State
+from assistant.model.urn import STACK_TYPE, is_default_provider
+from assistant.model.values import Properties
+
+Changes: TypeAlias = Mapping[Path, bool]
+"""Changed paths, each with whether it forces a replacement. `()` is a change with no name."""
+
+_HARM = {"same": 0, "read": 0, "update": 1, "replace": 3, "delete": 3, "error": 4}
+
+
+def harm(op: str) -> int:
+    """Orders steps from quiet to destructive."""
+    return _HARM.get(op, 2)
+
+
+def changes_of(detailed: Mapping[str, bool], diffs: Iterable[str], keys: Iterable[str]) -> Changes:
+    """Merge the three ways in which a provider names what changed."""
+    changes = {provider_path(path): replaces for path, replaces in detailed.items()}
+    for name in diffs:
+        if not any(related(provider_path(name), path) for path in changes):
+            changes[provider_path(name)] = False
+    for name in keys:
+        inside = [path for path in changes if related(provider_path(name), path)]
+        if not any(changes[path] for path in inside):
+            changes.update(dict.fromkeys(inside or [provider_path(name)], True))
+    return changes
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    op: str
+    urn: str
+    type: str
+    old: Resource | None = None
+    new: Resource | None = None
+    provider: str = ""
+    changes: Changes = field(default_factory=dict)
+    diffed: bool = True
+    """False where the engine forced the step and the provider named no difference."""
+    delete_first: bool = False
+    planned: Properties | None = field(default=None, repr=False)
+    """The outputs that the provider expects after the step."""
+
+    @property
+    def quiet(self) -> bool:
+        return harm(self.op) == 0
+
+    @property
+    def inputs(self) -> Properties:
+        return self.new.inputs if self.new else {}
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """An error diagnostic. Its text may quote secrets."""
+
+    urn: str
+    message: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Preview:
+    steps: Mapping[str, Step] = field(default_factory=dict)
+    """By the URN that the program uses."""
+    failures: tuple[Failure, ...] = ()
+    protected: frozenset[str] = frozenset()
+    """Resources whose protection failed the preview. That alone leaves it complete."""
+    gaps: tuple[str, ...] = ()
+    """Why the record itself is not whole."""
+    refreshes: Mapping[str, Step] = field(default_factory=dict)
+    """Refresh steps that found the cloud different from state."""
+    config: Mapping[str, str] = field(default_factory=dict, repr=False)
+    unlisted_quiet: int = 0
+    """`pulumi preview --json` counts unchanged resources without naming them."""
+
+    @cached_property
+    def by_stored_urn(self) -> Mapping[str, Step]:
+        """Steps by the URN in state, which differs under an alias."""
+        return {step.old.urn: step for step in self.steps.values() if step.old}
+
+    @cached_property
+    def creates(self) -> Mapping[str, list[Step]]:
+        """By type."""
+        found: dict[str, list[Step]] = {}
+        for step in self.steps.values():
+            if step.op == "create":
+                found.setdefault(step.type, []).append(step)
+        return found
+
+    def step_for(self, stored_urn: str) -> Step | None:
+        return self.by_stored_urn.get(stored_urn) or self.steps.get(stored_urn)
+
+    def unreached(self, state: State | None) -> list[str]:
+        """Resources in state for which the preview has no step."""
+        missing = [
+            urn
+            for urn, entry in (state.by_urn if state else {}).items()
+            if not self.step_for(urn)
+            and not is_default_provider(urn)
+            and entry.type != STACK_TYPE
+            and not entry.fields.get("viewOf")
+        ]
+        return [] if len(missing) <= self.unlisted_quiet and not self.failures else missing
+
+    def complete(self, state: State | None) -> bool:
+        return not (self.failures or self.gaps or self.unreached(state))

@@ -1,0 +1,137 @@
+"""Recipes and known issues: what schemas cannot tell, as data. See docs/recipes.md."""
+
+from typing import Annotated, Literal
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from pydantic import AfterValidator, Field, JsonValue, model_validator
+
+from assistant.model.base import StrictModel
+from assistant.model.paths import ANY, parse_path
+from assistant.model.release import Release, in_range
+from assistant.model.state import Resource
+
+
+def _valid_range(text: str) -> str:
+    try:
+        SpecifierSet(text)
+    except InvalidSpecifier:
+        raise ValueError(f"{text!r} is not a version range such as '>=4.0.0,<5.0.0'") from None
+    return text
+
+
+def _valid_path(text: str) -> str:
+    if not isinstance((parse_path(text) or (None,))[0], str):
+        raise ValueError(f"the path {text!r} must start with a property name")
+    return text
+
+
+VersionRange = Annotated[str, AfterValidator(_valid_range)]
+PathPattern = Annotated[str, AfterValidator(_valid_path)]
+Numbering = Literal["pulumi", "terraform"]
+
+
+class Condition(StrictModel):
+    """A test of the resource as edited so far. Wildcards take the values of the edit's own."""
+
+    path: PathPattern
+    side: Literal["inputs", "outputs"] | None = Field(None, alias="in")
+    """By default, the side being edited."""
+    one_of: tuple[JsonValue, ...] | None = None
+    empty: bool | None = None
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> "Condition":
+        if self.one_of is None and self.empty is None:
+            raise ValueError("a condition needs `one_of` or `empty`")
+        return self
+
+
+class RecipeEdit(StrictModel):
+    op: str
+    path: PathPattern
+    side: Literal["inputs", "outputs", "both"] = Field("both", alias="in")
+    to: PathPattern | None = None
+    value: JsonValue = None
+    reason: str = ""
+    when: tuple[Condition, ...] = ()
+
+    @model_validator(mode="after")
+    def _wildcards_are_bound(self) -> "RecipeEdit":
+        if self.to and parse_path(self.to).count(ANY) > parse_path(self.path).count(ANY):
+            raise ValueError("`to` has more wildcards than `path`")
+        return self
+
+
+class Reimport(StrictModel):
+    """One resource to import in the place of a type whose successor is no rename."""
+
+    type: str
+    id: str
+    """The import ID, with stored outputs in braces: `{zoneId}/{id}`."""
+    suffix: str = ""
+    """Added to the old resource's name, where one becomes several."""
+    when: tuple[Condition, ...] = ()
+
+
+class Recipe(StrictModel):
+    id: str
+    types: tuple[str, ...] = Field(min_length=1)
+    """The types in state that it applies to."""
+    to: VersionRange
+    since: VersionRange = Field("", alias="from")
+    """The release that state names. Prefer `markers`: state can be older than it says."""
+    markers: tuple[int, ...] | None = None
+    numbering: Numbering = "pulumi"
+    reason: str
+    successor: str | None = None
+    """The type's new name, where one object simply changed its type."""
+    marker: int | None = Field(None, ge=0)
+    edits: tuple[RecipeEdit, ...] = ()
+    code: tuple[str, ...] = ()
+    """The edits that the program needs."""
+    warnings: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+    """What a person must do instead. A type with steps is never rewritten."""
+    imports: tuple[Reimport, ...] = ()
+
+    def covers(self, token: str, old: Release, new: Release) -> bool:
+        return (
+            token in self.types
+            and self.numbering == new.numbering
+            and in_range(new.version, self.to)
+            and in_range(old.version, self.since)
+        )
+
+    def applies(self, resource: Resource, old: Release, new: Release) -> bool:
+        fits = self.markers is None or resource.marker in self.markers
+        return fits and self.covers(resource.type, old, new)
+
+
+class KnownIssue(StrictModel):
+    id: str
+    provider: str
+    numbering: Numbering = "pulumi"
+    types: tuple[str, ...] = Field(min_length=1)
+    versions: VersionRange
+    symptom: Literal["churn", "needless-replace", "missing-replace"]
+    paths: tuple[PathPattern, ...] = ()
+    """The properties that show it. None means any."""
+    only_increase: bool = False
+    """The symptom is a fault only where the value, a version number, goes up."""
+    summary: str
+    fixed: str | None = None
+    repair_warning: str | None = None
+    link: str
+
+    def covers(self, token: str, release: Release) -> bool:
+        return (
+            token in self.types
+            and (self.provider, self.numbering) == (release.package, release.numbering)
+            and in_range(release.version, self.versions)
+        )
+
+
+class RecipeFile(StrictModel):
+    format_version: Literal[1]
+    recipes: tuple[Recipe, ...] = ()
+    known_issues: tuple[KnownIssue, ...] = ()

@@ -1,0 +1,115 @@
+"""One version of one provider, and the plugin that serves it."""
+
+import base64
+import json
+import re
+from dataclasses import dataclass, replace
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from assistant.model.urn import name_of
+from assistant.model.values import INTERNAL, Properties, opened
+
+_NUMBERS = re.compile(r"v?(\d+(?:\.\d+){0,2})")
+_DEFAULT_NAME = re.compile(r"default_(\d+)_(\d+)_(\d+)(?![\d])")
+
+
+@dataclass(frozen=True, slots=True)
+class Parameterization:
+    """The base plugin of a generated package, and the base64 value that specialises it."""
+
+    plugin: str
+    version: str
+    value: str
+
+    def _document(self) -> Properties:
+        try:
+            document = json.loads(base64.b64decode(self.value))
+        except ValueError:
+            return {}
+        is_remote = isinstance(document, dict) and isinstance(document.get("remote"), dict)
+        return document if is_remote else {}
+
+    @property
+    def terraform_version(self) -> str | None:
+        version = self._document().get("remote", {}).get("version")
+        return str(version) if version else None
+
+    def at(self, version: str) -> "Parameterization":
+        """The same Terraform provider at another version. Other values are opaque, and stay."""
+        document = self._document()
+        if not document:
+            return self
+        document["remote"]["version"] = version
+        text = json.dumps(document, separators=(",", ":"))
+        return replace(self, value=base64.b64encode(text.encode()).decode())
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    package: str
+    version: str
+    """Empty where the program pins none."""
+    parameterization: Parameterization | None = None
+    download_url: str | None = None
+
+    @classmethod
+    def of_provider(cls, package: str, inputs: Properties) -> "Release":
+        internal = opened(inputs.get(INTERNAL))
+        internal = internal if isinstance(internal, dict) else {}
+        version = str(opened(inputs.get("version")) or "")
+        parameterization = None
+        if internal.get("parameterization"):
+            parameterization = Parameterization(
+                str(internal.get("name", "")),
+                str(internal.get("version", "")),
+                str(internal["parameterization"]),
+            )
+            # An explicit provider in a YAML program stores the base plugin's version.
+            version = parameterization.terraform_version or version
+        url = opened(internal.get("pluginDownloadURL") or inputs.get("pluginDownloadURL"))
+        return cls(package, version.removeprefix("v"), parameterization, str(url) if url else None)
+
+    def at(self, version: str) -> "Release":
+        version = version.removeprefix("v")
+        parameterization = self.parameterization and self.parameterization.at(version)
+        return replace(self, version=version, parameterization=parameterization)
+
+    @property
+    def plugin(self) -> str:
+        return self.parameterization.plugin if self.parameterization else self.package
+
+    @property
+    def plugin_version(self) -> str:
+        return self.parameterization.version if self.parameterization else self.version
+
+    @property
+    def numbering(self) -> str:
+        """Whose version numbers these are: recipes and known issues name one of the two."""
+        return "terraform" if self.plugin == "terraform-provider" else "pulumi"
+
+    @property
+    def default_provider_name(self) -> str:
+        name = "default" + (f"_{re.sub('[.+-]', '_', self.version)}" if self.version else "")
+        return f"{name}_{self.download_url.rstrip('/')}" if self.download_url else name
+
+    def __str__(self) -> str:
+        return f"{self.package} {self.version}".strip()
+
+
+def version_in_default_name(provider_urn: str) -> str | None:
+    """CLIs before 3.131 hide default providers' steps, which leaves only their names."""
+    match = _DEFAULT_NAME.match(name_of(provider_urn))
+    return ".".join(match.groups()) if match else None
+
+
+def version_key(version: str) -> Version:
+    """Order by the numbers alone: a pre-release behaves like the release it leads to."""
+    match = _NUMBERS.match(version)
+    return Version(match.group(1) if match else "0")
+
+
+def in_range(version: str, specifier: str) -> bool:
+    """Whether a version is in a range such as `>=4.0.0,<5.36.0`. The empty range holds all."""
+    return not specifier or (bool(version) and version_key(version) in SpecifierSet(specifier))

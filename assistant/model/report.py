@@ -1,0 +1,165 @@
+"""The one result model behind the library, the JSON output and every rendered report."""
+
+from collections.abc import Collection, Iterable
+from typing import Final, Literal
+
+from assistant.model.base import Model
+from assistant.model.edit import Rebind, Repair
+from assistant.model.errors import AssistantError
+
+CAUSES: Final = (
+    "churn",
+    "renamed",
+    "provider-change",
+    "program",
+    "pre-existing",
+    "drift",
+    "cascade",
+    "unexplained",
+)
+HAZARDS: Final = (
+    "needless-replace",
+    "missing-replace",
+    "same-object",
+    "target-changed",
+    "protected",
+)
+DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS} - {"program", "cascade"})
+
+EvidenceKind = Literal["inferred", "probed"]
+
+
+class PropertyFinding(Model):
+    path: str
+    """Empty where the provider named no property."""
+    cause: str
+    evidence: EvidenceKind
+    rule: str = ""
+    reason: str = ""
+    replaces: bool = False
+    before: str | None = None
+    after: str | None = None
+    """Short JSON with secrets masked. None is absent, or not known."""
+
+
+class Remedy(Model):
+    kind: str
+    summary: str = ""
+    version: str | None = None
+    link: str | None = None
+    steps: tuple[str, ...] = ()
+
+
+class Finding(Model):
+    """One resource that is not quiet."""
+
+    urn: str
+    previous_urn: str | None = None
+    type: str
+    op: str
+    causes: tuple[str, ...]
+    hazards: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
+    """Least invasive first."""
+    properties: tuple[PropertyFinding, ...] = ()
+    evidence: EvidenceKind = "inferred"
+    rule: str = ""
+    reason: str = ""
+    """Set where the cause belongs to the resource and not to a property."""
+    hazard_reasons: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+    culprits: tuple[str, ...] = ()
+    """The stored paths that set off the churn. The properties that show it may be others."""
+    roots: tuple[str, ...] = ()
+    """The resources from which this one's cascade follows."""
+    dependents: tuple[str, ...] = ()
+    error: str | None = None
+    op_after_repair: str | None = None
+    notes: tuple[str, ...] = ()
+    cohort: str = ""
+
+    def matches(self, words: Collection[str]) -> bool:
+        return any(word in words for word in (*self.causes, *self.hazards))
+
+
+class Problem(Model):
+    """Why a result is incomplete."""
+
+    kind: str
+    message: str
+    advice: str = ""
+    urn: str | None = None
+    state_changed: bool = False
+
+    @classmethod
+    def of(cls, error: AssistantError) -> "Problem":
+        return cls(
+            kind=error.kind,
+            message=error.message,
+            advice=error.advice,
+            state_changed=error.state_changed,
+        )
+
+
+class Upgrade(Model):
+    provider: str
+    old: str
+    new: str
+
+
+class Refusal(Model):
+    urn: str
+    reason: str
+
+
+class RepairSummary(Model):
+    status: str
+    """`planned`, `repaired`, `nothing-to-do` or `not-applied`."""
+    repairs: tuple[Repair, ...] = ()
+    rebinds: tuple[Rebind, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    rehearsed: bool = False
+    notes: tuple[str, ...] = ()
+    backup: str | None = None
+
+
+class StackReport(Model):
+    stack: str
+    project: str = ""
+    complete: bool
+    errors: tuple[Problem, ...] = ()
+    unreached: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    warnings: tuple[str, ...] = ()
+    upgrades: tuple[Upgrade, ...] = ()
+    quiet: int = 0
+    repair: RepairSummary | None = None
+
+    @classmethod
+    def failed(cls, stack: str, error: AssistantError) -> "StackReport":
+        return cls(stack=stack, complete=False, errors=(Problem.of(error),))
+
+
+class Report(Model):
+    format_version: Literal[1] = 1
+    stacks: tuple[StackReport, ...]
+
+    @property
+    def complete(self) -> bool:
+        return all(stack.complete and not stack.errors for stack in self.stacks)
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(finding for stack in self.stacks for finding in stack.findings)
+
+    def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> int:
+        """1 if incomplete, 3 if a finding has a cause or hazard in `fail_on`, else 0."""
+        if not self.complete:
+            return 1
+        return 3 if any(finding.matches(fail_on) for finding in self.findings) else 0
+
+
+def cohorts(findings: Iterable[Finding]) -> list[list[Finding]]:
+    grouped: dict[str, list[Finding]] = {}
+    for finding in findings:
+        grouped.setdefault(finding.cohort, []).append(finding)
+    return list(grouped.values())

@@ -1,0 +1,117 @@
+"""The part of a Pulumi package schema that says what shape a resource has."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+_KINDS = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean"}
+_TYPE_REFERENCE = "#/types/"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One property's type. Nested shapes resolve on demand, since types may be recursive."""
+
+    spec: Mapping[str, Any] = field(repr=False)
+    types: Mapping[str, Any] = field(repr=False)
+
+    @cached_property
+    def _resolved(self) -> Mapping[str, Any]:
+        reference = str(self.spec.get("$ref", ""))
+        if not reference:
+            return self.spec
+        token = reference.removeprefix(_TYPE_REFERENCE).replace("%2F", "/")
+        return dict(self.types.get(token, {}))
+
+    @cached_property
+    def kind(self) -> str:
+        """`string`, `number`, `boolean`, `array`, `object`, `map`, or `any` where it is open."""
+        spec = self._resolved
+        declared = spec.get("type")
+        if "oneOf" in spec or declared is None:
+            return "any"
+        if declared == "object":
+            return "object" if "properties" in spec or "$ref" in self.spec else "map"
+        return "array" if declared == "array" else _KINDS.get(declared, "any")
+
+    @cached_property
+    def item(self) -> "Shape":
+        """The shape of a list's items or a map's values."""
+        spec = self._resolved
+        return Shape(spec.get("items") or spec.get("additionalProperties") or {}, self.types)
+
+    @cached_property
+    def properties(self) -> Mapping[str, "Shape"]:
+        specs = self._resolved.get("properties") or {}
+        return {name: Shape(spec, self.types) for name, spec in specs.items()}
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        return tuple(self._resolved.get("required") or ())
+
+    @property
+    def secret(self) -> bool:
+        return bool(self.spec.get("secret"))
+
+    def child(self, part: object) -> "Shape | None":
+        """None where the schema has no such property."""
+        if self.kind == "object":
+            return self.properties.get(str(part))
+        return self if self.kind == "any" else self.item
+
+    def at(self, path: tuple[object, ...]) -> "Shape | None":
+        shape: Shape | None = self
+        for part in path:
+            shape = shape.child(part) if shape else None
+        return shape
+
+
+@dataclass(frozen=True)
+class ResourceSchema:
+    inputs: Shape
+    outputs: Shape
+    aliases: tuple[str, ...]
+
+
+class PackageSchema:
+    """Some plugins embed no schema; theirs is empty."""
+
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self._resources: Mapping[str, Any] = document.get("resources") or {}
+        self._types: Mapping[str, Any] = document.get("types") or {}
+        self._built: dict[str, ResourceSchema] = {}
+
+    @property
+    def tokens(self) -> list[str]:
+        return list(self._resources)
+
+    def lacks(self, token: str) -> bool:
+        """Whether the type is known to be gone. An empty schema knows nothing."""
+        return bool(self._resources) and token not in self._resources
+
+    def resource(self, token: str) -> ResourceSchema | None:
+        spec = self._resources.get(token)
+        if spec is not None and token not in self._built:
+            self._built[token] = ResourceSchema(
+                self._object(spec.get("inputProperties"), spec.get("requiredInputs")),
+                self._object(spec.get("properties"), spec.get("required")),
+                tuple(alias["type"] for alias in spec.get("aliases") or () if "type" in alias),
+            )
+        return self._built.get(token)
+
+    def successors(self, token: str) -> tuple[str, ...]:
+        """The types that declare this one as an alias."""
+        return tuple(self._by_alias.get(token, ()))
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for token, spec in self._resources.items():
+            for alias in {alias.get("type") for alias in spec.get("aliases") or ()} - {token}:
+                found.setdefault(alias, []).append(token)
+        return found
+
+    def _object(self, properties: object, required: object) -> Shape:
+        spec = {"type": "object", "properties": properties or {}, "required": required}
+        return Shape(spec, self._types)

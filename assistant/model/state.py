@@ -1,0 +1,220 @@
+"""A stack's exported state. Fields that this tool does not know pass through untouched."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from assistant.model.release import Release
+from assistant.model.urn import PROVIDER_PREFIX, Urn, package_of
+from assistant.model.values import (
+    MASK,
+    META,
+    SECRET_SIGNATURE,
+    SIGNATURE,
+    Properties,
+    decode,
+    encode,
+    opened,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    urn: str
+    type: str
+    inputs: Properties = field(default_factory=dict, repr=False)
+    outputs: Properties = field(default_factory=dict, repr=False)
+    fields: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The rest of the entry, under the export's names."""
+
+    @classmethod
+    def from_json(cls, raw: Mapping[str, Any]) -> "Resource":
+        """Raises ValueError for an entry that is no resource."""
+        rest = decode(dict(raw))
+        urn = rest.pop("urn", None)
+        if not isinstance(urn, str):
+            raise ValueError("a resource has no `urn`")
+        token = rest.pop("type", None) or Urn.parse(urn).type
+        inputs, outputs = rest.pop("inputs", None) or {}, rest.pop("outputs", None) or {}
+        if not isinstance(inputs, dict) or not isinstance(outputs, dict):
+            raise ValueError(f"`inputs` and `outputs` of {urn} must be objects")
+        _check_fields(urn, {**rest, "type": token})
+        return cls(urn, token, inputs, outputs, rest)
+
+    def to_json(self) -> dict[str, Any]:
+        sides = {"inputs": self.inputs, "outputs": self.outputs}
+        entry = {"urn": self.urn, "type": self.type, **self.fields}
+        return dict(encode(entry | {name: side for name, side in sides.items() if side}))
+
+    def with_fields(self, **fields: Any) -> "Resource":
+        return replace(self, fields={**self.fields, **fields})
+
+    @property
+    def id(self) -> str:
+        return str(self.fields.get("id") or "")
+
+    @property
+    def parent(self) -> str:
+        return str(self.fields.get("parent") or "")
+
+    @property
+    def provider(self) -> str:
+        """The reference to this resource's provider, `URN::ID`."""
+        return str(self.fields.get("provider") or "")
+
+    @property
+    def protected(self) -> bool:
+        return bool(self.fields.get("protect"))
+
+    @property
+    def pending_delete(self) -> bool:
+        return bool(self.fields.get("delete"))
+
+    @property
+    def init_errors(self) -> bool:
+        return bool(self.fields.get("initErrors"))
+
+    @property
+    def ignore_changes(self) -> list[str]:
+        return list(self.fields.get("ignoreChanges") or [])
+
+    @property
+    def is_provider(self) -> bool:
+        return self.type.startswith(PROVIDER_PREFIX)
+
+    @property
+    def is_managed(self) -> bool:
+        """Whether a provider plugin diffs this entry in a preview."""
+        passive = self.pending_delete or self.fields.get("external") or self.fields.get("viewOf")
+        builtin = self.type.startswith("pulumi:")
+        return bool(self.fields.get("custom") and self.provider) and not passive and not builtin
+
+    @property
+    def reference(self) -> str:
+        """How other resources refer to this provider."""
+        return f"{self.urn}::{self.id}"
+
+    @property
+    def release(self) -> Release:
+        """The release that this provider entry names."""
+        return Release.of_provider(package_of(self.type), self.inputs)
+
+    @property
+    def meta(self) -> Properties | None:
+        """The parsed `__meta`: empty if absent, None if unreadable."""
+        try:
+            meta = json.loads(opened(self.outputs.get(META)) or "{}")
+        except (TypeError, ValueError):
+            return None
+        return meta if isinstance(meta, dict) else None
+
+    @property
+    def marker(self) -> int:
+        """The Terraform schema version that the outputs claim to have."""
+        text = str((self.meta or {}).get("schema_version", "0"))
+        return int(text) if text.isdecimal() else 0
+
+    def dependencies(self, name: object = None) -> list[str]:
+        """What one input depends on, or what the resource does."""
+        by_input = self.fields.get("propertyDependencies") or {}
+        if name is not None and by_input:
+            return list(by_input.get(name) or [])
+        return list(self.fields.get("dependencies") or [])
+
+
+def _is_strings(value: object) -> bool:
+    return value is None or (isinstance(value, list) and all(isinstance(v, str) for v in value))
+
+
+def _check_fields(urn: str, fields: Mapping[str, Any]) -> None:
+    by_input = fields.get("propertyDependencies") or {}
+    fits = {
+        "type": isinstance(fields["type"], str),
+        "dependencies": _is_strings(fields.get("dependencies")),
+        "ignoreChanges": _is_strings(fields.get("ignoreChanges")),
+        "propertyDependencies": isinstance(by_input, dict)
+        and all(map(_is_strings, by_input.values())),
+    }
+    for name, fit in fits.items():
+        if not fit:
+            raise ValueError(f"`{name}` of {urn} has the wrong type")
+
+
+@dataclass(frozen=True)
+class State:
+    resources: tuple[Resource, ...] = ()
+    document: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The export around the resources."""
+
+    @classmethod
+    def from_export(cls, document: Mapping[str, Any]) -> "State":
+        """Raises ValueError. A stack that was never deployed exports a null deployment."""
+        deployment = dict(document.get("deployment") or {})
+        entries = deployment.pop("resources", None) or []
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise ValueError("`resources` must be a list of objects")
+        resources = tuple(Resource.from_json(entry) for entry in entries)
+        for resource in resources:
+            Urn.parse(resource.urn)
+        return cls(resources, {**document, "deployment": deployment})
+
+    def to_export(self) -> dict[str, Any]:
+        resources = [resource.to_json() for resource in self.resources]
+        return {**self.document, "deployment": {**self.deployment, "resources": resources}}
+
+    def with_resources(self, resources: Iterable[Resource]) -> "State":
+        return State(tuple(resources), self.document)
+
+    @property
+    def deployment(self) -> Mapping[str, Any]:
+        return dict(self.document.get("deployment") or {})
+
+    @property
+    def pending_operations(self) -> int:
+        return len(self.deployment.get("pending_operations") or [])
+
+    @property
+    def written_by(self) -> str:
+        """The version of the CLI that last updated the stack."""
+        return str((self.deployment.get("manifest") or {}).get("version") or "")
+
+    @cached_property
+    def by_urn(self) -> Mapping[str, Resource]:
+        """Live entries. A URN may also have entries that wait to be deleted."""
+        return {entry.urn: entry for entry in self.resources if not entry.pending_delete}
+
+    @cached_property
+    def providers(self) -> Mapping[str, Resource]:
+        """Provider entries by reference."""
+        return {entry.reference: entry for entry in self.resources if entry.is_provider}
+
+    @cached_property
+    def dependents(self) -> Mapping[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for entry in self.by_urn.values():
+            for urn in entry.dependencies():
+                found.setdefault(urn, []).append(entry.urn)
+        return found
+
+    def outline(self) -> str:
+        """A digest of the resources with secrets blanked, equal whether or not they are open."""
+        return digest([_blank_secrets(resource.to_json()) for resource in self.resources])
+
+
+def digest(document: object) -> str:
+    text = json.dumps(document, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _blank_secrets(raw: Any) -> Any:
+    if isinstance(raw, dict):
+        if raw.get(SIGNATURE) == SECRET_SIGNATURE:
+            return MASK
+        return {key: _blank_secrets(item) for key, item in raw.items()}
+    if isinstance(raw, list):
+        return [_blank_secrets(item) for item in raw]
+    # The CLI holds numbers as doubles, and writes 1.0 as 1.
+    return int(raw) if isinstance(raw, float) and raw.is_integer() else raw

@@ -1,0 +1,247 @@
+"""Property values: JSON, plus secrets and unknowns."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Final, TypeAlias
+
+Value: TypeAlias = Any
+Properties: TypeAlias = dict[str, Value]
+
+SIGNATURE: Final = "4dabf18193072939515e22adb298388d"
+SECRET_SIGNATURE: Final = "1b47061264138c4ac30d75fd1eb44270"
+REFERENCE_SIGNATURE: Final = "5cf8f73096256a8f31e491e813e4eb8e"
+UNKNOWN: Final = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+MASK: Final = "[secret]"
+
+META: Final = "__meta"
+DEFAULTS: Final = "__defaults"
+DELTA: Final = "__pulumi_raw_state_delta"
+INTERNAL: Final = "__internal"
+RESERVED: Final = frozenset({META, DEFAULTS, DELTA, INTERNAL})
+
+
+@dataclass(frozen=True, repr=False, slots=True)
+class Secret:
+    """A secret value. It is sealed when only its ciphertext or the engine's mask is at hand."""
+
+    value: Value = None
+    ciphertext: str | None = None
+
+    @property
+    def sealed(self) -> bool:
+        return self.ciphertext is not None
+
+    def __repr__(self) -> str:
+        return MASK
+
+
+def decode(raw: Any) -> Value:
+    """Turn JSON from an export or an event into a value."""
+    if isinstance(raw, dict):
+        if raw.get(SIGNATURE) != SECRET_SIGNATURE:
+            return {key: decode(item) for key, item in raw.items()}
+        if "plaintext" in raw:
+            return Secret(decode(json.loads(raw["plaintext"])))
+        return Secret(ciphertext=str(raw.get("ciphertext", MASK)))
+    if isinstance(raw, list):
+        return [decode(item) for item in raw]
+    return raw
+
+
+def encode(value: Value) -> Any:
+    """Turn a value into the JSON of an export. Open secrets come out in the clear."""
+    if isinstance(value, Secret):
+        if value.sealed:
+            return {SIGNATURE: SECRET_SIGNATURE, "ciphertext": value.ciphertext}
+        return {SIGNATURE: SECRET_SIGNATURE, "plaintext": json.dumps(encode(value.value))}
+    if isinstance(value, dict):
+        return {key: encode(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [encode(item) for item in value]
+    return value
+
+
+def opened(value: Value) -> Value:
+    """The value without its outer secret wrappers. A sealed secret stays as it is."""
+    while isinstance(value, Secret) and not value.sealed:
+        value = value.value
+    return value
+
+
+def revealed(value: Value) -> Value:
+    """The value with no secret wrapper at any depth, for comparing and for plugins only."""
+    value = opened(value)
+    if isinstance(value, Secret):
+        return MASK
+    if isinstance(value, dict):
+        return {key: revealed(item) for key, item in value.items()}
+    return [revealed(item) for item in value] if isinstance(value, list) else value
+
+
+def is_object(value: Value) -> bool:
+    """Whether this is a plain object, not an asset, an archive or a resource reference."""
+    return isinstance(value, dict) and SIGNATURE not in value
+
+
+def is_zero(value: Value) -> bool:
+    """Whether this is null, `""`, 0, false, `[]` or `{}`."""
+    value = opened(value)
+    if isinstance(value, dict):
+        return all(key == DEFAULTS for key in value)
+    return not isinstance(value, Secret) and not value
+
+
+def is_blank(value: Value) -> bool:
+    """Whether this holds nothing but zero values, at any depth."""
+    value = opened(value)
+    if is_object(value):
+        return all(is_blank(item) for key, item in value.items() if key != DEFAULTS)
+    if isinstance(value, list):
+        return all(is_object(opened(item)) and is_blank(item) for item in value)
+    return is_zero(value)
+
+
+def without_zeros(value: Value) -> Value:
+    """Objects without their blank members, which providers use for "not set"."""
+    value = opened(value)
+    if is_object(value):
+        value = {key: without_zeros(item) for key, item in value.items() if not is_blank(item)}
+    elif isinstance(value, list):
+        value = [without_zeros(item) for item in value]
+    return None if is_zero(value) else value
+
+
+def walk(value: Value) -> Iterator[Value]:
+    """The value and everything inside it, secrets and their content included."""
+    yield value
+    if isinstance(value, Secret):
+        yield from walk(value.value)
+    elif isinstance(value, dict):
+        for item in value.values():
+            yield from walk(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from walk(item)
+
+
+def has_secret(value: Value) -> bool:
+    return any(isinstance(item, Secret) for item in walk(value))
+
+
+def has_unknown(value: Value) -> bool:
+    return any(item == UNKNOWN for item in walk(value) if isinstance(item, str))
+
+
+def is_masked(value: Value) -> bool:
+    """Whether the content is hidden. The engine also masks config secrets inside strings."""
+    if isinstance(value, Secret):
+        return value.sealed
+    return isinstance(value, str) and MASK in value
+
+
+def has_masked(value: Value) -> bool:
+    return any(is_masked(item) for item in walk(value))
+
+
+def mark_secrets(value: Value, like: Value) -> Value:
+    """Mark as secret whatever is secret in `like`: plugins hand secrets back unmarked."""
+    if isinstance(value, Secret) or value is None:
+        return value
+    if isinstance(value, dict) and isinstance(like, dict):
+        return {key: mark_secrets(item, like.get(key)) for key, item in value.items()}
+    # Lists may be reordered or reshaped, so one secret inside marks the whole.
+    return Secret(value) if has_secret(like) else value
+
+
+def without_defaults(value: Value) -> Value:
+    """Stored inputs as the program sent them: less what the provider filled in."""
+    if isinstance(value, Secret) and not value.sealed:
+        return Secret(without_defaults(value.value))
+    if is_object(value):
+        listed = opened(value.get(DEFAULTS))
+        filled = [DEFAULTS, *(listed if isinstance(listed, list) else [])]
+        return {key: without_defaults(item) for key, item in value.items() if key not in filled}
+    if isinstance(value, list):
+        return [without_defaults(item) for item in value]
+    return value
+
+
+class Likeness(Enum):
+    """How two values compare. A later member outweighs an earlier one."""
+
+    EQUAL = 0
+    MASKED = 1
+    UNKNOWN = 2
+    DIFFERENT = 3
+
+
+def compare(old: Value, new: Value) -> Likeness:
+    """Compare by meaning, across the shapes that provider versions give one value.
+
+    `[x]` equals `x` for an object, `"1"` equals `1`, and an empty container equals null.
+    `""`, 0 and false differ from null: setting one is an edit.
+    """
+    old, new = opened(old), opened(new)
+    if UNKNOWN in (old, new):
+        return Likeness.UNKNOWN
+    if is_masked(old) or is_masked(new):
+        return Likeness.DIFFERENT if old is None or new is None else Likeness.MASKED
+    old, new = _unwrapped(old, new), _unwrapped(new, old)
+    if isinstance(old, dict) and isinstance(new, dict):
+        if SIGNATURE in old or SIGNATURE in new:
+            return _compare_special(old, new)
+        pairs = [(old.get(key), new.get(key)) for key in (old.keys() | new.keys()) - RESERVED]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        pairs = list(zip(old, new, strict=True))
+    elif _scalar_text(old) == _scalar_text(new):
+        return Likeness.EQUAL
+    else:
+        return Likeness.DIFFERENT
+    results = (compare(*pair) for pair in pairs)
+    return max(results, key=lambda result: result.value, default=Likeness.EQUAL)
+
+
+def _unwrapped(value: Value, other: Value) -> Value:
+    if isinstance(value, list | dict) and is_zero(value):
+        return {} if is_object(other) else None
+    if isinstance(value, list) and len(value) == 1 and is_object(other):
+        return opened(value[0])
+    return value
+
+
+def _compare_special(old: Properties, new: Properties) -> Likeness:
+    # Events elide an asset's content, and a reference's package version moves with a bump.
+    keys = ("urn", "id") if old.get(SIGNATURE) == REFERENCE_SIGNATURE else ("hash",)
+    if old.get(SIGNATURE) != new.get(SIGNATURE):
+        return Likeness.DIFFERENT
+    if not (old.get(keys[0]) and new.get(keys[0])):
+        return Likeness.EQUAL if old == new else Likeness.MASKED
+    return compare([old.get(key) for key in keys], [new.get(key) for key in keys])
+
+
+def _scalar_text(value: Value) -> object:
+    if isinstance(value, list | dict):
+        return object()
+    return None if value is None else scalar_to_string(value)
+
+
+def scalar_to_string(value: str | float | bool) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
+        return str(int(value))
+    return json.dumps(value)
+
+
+def masked(value: Value) -> Any:
+    """The value as JSON that is safe to show."""
+    if isinstance(value, Secret):
+        return MASK
+    if isinstance(value, dict):
+        return {key: masked(item) for key, item in value.items() if key not in RESERVED}
+    if isinstance(value, list):
+        return [masked(item) for item in value]
+    return "[unknown]" if value == UNKNOWN else value
