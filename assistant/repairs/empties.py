@@ -1,0 +1,154 @@
+"""Proposes dropping and filling empty values, for one top-level property at a time.
+
+Newer plugins name only the top-level property, so they give no sign of progress until all of it
+is right. And some empties matter. Hence several subsets, the likeliest first.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Final
+
+from assistant.model.edit import Edit
+from assistant.model.evidence import Answer
+from assistant.model.paths import (
+    Path,
+    children,
+    format_path,
+    generalised,
+    get_at,
+    look_up,
+    parse_path,
+)
+from assistant.model.schema import Shape
+from assistant.model.values import (
+    RESERVED,
+    Properties,
+    Value,
+    is_blank,
+    is_object,
+    is_zero,
+    opened,
+    revealed,
+)
+
+_ZEROS: Final[dict[str, Value]] = {
+    "string": "",
+    "boolean": False,
+    "number": 0,
+    "array": [],
+    "map": {},
+}
+
+Group = tuple[Edit, ...]
+"""The same edit in every item of a list. A group is kept or left out whole."""
+
+
+def grouped(edits: Sequence[Edit]) -> list[Group]:
+    groups: dict[object, list[Edit]] = {}
+    for edit in edits:
+        groups.setdefault((edit.op, generalised(parse_path(edit.path))), []).append(edit)
+    return [tuple(group) for group in groups.values()]
+
+
+def proposals(
+    name: str, outputs: Properties, deployed: Properties, answer: Answer, shape: Shape | None
+) -> Iterator[list[Edit]]:
+    """Sets of edits that might settle the plugin's complaint about one property."""
+    if name in RESERVED or name == "id":
+        return
+    drops = [_drop(path) for path in _blanks(outputs.get(name), (name,), deployed)]
+    inner = shape.child(name) if shape else None
+    if inner is None:
+        fills = []
+        absent = [p for p in answer.changes if p[:1] == (name,) and _is_open(p, outputs, deployed)]
+        guesses = [[_fill(path, zero) for path in absent] for zero in _ZEROS.values() if absent]
+    else:
+        found = _gaps(outputs.get(name), inner, (name,))
+        fills = [
+            _fill(path, zero)
+            for path, zero in found
+            if answer.shows(path) and _is_open(path, outputs, deployed)
+        ]
+        guesses = []
+    yield from _subsets(drops, outputs)
+    for subset in (*_subsets(fills, outputs), *guesses):
+        yield subset
+        if drops:
+            yield [*drops, *subset]
+
+
+def empty_containers(outputs: Properties, deployed: Properties) -> list[Edit]:
+    """Drops for a culprit that the plugin does not name: it fails, or blames other properties."""
+    return [
+        _drop(path)
+        for name, value in children(outputs)
+        for path in _blanks(value, (name,), deployed)
+        if isinstance(opened(get_at(outputs, path)), list | dict)
+    ]
+
+
+def _blanks(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:
+    """The largest blank values that the program does not set. Items of a list stay."""
+    if opened(value) is None:
+        return
+    if isinstance(path[-1], str) and is_blank(value) and look_up(deployed, path) is None:
+        yield path
+        return
+    for part, item in children(value):
+        yield from _blanks(item, (*path, part), deployed)
+
+
+def _gaps(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]]:
+    value = opened(value)
+    if value is None:
+        if shape.kind in _ZEROS:
+            yield path, _ZEROS[shape.kind]
+    elif shape.kind == "object" and is_object(value):
+        for name, inner in shape.properties.items():
+            yield from _gaps(value.get(name), inner, (*path, name))
+    elif shape.kind in ("array", "map"):
+        for part, item in children(value):
+            if item is not None:
+                yield from _gaps(item, shape.item, (*path, part))
+
+
+def _is_open(path: Path, outputs: Properties, deployed: Properties) -> bool:
+    return look_up(outputs, path) is None and is_zero(look_up(deployed, path))
+
+
+def _subsets(edits: list[Edit], outputs: Properties) -> Iterator[list[Edit]]:
+    if not edits:
+        return
+    yield edits
+
+    def kind(edit: Edit) -> str:
+        value = edit.value if edit.op == "fill" else get_at(outputs, parse_path(edit.path))
+        return type(revealed(value)).__name__
+
+    kinds = sorted({kind(edit) for edit in edits})
+    for size in range(len(kinds) - 1, 0, -1):
+        for chosen in combinations(kinds, size):
+            yield [edit for edit in edits if kind(edit) in chosen]
+    groups = grouped(edits)
+    if len(groups) > 1:
+        yield from (list(group) for group in groups)
+        yield from ([edit for edit in edits if edit not in group] for group in groups)
+
+
+def _drop(path: Path) -> Edit:
+    reason = "it is empty, the program does not set it, and the new plugin wants it absent"
+    return Edit(
+        op="drop-empty", side="outputs", path=format_path(path), source="empties", reason=reason
+    )
+
+
+def _fill(path: Path, zero: Value) -> Edit:
+    return Edit(
+        op="fill",
+        side="outputs",
+        path=format_path(path),
+        value=zero,
+        source="empties",
+        reason="state has no value, and the new plugin wants the empty one",
+        assumed=True,
+    )

@@ -1,0 +1,144 @@
+"""Fits values to the target schema, where their shape is wrong and nowhere else."""
+
+from collections.abc import Iterator
+
+from assistant.model.edit import Edit, Side
+from assistant.model.paths import ABSENT, Path, children, format_path, get_at, update_at
+from assistant.model.schema import ResourceSchema, Shape
+from assistant.model.state import Resource
+from assistant.model.values import (
+    Properties,
+    Secret,
+    Value,
+    is_blank,
+    is_object,
+    opened,
+    without_defaults,
+)
+from assistant.repairs.edits import side_of
+from assistant.repairs.reshape import RESHAPES, EditError
+
+_SCALARS = ("string", "number", "boolean")
+
+
+def fitting_edits(resource: Resource, side: Side, schema: ResourceSchema) -> list[Edit]:
+    """Keys that the schema lacks stay: providers' own migration hooks read them."""
+    shape = schema.inputs if side == "inputs" else schema.outputs
+    edits = list(_fit(side_of(resource, side), shape, (), side))
+    if side == "inputs":
+        moved_to = {edit.to for edit in edits}
+        edits += [
+            _edit("copy", side, (name,), "the new release requires it", to=format_path((name,)))
+            for name in shape.required
+            if resource.inputs.get(name) is None
+            and name not in moved_to
+            and _fits_as_it_is(resource.outputs.get(name), shape.child(name))
+        ]
+    return edits
+
+
+def _fits_as_it_is(value: Value, shape: Shape | None) -> bool:
+    if shape is None or opened(value) is None:
+        return False
+    return _has_kind(opened(value), shape.kind) and not any(_fit(value, shape, (), "outputs"))
+
+
+def _fit(value: Value, shape: Shape, path: Path, side: Side) -> Iterator[Edit]:
+    value = opened(value)
+    while step := _reshaping(value, shape):
+        op, argument = step
+        try:
+            value = opened(RESHAPES[op](value, argument))
+        except EditError:
+            return
+        yield _edit(op, side, path, f"the new schema has {_article(shape.kind)}", value=argument)
+    for part, item in children(value) if _has_kind(value, shape.kind) else ():
+        inner = shape.child(part)
+        if inner is None and (name := _other_number(str(part), shape, value)):
+            to = format_path((*path, name))
+            yield _edit(
+                "move", side, (*path, part), "its singular or plural is the new name", to=to
+            )
+            part, inner = name, shape.child(name)
+        if inner is not None and inner.kind != "any":
+            yield from _fit(item, inner, (*path, part), side)
+
+
+def _has_kind(value: Value, kind: str) -> bool:
+    if isinstance(value, dict):
+        return kind in ("object", "map", "any") or not is_object(value)
+    actual = {str: "string", bool: "boolean", list: "array"}.get(type(value), "number")
+    return kind in (actual, "any")
+
+
+def _reshaping(value: Value, shape: Shape) -> tuple[str, str | None] | None:
+    if value is None or isinstance(value, Secret) or _has_kind(value, shape.kind):
+        return None
+    if isinstance(value, list | dict) and not value:
+        return "clear", None
+    if isinstance(value, list):
+        fits = len(value) == 1 and _has_kind(opened(value[0]), shape.kind)
+        return ("unwrap", None) if fits else None
+    if shape.kind in _SCALARS:
+        return None if isinstance(value, dict) else ("convert", shape.kind)
+    if value == "":
+        return "clear", None
+    return ("wrap", None) if shape.kind == "array" and _has_kind(value, shape.item.kind) else None
+
+
+def _plurals(name: str) -> set[str]:
+    return {f"{name}s", f"{name}es", *([f"{name[:-1]}ies"] if name.endswith("y") else [])}
+
+
+def _other_number(name: str, shape: Shape, siblings: Properties) -> str | None:
+    """A list that becomes a single value, or the reverse, changes its name with its shape."""
+    is_list = isinstance(opened(siblings[name]), list)
+    found = [
+        other
+        for other, inner in shape.properties.items()
+        if (other in _plurals(name) or name in _plurals(other))
+        and siblings.get(other) is None
+        and (is_list or inner.kind == "array")
+        and not (is_list and inner.kind != "array" and len(opened(siblings[name])) > 1)
+    ]
+    return found[0] if len(found) == 1 and opened(siblings[name]) is not None else None
+
+
+def deployed_inputs(
+    resource: Resource, schema: ResourceSchema | None
+) -> tuple[Properties, tuple[Path, ...]]:
+    """The inputs as an unchanged program would send them, and those with no place in the schema."""
+    deployed = without_defaults(resource.inputs)
+    if schema is None:
+        return deployed, ()
+    for name in schema.inputs.required:
+        if name in resource.inputs:
+            deployed.setdefault(name, resource.inputs[name])
+    homeless = []
+    for path in list(_unknown_keys(deployed, schema.inputs, ())):
+        value = get_at(deployed, path)
+        if schema.outputs.at(path) is None and not is_blank(value):
+            homeless.append(path)
+        deployed = update_at(deployed, path, lambda _: ABSENT)
+    return deployed, tuple(homeless)
+
+
+def _unknown_keys(value: Value, shape: Shape, path: Path) -> Iterator[Path]:
+    for part, item in children(value) if _has_kind(opened(value), shape.kind) else ():
+        inner = shape.child(part)
+        if inner is None:
+            yield (*path, part)
+        elif inner.kind != "any":
+            yield from _unknown_keys(item, inner, (*path, part))
+
+
+def _edit(
+    op: str, side: Side, path: Path, reason: str, to: str | None = None, value: str | None = None
+) -> Edit:
+    return Edit(
+        op=op, side=side, path=format_path(path), to=to, value=value, source="schema", reason=reason
+    )
+
+
+def _article(kind: str) -> str:
+    return {"array": "a list", "object": "an object"}.get(kind, f"a {kind}")

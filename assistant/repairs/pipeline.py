@@ -1,0 +1,198 @@
+"""The experiments on one resource, and the repair that they support."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from assistant.model.edit import Edit
+from assistant.model.evidence import Answer, Candidate, Trial
+from assistant.model.paths import Path, format_path, leaves
+from assistant.model.recipe import Recipe
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release, version_key
+from assistant.model.schema import PackageSchema, ResourceSchema
+from assistant.model.state import Resource
+from assistant.model.urn import Urn, short_type
+from assistant.model.values import is_zero, opened, without_defaults
+from assistant.repairs.edits import apply_edits
+from assistant.repairs.fit import deployed_inputs, fitting_edits
+from assistant.repairs.guards import beyond, hides, under_new_names
+from assistant.repairs.live import with_live_read
+from assistant.repairs.oracle import Oracle, unseen_inputs
+from assistant.repairs.recipe_edits import follow
+from assistant.repairs.reshape import EditError
+from assistant.repairs.search import Search
+
+
+@dataclass
+class Pipeline:
+    """Takes resources from one release to another. Safe to share between threads."""
+
+    old: Release
+    new: Release
+    old_plugin: Oracle
+    new_plugin: Oracle
+    schema: PackageSchema
+    recipes: Sequence[Recipe] = ()
+    redactor: Redactor = field(default_factory=Redactor)
+    recipes_only: bool = False
+    live: bool = False
+    _solved: dict[object, Candidate] = field(default_factory=dict)
+    _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict)
+
+    def run(
+        self, stored: Resource, new_type: str | None = None, *, retyping: bool = False
+    ) -> Trial:
+        """`retyping` says that the resource would otherwise be deleted, for want of an alias."""
+        new_type = new_type or stored.type
+        baseline = self._baseline(stored)
+        if self.old == self.new and new_type == stored.type:
+            deployed = without_defaults(stored.inputs)
+            trial = Trial(self.old, self.new, new_type, baseline, baseline, stored, deployed)
+            return self._read_live(trial, stored) if self.live else trial
+
+        recipes = tuple(r for r in self.recipes if r.applies(stored, self.old, self.new))
+        resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
+        schema = self.schema.resource(new_type)
+        given, refusal = self._given_edits(resource, recipes, schema)
+        carried = apply_edits(resource, given)
+        deployed, homeless = deployed_inputs(carried, schema)
+        bump = self.new_plugin.ask(resource, deployed)
+        if bump.rejected_inputs and given:
+            # Check also reads the stored inputs, and may fail on their old shape alone.
+            again = self.new_plugin.ask(carried, deployed)
+            bump = replace(bump, rejected_inputs=again.rejected_inputs, checked=again.checked)
+        baseline = under_new_names(baseline, given)
+        trial = Trial(
+            self.old,
+            self.new,
+            new_type,
+            baseline,
+            bump,
+            carried,
+            deployed,
+            homeless,
+            recipes=recipes,
+        )
+        if refusal := refusal or self._refusal(trial):
+            return replace(trial, refusal=refusal)
+
+        search = Search(self.new_plugin, resource, deployed, baseline, bump, schema, retyping)
+        return self._repair(trial, search, given)
+
+    def _baseline(self, stored: Resource) -> Answer:
+        answer = self.old_plugin.ask(stored, without_defaults(stored.inputs))
+        # Stored inputs are checked ones, which a plugin may not accept a second time.
+        return self.old_plugin.diff(stored, stored.inputs) if answer.rejected_inputs else answer
+
+    def _read_live(self, trial: Trial, stored: Resource) -> Trial:
+        baseline = trial.baseline
+        search = Search(self.new_plugin, stored, trial.deployed, baseline, baseline, None)
+        result = with_live_read(search, [], Candidate(stored, (), baseline), self.redactor)
+        return replace(trial, drifted=result.drifted, live_problem=result.problem)
+
+    def _given_edits(
+        self, resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
+    ) -> tuple[list[Edit], str | None]:
+        """The recipes' edits, and those that carry the stored inputs to the new schema."""
+        try:
+            edited, edits = follow(resource, recipes)
+            fitted = fitting_edits(edited, "inputs", schema) if schema else []
+            apply_edits(edited, fitted)
+        except EditError as error:
+            return [], self.redactor.text(str(error))
+        return [*edits, *fitted], None
+
+    def _refusal(self, trial: Trial) -> str | None:
+        said = self.redactor.message
+        if any(recipe.steps for recipe in trial.recipes):
+            return "its successor is not a plain rename, so the entry is never rewritten"
+        if self.schema.lacks(trial.new_type):
+            return f"{self.new} has no type {short_type(trial.new_type)}"
+        if trial.baseline.error is not None:
+            return (
+                f"{self.old} cannot read this state either ({said(trial.baseline.error)}); "
+                "if another version wrote it, name that one with --from"
+            )
+        if trial.homeless:
+            return _no_place(trial.homeless, self.new)
+        if trial.bump.unanswered:
+            return f"{self.new} gave no answer: {said(trial.bump.error or '')}"
+        if trial.bump.rejected_inputs:
+            return f"{self.new} rejects the deployed inputs: {said(trial.bump.error or '')}"
+        if version_key(self.new.version) < version_key(self.old.version):
+            return "this is a downgrade, and lowering a schema version cannot undo a migration"
+        return None
+
+    def _repair(self, trial: Trial, search: Search, given: list[Edit]) -> Trial:
+        quiet = trial.bump.error is None and not beyond(trial.bump, trial.baseline)
+        if quiet and not search.retyping:
+            best = Candidate(search.stored, (), trial.bump, complete=True)
+        elif self.recipes_only and not trial.recipes:
+            return replace(trial, refusal="no recipe covers it, and --recipes-only is set")
+        elif self.recipes_only:
+            best = search.attempt(given)
+        else:
+            best = self._search_once_per_shape(search, given)
+        if self.live:
+            result = with_live_read(search, given if best.edits else [], best, self.redactor)
+            trial = replace(trial, drifted=result.drifted, live_problem=result.problem)
+            best = best if self.recipes_only and not best.edits else result.candidate
+        if search.schema is None and (unseen := self._unseen_inputs(search, best)):
+            return replace(trial, homeless=unseen, refusal=_no_place(unseen, self.new))
+        if quiet and not search.retyping:
+            return trial
+        if refusal := trial.live_problem or self._objection(search, best):
+            return replace(trial, refusal=refusal)
+        return replace(trial, candidate=best)
+
+    def _search_once_per_shape(self, search: Search, given: list[Edit]) -> Candidate:
+        shape = _shape(search, given)
+        if (known := self._solved.get(shape)) is not None:
+            candidate = search.attempt(known.edits)
+            if candidate.answer.changes == known.answer.changes and (
+                (candidate.answer.error is None) == (known.answer.error is None)
+            ):
+                return candidate
+        self._solved[shape] = search.best(given)
+        return self._solved[shape]
+
+    def _unseen_inputs(self, search: Search, best: Candidate) -> tuple[Path, ...]:
+        if best.answer.error is not None:
+            return ()
+        shape = _shape(search, best.edits)
+        if shape not in self._unseen:
+            found = unseen_inputs(self.new_plugin, best.resource, search.deployed, best.answer)
+            self._unseen[shape] = tuple(found)
+        return self._unseen[shape]
+
+    def _objection(self, search: Search, best: Candidate) -> str | None:
+        if best.answer.error is not None:
+            return f"no safe edit ends the error: {self.redactor.message(best.answer.error)}"
+        if hides(best.answer, search.baseline):
+            return "the repair would hide a difference that the old plugin shows"
+        if not search.accepts(best):
+            return "no edit that keeps the state's meaning improves the new plugin's answer"
+        # A refresh diffs the stored inputs unchecked, so a clean preview does not cover it.
+        if (error := self.new_plugin.diff(best.resource, best.resource.inputs).error) is not None:
+            return f"a refresh would fail on the stored inputs: {self.redactor.message(error)}"
+        return None
+
+
+def _no_place(paths: Sequence[Path], release: Release) -> str:
+    names = ", ".join(f"`{format_path(path)}`" for path in paths)
+    return f"{release} has no place for the input {names}, and no recipe says where it went"
+
+
+def _shape(search: Search, edits: Sequence[Edit]) -> object:
+    """Equal for resources that differ only in their non-empty values."""
+    sides = (search.stored.inputs, search.stored.outputs)
+    outline = tuple(
+        frozenset((path, type(opened(value)), is_zero(value)) for path, value in leaves(side))
+        for side in sides
+    )
+    answers = tuple(
+        (frozenset(answer.changes.items()), answer.error is None)
+        for answer in (search.baseline, search.bump)
+    )
+    steps = tuple((edit.op, edit.side, edit.path, edit.to, repr(edit.value)) for edit in edits)
+    return search.stored.type, search.stored.marker, search.retyping, outline, answers, steps

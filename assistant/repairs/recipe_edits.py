@@ -1,0 +1,122 @@
+"""Turns a recipe's patterns into the edits that one resource needs."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant.model.edit import Edit, Side
+from assistant.model.paths import (
+    ABSENT,
+    Path,
+    bind,
+    expand,
+    format_path,
+    get_at,
+    look_up,
+    parse_path,
+)
+from assistant.model.recipe import Condition, Recipe, RecipeEdit
+from assistant.model.state import Resource
+from assistant.model.values import RESERVED, is_blank, opened, revealed
+from assistant.repairs.edits import apply_edit, marker_edit, side_of
+from assistant.repairs.reshape import ARGUMENTS, RESHAPES
+
+OPERATIONS = ("move", "copy", "fill", "drop", "drop-empty", *RESHAPES)
+_IDENTITY = ("id", *RESERVED)
+
+
+def problems_in(recipe: Recipe) -> Iterator[str]:
+    for number, edit in enumerate(recipe.edits, 1):
+        where = f"recipe {recipe.id}, edit {number}"
+        if edit.op not in OPERATIONS:
+            yield f"{where}: `op` must be one of {', '.join(OPERATIONS)}"
+        if (edit.op in ("move", "copy")) != bool(edit.to):
+            yield f"{where}: `to` goes with `move` and `copy`, and only with those"
+        if edit.op == "drop" and not edit.reason:
+            yield f"{where}: `drop` needs a `reason`"
+        if edit.op == "fill" and edit.value is None:
+            yield f"{where}: `fill` needs a `value`"
+        if edit.op == "drop-empty" and not isinstance(edit.value, list | None):
+            yield f"{where}: `value` must be a list of the keys to keep"
+        if edit.op in ARGUMENTS and not ARGUMENTS[edit.op][0](edit.value):
+            yield f"{where}: `value` must be {ARGUMENTS[edit.op][1]}"
+        written = [edit.path, *([edit.to] if edit.to and edit.op == "move" else [])]
+        if "outputs" in _sides(edit) and any(parse_path(path)[0] in _IDENTITY for path in written):
+            yield f"{where}: a recipe cannot edit the ID or a reserved key"
+
+
+def follow(resource: Resource, recipes: Sequence[Recipe]) -> tuple[Resource, list[Edit]]:
+    """Apply recipes in order. What is already done yields no edit. Raises EditError."""
+    edits = []
+    for recipe in recipes:
+        for pattern in recipe.edits:
+            # Conditions see the resource as it was before this pattern touched either side.
+            start = resource
+            for side in _sides(pattern):
+                # Backwards, so that removing one item does not renumber those still to come.
+                for path in reversed(expand(side_of(resource, side), parse_path(pattern.path))):
+                    edit = _edit_for(resource, recipe, pattern, side, path)
+                    if edit and all(_holds(start, c, pattern, side, path) for c in pattern.when):
+                        edited = apply_edit(resource, edit)
+                        if _differs(edited, resource, side):
+                            resource = edited
+                            edits.append(edit)
+    last = next((recipe for recipe in reversed(recipes) if recipe.marker is not None), None)
+    if last and last.marker is not None and last.marker != resource.marker:
+        edits.append(marker_edit(last.marker, last.id, "the new plugin writes this version"))
+        resource = apply_edit(resource, edits[-1])
+    return resource, edits
+
+
+def _differs(one: Resource, other: Resource, side: Side) -> bool:
+    # Python takes 0 for False, and a conversion may change nothing else.
+    first, second = side_of(one, side), side_of(other, side)
+    return first != second or repr(revealed(first)) != repr(revealed(second))
+
+
+def _sides(pattern: RecipeEdit) -> tuple[Side, ...]:
+    if pattern.side != "both":
+        return (pattern.side,)
+    if pattern.op in ("fill", "copy"):
+        return ("outputs",) if pattern.op == "fill" else ("inputs",)
+    return ("inputs", "outputs")
+
+
+def _edit_for(
+    resource: Resource, recipe: Recipe, pattern: RecipeEdit, side: Side, path: Path
+) -> Edit | None:
+    to = bind(parse_path(pattern.to), parse_path(pattern.path), path) if pattern.to else ()
+    current = get_at(side_of(resource, side), path)
+    op = pattern.op
+    if op in ("fill", "copy"):
+        if current is not ABSENT and opened(current) is not None:
+            return None
+        if op == "copy" and opened(get_at(resource.outputs, to)) in (ABSENT, None):
+            return None
+    elif current is ABSENT:
+        return None
+    elif op == "drop-empty":
+        declared = side == "outputs" and look_up(resource.inputs, path) is not None
+        kept = isinstance(pattern.value, list) and path[-1] in pattern.value
+        if declared or kept or not is_blank(current):
+            return None
+    elif op == "move" and opened(current) is None:
+        op, to = "drop-empty", ()
+    return Edit(
+        op=op,
+        side=side,
+        path=format_path(path),
+        to=format_path(to) or None,
+        value=None if op == "drop-empty" else pattern.value,
+        source=recipe.id,
+        reason=pattern.reason or recipe.reason,
+        assumed=op == "fill",
+    )
+
+
+def _holds(
+    resource: Resource, condition: Condition, pattern: RecipeEdit, side: Side, path: Path
+) -> bool:
+    at = bind(parse_path(condition.path), parse_path(pattern.path), path)
+    value = look_up(side_of(resource, condition.side or side), at)
+    if condition.empty is not None and is_blank(value) != condition.empty:
+        return False
+    return condition.one_of is None or revealed(value) in condition.one_of

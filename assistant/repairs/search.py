@@ -1,0 +1,128 @@
+"""Searches for the smallest set of edits that one resource needs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from assistant.model.edit import Edit
+from assistant.model.evidence import Answer, Candidate
+from assistant.model.paths import parse_path
+from assistant.model.schema import ResourceSchema
+from assistant.model.state import Resource
+from assistant.model.values import DELTA, Properties
+from assistant.repairs import empties
+from assistant.repairs.edits import DROP_DELTA, apply_edits, marker_edit, with_delta_dropped
+from assistant.repairs.fit import fitting_edits
+from assistant.repairs.guards import acceptable, beyond, distance, hides
+from assistant.repairs.oracle import Oracle, own_marker
+from assistant.repairs.reshape import EditError
+
+_MOST_QUESTIONS: Final = 1500
+_COMPLETE: Final = (0, 0, 0)
+
+
+@dataclass
+class Search:
+    plugin: Oracle
+    stored: Resource
+    """Under the type that the program gives it."""
+    deployed: Properties
+    baseline: Answer
+    bump: Answer
+    schema: ResourceSchema | None
+    retyping: bool = False
+    questions: int = 0
+
+    def attempt(self, edits: Sequence[Edit]) -> Candidate:
+        complete_edits = with_delta_dropped(self.stored, edits)
+        self.questions += 1
+        try:
+            resource = apply_edits(self.stored, complete_edits)
+        except EditError as error:
+            return Candidate(self.stored, complete_edits, Answer(error=str(error)))
+        answer = self.plugin.ask(resource, self.deployed)
+        return Candidate(resource, complete_edits, answer, self._rank(answer) == _COMPLETE)
+
+    def accepts(self, candidate: Candidate) -> bool:
+        return acceptable(candidate.answer, self.bump, self.baseline, retyping=self.retyping)
+
+    def best(self, given: Sequence[Edit], marker: int | None = None) -> Candidate:
+        """Start from the given edits and add as few as possible. The result may be unacceptable."""
+        tried = []
+        for start in self._starts(list(given), marker):
+            candidate = self._settle_empties(start)
+            if candidate.complete and not any(
+                edit.assumed for edit in candidate.edits[len(given) :]
+            ):
+                return candidate
+            tried.append(candidate)
+        return min(
+            tried,
+            key=lambda candidate: (
+                not self.accepts(candidate),
+                self._rank(candidate.answer),
+                sum(edit.assumed for edit in candidate.edits),
+            ),
+        )
+
+    def _rank(self, answer: Answer) -> tuple[int, int, int]:
+        if answer.error is None and hides(answer, self.baseline):
+            return 2, 0, 0
+        return distance(answer, self.baseline)
+
+    def _starts(self, given: list[Edit], marker: int | None) -> Iterator[list[Edit]]:
+        yield given
+        resource = apply_edits(self.stored, given)
+        fitted = fitting_edits(resource, "outputs", self.schema) if self.schema else []
+        if not fitted and DELTA in resource.outputs and self.bump.error is not None:
+            fitted = [DROP_DELTA]
+        if fitted:
+            yield [*given, *fitted]
+        if marker is None:
+            marker = own_marker(self.plugin, apply_edits(resource, fitted), self.deployed)
+        if marker is None and fitted:
+            marker = own_marker(self.plugin, resource, self.deployed)
+        if marker is not None and marker != resource.marker:
+            mark = marker_edit(marker, "marker", "the new plugin writes this version")
+            # Raising the marker skips the provider's migration, so the shape should be done too.
+            yield [*given, *fitted, mark]
+            if fitted:
+                # Some providers' hooks expect the old shape, whatever the marker says.
+                yield [*given, mark]
+
+    def _settle_empties(self, start: list[Edit]) -> Candidate:
+        added: list[Edit] = []
+        best = self.attempt(start)
+        # Emptying a property that differed before the upgrade could hide part of the difference.
+        reserved = {path[0] for path in self.baseline.changes if path}
+        settled: set[object] = set(reserved)
+        while not best.complete and not best.answer.unanswered:
+            complaints = sorted(beyond(best.answer, self.baseline), key=str)
+            name = next((path[0] for path in complaints if path and path[0] not in settled), None)
+            if name is None and None in settled:
+                break
+            settled.add(name)
+            for proposal in self._proposals(name, best):
+                if self.questions > _MOST_QUESTIONS:
+                    break
+                proposal = [edit for edit in proposal if parse_path(edit.path)[0] not in reserved]
+                candidate = self.attempt([*start, *added, *proposal])
+                if self._rank(candidate.answer) < self._rank(best.answer):
+                    best, added = candidate, [*added, *proposal]
+                    settled = set(reserved)
+                    break
+        for group in empties.grouped(added):
+            fewer = [edit for edit in added if edit not in group]
+            candidate = self.attempt([*start, *fewer])
+            if self._rank(candidate.answer) <= self._rank(best.answer):
+                best, added = candidate, fewer
+        return best
+
+    def _proposals(self, name: object, best: Candidate) -> Iterator[list[Edit]]:
+        outputs = best.resource.outputs
+        if isinstance(name, str):
+            shape = self.schema.outputs if self.schema else None
+            yield from empties.proposals(name, outputs, self.deployed, best.answer, shape)
+        elif drops := empties.empty_containers(outputs, self.deployed):
+            yield drops
+            yield from (list(group) for group in empties.grouped(drops))
