@@ -1,0 +1,102 @@
+"""Finds the resources that are not quiet."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from assistant.diagnosis.case import Case
+from assistant.diagnosis.targets import config_likeness
+from assistant.model.evidence import Evidence
+from assistant.model.paths import Path, look_up, touches
+from assistant.model.preview import Failure, Step
+from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, Urn, is_default_provider
+from assistant.model.values import Likeness
+
+
+def cases(evidence: Evidence) -> Iterator[Case]:
+    preview = evidence.preview
+    in_state = evidence.state.by_urn if evidence.state else {}
+    # The engine's own message about a resource comes after the provider's log lines.
+    failures = {failure.urn: failure for failure in preview.failures if _is_resource(failure)}
+    pairs = evidence.pairing.pairs
+    creates = set(pairs.values())
+
+    yield from _provider_cases(evidence)
+    for urn, step in preview.steps.items():
+        if step.type.startswith(PROVIDER_PREFIX) or urn in creates:
+            continue
+        stored = step.old and (None if step.old.pending_delete else in_state.get(step.old.urn))
+        stored = stored or step.old or in_state.get(urn)
+        if urn in pairs:
+            yield Case(evidence, pairs[urn], stored, preview.steps.get(pairs[urn]))
+            continue
+        case = Case(evidence, urn, stored, step, failures.pop(urn, None))
+        drifted = case.key in preview.refreshes or (case.trial and case.trial.drifted)
+        if not step.quiet or case.failure or drifted:
+            yield case
+
+    for urn, entry in in_state.items():
+        if preview.step_for(urn) or entry.is_provider:
+            continue
+        program_urn = evidence.program_urns.get(urn, urn)
+        failure = failures.pop(program_urn, None) or failures.pop(urn, None)
+        case = Case(evidence, program_urn, entry, preview.steps.get(program_urn), failure)
+        if case.op not in ("same", "read"):
+            yield case
+
+    for urn, failure in failures.items():
+        yield Case(evidence, urn, None, None, failure)
+    if evidence.rehearsal and not preview.complete(evidence.state):
+        known = {*preview.steps, *failures, *creates, *in_state}
+        for steps in evidence.rehearsal.creates.values():
+            for step in steps:
+                if step.urn not in known and not step.type.startswith(PROVIDER_PREFIX):
+                    yield Case(evidence, step.urn, None, step)
+
+
+def _is_resource(failure: Failure) -> bool:
+    try:
+        token = Urn.parse(failure.urn).type
+    except ValueError:
+        return False
+    return token != STACK_TYPE and not token.startswith(PROVIDER_PREFIX)
+
+
+def _provider_cases(evidence: Evidence) -> Iterator[Case]:
+    """A version bump alone is no finding, nor is a default provider coming and going."""
+    steps = {u: s for u, s in evidence.preview.steps.items() if s.type.startswith(PROVIDER_PREFIX)}
+    for target in evidence.targets.values():
+        step = steps.get(target.urn)
+        if target.same_provider and (target.moved or target.replaced) and not (step and step.old):
+            # The engine shows this as a new default provider, or hides it, so state the pair.
+            config = {**target.config, "version": target.new.version}
+            changes: dict[Path, bool] = {(key,): target.replaced for key in target.moved}
+            steps[target.urn] = Step(
+                "replace" if target.replaced else "update",
+                target.urn,
+                target.entry.type,
+                target.entry,
+                replace(target.entry, urn=target.urn, inputs=config),
+                changes=changes or {(): True},
+            )
+    in_state = evidence.state.by_urn if evidence.state else {}
+    for urn, step in steps.items():
+        stored = step.old and in_state.get(step.old.urn, step.old)
+        if moved := evidence.moved_providers.get(urn):
+            missing: dict[Path, bool] = {
+                (k,): False for k in moved if not touches((k,), step.changes)
+            }
+            op = "update" if step.quiet else step.op
+            step = replace(step, op=op, changes={**step.changes, **missing})
+        if step.op in ("update", "replace") and stored:
+            edits = {p: r for p, r in step.changes.items() if r or _is_edit(stored.inputs, step, p)}
+            if edits:
+                yield Case(evidence, urn, stored, replace(step, changes=edits))
+        elif not step.quiet and not is_default_provider(urn):
+            yield Case(evidence, urn, stored, step)
+
+
+def _is_edit(stored: object, step: Step, path: Path) -> bool:
+    old = look_up(stored, path)
+    if not path or path[0] in ("version", "__internal", "pluginDownloadURL") or old is None:
+        return False
+    return config_likeness(old, look_up(step.inputs, path)) is not Likeness.EQUAL

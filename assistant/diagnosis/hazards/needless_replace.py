@@ -1,0 +1,46 @@
+"""A real edit that another version does in place."""
+
+import re
+
+from assistant.diagnosis.case import Case
+from assistant.diagnosis.hazards.identity import renamed_in_place
+from assistant.model.paths import Path, look_up, parse_path, touches
+from assistant.model.recipe import KnownIssue
+from assistant.model.values import Likeness
+
+
+def forcing_edits(case: Case) -> list[Path]:
+    """The edits that force the replacement, or none if anything else forces it too."""
+    step = case.rehearsed or case.step
+    forcing = [path for path, replaces in step.changes.items() if replaces] if step else []
+    return forcing if all(case.likeness(path) is Likeness.DIFFERENT for path in forcing) else []
+
+
+def matching_issue(case: Case) -> KnownIssue | None:
+    forcing = forcing_edits(case)
+    for issue in case.known_issues("needless-replace") if forcing else ():
+        paths = [parse_path(path) for path in issue.paths] or forcing
+        covered = all(touches(path, paths) for path in forcing)
+        if covered and (not issue.only_increase or all(_goes_up(case, p) for p in forcing)):
+            return issue
+    return None
+
+
+def judge(case: Case) -> str | None:
+    if issue := matching_issue(case):
+        return issue.summary
+    forcing, trial = forcing_edits(case), case.probe
+    # Where the edit is to the ID, the version that does it in place is the faulty one.
+    if not forcing or not trial or not trial.witness or renamed_in_place(case):
+        return None
+    if trial.witness.op == "update" and all(trial.witness.shows(path) for path in forcing):
+        return f"{trial.old} makes this edit in place"
+    return None
+
+
+def _goes_up(case: Case, path: Path) -> bool:
+    old, new = (
+        [int(part) for part in re.findall(r"\d{1,9}", str(look_up(inputs, path)))]
+        for inputs in (case.deployed, case.program)
+    )
+    return bool(old) and new > old

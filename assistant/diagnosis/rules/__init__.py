@@ -1,0 +1,55 @@
+"""The rules, in the order in which they are asked. The first with an opinion decides."""
+
+from collections.abc import Callable
+from typing import Final
+
+from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.rules import (
+    baseline,
+    dependency,
+    dynamic,
+    edited,
+    equal_values,
+    failing,
+    lifecycle,
+    masked,
+    new_value,
+    provider_step,
+    rename,
+    repaired,
+    void,
+)
+from assistant.model.paths import Path
+
+ResourceRule = Callable[[Case], Verdict | None]
+PropertyRule = Callable[[Case, Path], Verdict | None]
+
+RESOURCE_RULES: Final[dict[str, ResourceRule]] = {
+    "rename": rename.paired,
+    "possible-rename": rename.unpaired,
+    "failure": failing.judge,
+    "refreshed-drift": baseline.refreshed_drift,
+    "unfinished": baseline.unfinished,
+    "lifecycle": lifecycle.judge,
+}
+
+PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
+    "provider-config": provider_step.config,
+    "provider-replaced": provider_step.replaced,
+    "dynamic-provider": dynamic.judge,
+    "unknown-input": dependency.unknown_input,
+    "forced": dependency.forced,
+    "quiet-after-repair": repaired.rehearsed,
+    "void": void.judge,
+    "dependency-edited": dependency.edited_input,
+    "live-drift": baseline.live_drift,
+    "edited": edited.judge,
+    "baseline": baseline.judge,
+    "masked-secret": masked.judge,
+    "repairable": repaired.probed,
+    "side-effect": edited.side_effect,
+    "equal-values": equal_values.judge,
+    "new-value": new_value.judge,
+}
+
+UNDECIDED: Final = Verdict("unexplained", "the evidence does not decide")

@@ -1,0 +1,41 @@
+"""Differences that were there before the upgrade."""
+
+from assistant.diagnosis.case import Case, Verdict
+from assistant.model.paths import Path, touches
+from assistant.model.values import Likeness
+
+
+def judge(case: Case, path: Path) -> Verdict | None:
+    if case.probe and case.probe.baseline.shows(path):
+        reason = f"{case.probe.old} shows it too, for the deployed inputs"
+        return Verdict("pre-existing", reason, "probed")
+    refresh = case.evidence.preview.refreshes.get(case.key)
+    if refresh and touches(path, refresh.changes):
+        return Verdict("drift", "the refresh found another value in the cloud")
+    if case.stored and case.stored.init_errors and case.likeness(path) is not Likeness.MASKED:
+        return Verdict("pre-existing", "the last update of this resource failed part-way")
+    return None
+
+
+def live_drift(case: Case, path: Path) -> Verdict | None:
+    if case.trial and touches(path, case.trial.drifted):
+        if case.likeness(path) is not Likeness.DIFFERENT:
+            return Verdict("drift", "a live read gives another value than state", "probed")
+    return None
+
+
+def refreshed_drift(case: Case) -> Verdict | None:
+    refresh = case.evidence.preview.refreshes.get(case.key)
+    if refresh is None:
+        return None
+    what = "did not find the object" if refresh.op == "delete" else "found the object changed"
+    return Verdict("drift", f"the refresh {what}")
+
+
+def unfinished(case: Case) -> Verdict | None:
+    old = case.step.old if case.step else None
+    if old and case.op == "delete" and old.pending_delete:
+        return Verdict("pre-existing", "an earlier update could not finish this delete")
+    if case.stored and case.stored.fields.get("pendingReplacement"):
+        return Verdict("pre-existing", "an earlier update deleted it and did not create it again")
+    return None

@@ -1,0 +1,62 @@
+"""Changes that follow from another resource's step."""
+
+from assistant.diagnosis.case import Case, Verdict
+from assistant.model.paths import Path, leaves, look_up, touches
+from assistant.model.values import Likeness, compare, opened
+
+
+def unknown_input(case: Case, path: Path) -> Verdict | None:
+    if case.likeness(path) is not Likeness.UNKNOWN:
+        return None
+    after = case.rehearsed
+    if after and after.old and touches(path, after.changes):
+        settled = compare(look_up(after.old.inputs, path), look_up(after.inputs, path))
+        if settled in (Likeness.DIFFERENT, Likeness.MASKED):
+            return Verdict("program", "it is known after the repair, and differs", "probed")
+    if roots := tuple(step.urn for step in case.changing_dependencies(path)):
+        return Verdict("cascade", "its value is unknown until another step is done", roots=roots)
+    steps = case.evidence.preview.steps.values()
+    if any(not step.quiet and step.urn != case.urn and step.provider for step in steps):
+        if case.evidence.state is None:
+            return Verdict("cascade", "its value is unknown until another step is done")
+        return Verdict("program", "it now comes from a resource that it did not depend on")
+    return Verdict("unexplained", "its value is unknown, and no other step says why")
+
+
+def forced(case: Case, path: Path) -> Verdict | None:
+    """The provider named no difference, so the engine is replacing it on its own account."""
+    if not case.step or case.step.diffed or case.op != "replace" or case.paired:
+        return None
+    if case.likeness(path) is Likeness.DIFFERENT:
+        return None
+    if roots := tuple(s.urn for s in case.changing_dependencies(path) if s.op == "replace"):
+        return Verdict("cascade", "a resource that it depends on is replaced", roots=roots)
+    if case.trial and case.trial.bump.shows(path):
+        return None
+    return Verdict("unexplained", "the engine forces this replacement, and no input says why")
+
+
+def edited_input(case: Case, path: Path) -> Verdict | None:
+    """An input that takes the value just edited in a resource that it depends on."""
+    likeness = case.likeness(path)
+    if likeness not in (Likeness.DIFFERENT, Likeness.MASKED):
+        return None
+    # A masked value cannot be traced, so the stored one is, to what the dependency had.
+    is_masked = likeness is Likeness.MASKED
+    value = opened(look_up(case.deployed if is_masked else case.program, path))
+    for step in case.changing_dependencies(path):
+        if not step.old:
+            continue
+        for changed in step.changes:
+            old, new = look_up(step.old.inputs, changed), look_up(step.inputs, changed)
+            traced = [item for _, item in leaves([old if is_masked else new])]
+            if compare(old, new) is Likeness.DIFFERENT and any(_holds(value, x) for x in traced):
+                reason = "it takes its value from an input that is edited there"
+                return Verdict("cascade", reason, roots=(step.urn,))
+    return None
+
+
+def _holds(value: object, part: object) -> bool:
+    if isinstance(value, str) and isinstance(part, str):
+        return bool(part) and part in value
+    return part is not None and compare(value, part) is Likeness.EQUAL

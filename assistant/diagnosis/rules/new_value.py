@@ -1,0 +1,20 @@
+"""The program is unchanged, but the new release would really write another value."""
+
+from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.model.paths import Path, look_up
+from assistant.model.values import Likeness, compare
+
+
+def judge(case: Case, path: Path) -> Verdict | None:
+    wanted = case.wanted_value(path)
+    if not case.bumped or not path or wanted is NOT_PLANNED:
+        return None
+    if compare(case.stored_value(path), wanted) is not Likeness.DIFFERENT:
+        return None
+    if case.probe:
+        reason = "the old plugin is quiet, and the new one wants another value"
+        return Verdict("provider-change", reason, "probed")
+    # Without the old plugin, only a default tells the upgrade's doing from drift.
+    if wanted is not None and look_up(case.program, path) is None:
+        return Verdict("provider-change", "the new release has a default that state does not hold")
+    return None

@@ -1,0 +1,31 @@
+"""A provider's own step, and the replacements that it forces on its resources."""
+
+from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.targets import config_likeness
+from assistant.model.paths import Path, look_up
+from assistant.model.urn import provider_urn
+from assistant.model.values import Likeness
+
+
+def config(case: Case, path: Path) -> Verdict | None:
+    if not (case.stored and case.stored.is_provider and case.step):
+        return None
+    old, new = look_up(case.stored.inputs, path), look_up(case.step.inputs, path)
+    likeness = config_likeness(old, new)
+    if likeness is Likeness.UNKNOWN:
+        return None
+    if not path or path[0] in ("version", "__internal"):
+        return Verdict("provider-change", "the new release asks to replace the provider")
+    if likeness is Likeness.EQUAL:
+        return Verdict("churn", "the provider reports a change to config that is equal")
+    if old is None and case.step.new and case.stored.release != case.step.new.release:
+        return Verdict("unexplained", "this config is new, and may or may not name the same place")
+    return Verdict("program", "the provider's config differs from the stored one")
+
+
+def replaced(case: Case, path: Path) -> Verdict | None:
+    if path != ("provider",) or not case.step or case.step.diffed:
+        return None
+    if case.target and not case.target.same_provider:
+        return Verdict("program", "the program gives it another provider")
+    return Verdict("cascade", "its provider is replaced", roots=(provider_urn(case.step.provider),))
