@@ -1,0 +1,1 @@
+"""The Automation API: preview, export, import, and the scratch backend."""

@@ -1,0 +1,104 @@
+"""Turns what the CLI and the engine print into one clear error."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.model.errors import (
+    AssistantError,
+    CliError,
+    EngineError,
+    PluginError,
+    PreviewError,
+    ProgramError,
+    SecretsError,
+    StackLockedError,
+    StackNotFoundError,
+)
+from assistant.model.preview import Failure
+from assistant.model.redaction import Redactor
+from assistant.model.urn import PROVIDER_PREFIX, name_of
+
+_PASSPHRASE = "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to the stack's own."
+_KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
+    (
+        r"no stack named '([^']*)'",
+        StackNotFoundError,
+        "There is no stack named '{0}'",
+        "List them with `pulumi stack ls`.",
+    ),
+    (r"incorrect passphrase", SecretsError, "The passphrase is wrong", _PASSPHRASE),
+    (r"passphrase must be set", SecretsError, "No passphrase is set", _PASSPHRASE),
+    (
+        r"stack is currently locked|\[409\] Conflict",
+        StackLockedError,
+        "Another update holds the stack's lock",
+        "Wait for it to end, then run this again.",
+    ),
+    (
+        r"PULUMI_ACCESS_TOKEN must be set",
+        EngineError,
+        "Pulumi is not logged in to a backend",
+        "Run `pulumi login`, or set PULUMI_BACKEND_URL.",
+    ),
+    (
+        r"newer than what this version of the Pulumi CLI|is too new|not supported by this version",
+        CliError,
+        "This Pulumi CLI is too old for the stack's state",
+        "Upgrade the CLI.",
+    ),
+    (
+        r"no resource plugin 'pulumi-resource-([\w-]+)' found(?:[^\n]*? version v?([\w.+-]*\w))?"
+        r"|(?:install|download)[^\n]{0,40}plugin:? '?(?:pulumi-resource-)?"
+        r"([a-z][\w-]*?)(?:'[^\n]*?version '?v?|-v?)(\d[\w.+-]*\w)",
+        PluginError,
+        "The plugin {0} is not installed, and could not be downloaded",
+        "Run `pulumi plugin install resource {0}`.",
+    ),
+)
+_FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+_LONGEST = 600
+
+
+def _recognised(text: str) -> AssistantError | None:
+    for pattern, kind, message, advice in _KNOWN:
+        if match := re.search(pattern, text):
+            subject = " ".join(filter(None, match.groups()))
+            return kind(message.format(subject), advice.format(subject))
+    return None
+
+
+def command_error(action: str, stderr: str, redactor: Redactor) -> AssistantError:
+    lines = [line.strip() for line in stderr.splitlines() if line.strip()]
+    first = next((index for index, line in enumerate(lines) if line.startswith("error:")), 0)
+    detail = redactor.text(" ".join(lines[first:]).removeprefix("error: "))[:_LONGEST]
+    return _recognised(stderr) or EngineError(
+        f"Pulumi could not {action}: {detail or 'it gave no reason'}"
+    )
+
+
+def preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
+    if recognised := _recognised(failure.message):
+        return recognised
+    advice = "Run `pulumi preview` for the full text."
+    if f"::{PROVIDER_PREFIX}" in failure.urn:
+        return PluginError(
+            f"The provider {name_of(failure.urn)} could not be configured: "
+            + redactor.message(failure.message)[:_LONGEST],
+            "Give it the credentials and config that it needs.",
+        )
+    if re.search(r"unhandled exception|Traceback \(most recent", failure.message):
+        return ProgramError(_exception_summary(failure.message, redactor), advice)
+    subject = f" at {name_of(failure.urn)}" if failure.urn else ""
+    detail = redactor.message(failure.message)[:_LONGEST]
+    return PreviewError(f"The preview failed{subject}: {detail}", advice)
+
+
+def _exception_summary(text: str, redactor: Redactor) -> str:
+    """The exception and its place. The traceback's source lines could hold a literal secret."""
+    own_frames = [frame for frame in _FRAME.findall(text) if "site-packages" not in frame[0]]
+    own_frames = [frame for frame in own_frames if "/lib/python" not in frame[0]]
+    where = " at {}:{}".format(*own_frames[-1]) if own_frames else ""
+    lines = [line for line in text.splitlines() if line.strip()]
+    raised = [line for line in lines if re.match(r"[\w.]*(Error|Exception)\b", line)]
+    last = (raised or lines)[-1]
+    return f"The program failed{redactor.text(where)}: {redactor.message(last)[:_LONGEST]}"

@@ -1,0 +1,126 @@
+"""Runs a preview and captures its events."""
+
+import json
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import grpc
+from pulumi.automation._server import LanguageServer
+from pulumi.runtime.proto import language_pb2_grpc
+
+from assistant.engine.cli import Cli, Outcome
+from assistant.engine.event_stream import event_log
+from assistant.engine.failures import command_error
+from assistant.model.events import PreviewBuilder
+from assistant.model.preview import Preview, Step
+from assistant.system.children import Reaper, children_with_argument, end_process_tree
+from assistant.system.rpc import CHANNEL_OPTIONS
+
+Watcher = Callable[[Mapping[str, Step]], bool | None]
+"""Sees the steps so far, each time there is a new one. It may return True to end the preview."""
+
+
+def private_config(cli: Cli, folder: Path, *, on_service: bool) -> Path | None:
+    """A copy of the stack's config: a preview writes a missing salt into the file that it uses."""
+    original = cli.project.config_file(cli.stack)
+    copy = folder / original.name
+    if original.is_file():
+        shutil.copyfile(original, copy)
+    elif on_service:
+        return None  # The service may hold the config itself.
+    else:
+        copy.write_text("{}\n")
+    return copy
+
+
+class _Collector:
+    def __init__(self, watcher: Watcher | None) -> None:
+        self.builder = PreviewBuilder()
+        self.lines = self.unreadable = 0
+        self.enough = threading.Event()
+        self._watcher = watcher
+
+    def add(self, line: str) -> None:
+        self.lines += 1
+        before = len(self.builder.steps)
+        try:
+            self.builder.add(json.loads(line))
+            grown = len(self.builder.steps) > before
+            if self._watcher and grown and self._watcher(self.builder.steps):
+                self.enough.set()
+        except Exception:
+            # The CLI blocks if the reading stops, so count the loss and read on.
+            self.unreadable += 1
+
+
+def run_preview(
+    cli: Cli, config_file: Path | None, reaper: Reaper, watcher: Watcher | None = None
+) -> Preview:
+    """Raises where the CLI fails before the engine starts. Later failures are in the result."""
+    collector = _Collector(watcher)
+    # `options.refresh: always` would read unrepaired state through a plugin that misreads it.
+    arguments = ["preview", "--refresh=false", "--color", "never", "--suppress-progress"]
+    arguments += ["--config-file", str(config_file)] if config_file else []
+    with (
+        reaper.private_folder() as folder,
+        _program(cli) as program_arguments,
+        event_log(cli.version, folder, collector.add) as log,
+    ):
+        outcome = _run(
+            cli.with_env({"PULUMI_DEBUG_COMMANDS": "true"}),
+            [*arguments, *program_arguments, "--event-log", log],
+            reaper,
+            collector.enough,
+        )
+    cli.workspace.post_command_callback(cli.stack)
+    preview = collector.builder.build(failed=outcome.failed)
+    explained = preview.failures or preview.protected or collector.enough.is_set()
+    if outcome.failed and not explained:
+        raise command_error("preview the stack", outcome.stderr, cli.redactor)
+    if collector.unreadable:
+        return replace(preview, gaps=(*preview.gaps, "some engine events could not be read"))
+    return preview
+
+
+def _run(cli: Cli, arguments: list[str], reaper: Reaper, enough: threading.Event) -> Outcome:
+    """The SDK gives no handle on its child, so it is found by its event log, which is unique."""
+    processes: list[int] = []
+    with ThreadPoolExecutor(1) as executor:
+        running = executor.submit(cli.run, *arguments)
+        try:
+            while not enough.is_set() and not wait([running], timeout=0.05).done:
+                if not processes:
+                    processes = children_with_argument(arguments[-1])
+                    for pid in processes:
+                        reaper.watch(pid)
+        finally:
+            # A preview holds no lock and writes no state, so it can simply be killed.
+            while not running.done():
+                for pid in children_with_argument(arguments[-1]):
+                    end_process_tree(pid)
+                wait([running], timeout=0.2)
+            for pid in processes:
+                reaper.forget(pid)
+    return running.result()
+
+
+@contextmanager
+def _program(cli: Cli) -> Iterator[list[str]]:
+    """Hosts an inline program as `Stack.preview` does."""
+    program = cli.workspace.program
+    if program is None:
+        yield ["--exec-kind", "auto.local"]
+        return
+    server = grpc.server(ThreadPoolExecutor(4), options=CHANNEL_OPTIONS)
+    language_pb2_grpc.add_LanguageRuntimeServicer_to_server(LanguageServer(program), server)
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    try:
+        yield [f"--client=127.0.0.1:{port}", "--exec-kind", "auto.inline"]
+    finally:
+        server.stop(0)

@@ -1,0 +1,72 @@
+"""A Pulumi project's files."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from assistant.model.errors import StackNotFoundError
+
+PROJECT_FILES = ("Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
+
+
+@dataclass(frozen=True)
+class Project:
+    file: Path
+    settings: dict[str, Any] = field(repr=False)
+
+    @classmethod
+    def find(cls, folder: Path) -> "Project":
+        """The project in this folder or the nearest above it, as the CLI looks for it."""
+        if not folder.is_dir():
+            raise StackNotFoundError(f"The folder {folder} does not exist", "Check --cwd.")
+        folder = folder.resolve()
+        files = (parent / name for parent in (folder, *folder.parents) for name in PROJECT_FILES)
+        file = next((file for file in files if file.is_file()), None)
+        if file is None:
+            raise StackNotFoundError(
+                f"There is no Pulumi.yaml in {folder} or above it",
+                "Run this in a Pulumi project, or name one with --cwd.",
+            )
+        settings = read_settings(file)
+        if not settings.get("name"):
+            raise StackNotFoundError(f"{file} is not a Pulumi project: it has no `name`")
+        return cls(file, settings)
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent
+
+    @property
+    def name(self) -> str:
+        return str(self.settings["name"])
+
+    @property
+    def runtime(self) -> str:
+        runtime = self.settings.get("runtime")
+        return str(runtime.get("name") if isinstance(runtime, dict) else runtime)
+
+    @property
+    def provider_plugins(self) -> list[dict[str, Any]]:
+        plugins = self.settings.get("plugins")
+        entries = plugins.get("providers") if isinstance(plugins, dict) else None
+        return [entry for entry in entries or () if isinstance(entry, dict)]
+
+    def config_file(self, stack: str) -> Path:
+        folder = self.folder / str(self.settings.get("stackConfigDir") or "")
+        return folder / f"Pulumi.{stack.rpartition('/')[2]}{self.file.suffix}"
+
+
+class _Loader(yaml.BaseLoader):
+    """Keeps every scalar a string and accepts any tag: only the CLI judges these files."""
+
+
+def read_settings(file: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.load(file.read_bytes(), _Loader)
+    except (OSError, yaml.YAMLError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        raise StackNotFoundError(f"{file}{where} cannot be read as YAML", "Correct it.") from None
+    return settings if isinstance(settings, dict) else {}

@@ -1,0 +1,146 @@
+"""JSON and YAML documents, with errors that name the file and the place but quote no value."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from assistant.files.text import read_text
+from assistant.model.errors import InputError
+
+DEEPEST_NESTING: Final = 100
+LARGEST_HANDWRITTEN_FILE: Final = 8 * 1024**2
+_BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff\x1a]*")
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_DECODER = json.JSONDecoder()
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class CutOffError(InputError):
+    """The file ends inside a document."""
+
+
+def json_documents(path: Path, text: str) -> Iterator[tuple[int, Any]]:
+    """Each document with its offset: one per line, pretty-printed, or the items of one array."""
+    position = _skip(_BETWEEN_DOCUMENTS, text, 0)
+    in_array = text.startswith("[", position)
+    separator = _BETWEEN_ITEMS if in_array else _BETWEEN_DOCUMENTS
+    position += in_array
+    while (position := _skip(separator, text, position)) < len(text):
+        if in_array and text[position] == "]":
+            in_array, separator, position = False, _BETWEEN_DOCUMENTS, position + 1
+            continue
+        try:
+            document, end = _DECODER.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise _syntax_error(path, text, position, error) from None
+        except RecursionError:
+            raise _too_deep(place(path, text, position)) from None
+        except ValueError:
+            raise InputError(f"{place(path, text, position)}: a number is too long") from None
+        brackets = text.count("{", position, end) + text.count("[", position, end)
+        if brackets > DEEPEST_NESTING and _is_too_deep(document):
+            raise _too_deep(place(path, text, position))
+        yield position, document
+        position = end
+    if in_array:
+        raise CutOffError(f"{path} ends inside its JSON array", "Save it again, whole.")
+
+
+def place(path: Path, text: str, offset: int) -> str:
+    line = text.count("\n", 0, offset) + 1
+    return f"{path}, line {line}"
+
+
+def read_json_object(path: Path, what: str) -> dict[str, Any]:
+    documents = [document for _, document in json_documents(path, read_text(path))]
+    if len(documents) != 1 or not isinstance(documents[0], dict):
+        raise InputError(f"{path} is not {what}: it must hold exactly one JSON object")
+    return documents[0]
+
+
+class _StrictLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(None, None, "a key is repeated", key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Any:
+    text = read_text(path, LARGEST_HANDWRITTEN_FILE)
+    try:
+        depth = 0
+        for event in yaml.parse(text, _StrictLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > DEEPEST_NESTING:
+                raise _too_deep(str(path))
+        document = yaml.load(text, _StrictLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, ValueError):
+        raise InputError(f"{path} is not valid YAML: it holds an unreadable value") from None
+    if _is_too_deep(document, most_values=len(text) + 1_000_000):
+        raise InputError(f"{path}: its YAML aliases expand without bound")
+    return document
+
+
+def validated(model: type[M], document: Any, path: Path, what: str) -> M:
+    """Check a stored document against its model, refusing a newer format by name."""
+    version = document.get("format_version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > 1:
+        raise InputError(
+            f"{path} has format_version {version}, and this release reads {what} only up to 1",
+            "Upgrade pulumi-upgrade-assistant.",
+        )
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(map(str, item['loc'])) or 'the top level'}: {item['msg']}"
+            for item in error.errors()[:10]
+        ]
+        raise InputError(f"{path} is not {what}: {'; '.join(problems)}") from None
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position
+
+
+def _syntax_error(path: Path, text: str, start: int, error: json.JSONDecodeError) -> InputError:
+    where = f"{path}, line {error.lineno}, column {error.colno}"
+    rest = text[error.pos :].rstrip()
+    ends_here = error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]{0,6}", rest)
+    if text[start] == "{" and ends_here:
+        return CutOffError(f"{where}: the file ends inside a JSON value", "Save it again, whole.")
+    return InputError(f"{where}: not valid JSON: {error.msg}")
+
+
+def _too_deep(where: str) -> InputError:
+    return InputError(f"{where}: values nest deeper than the limit of {DEEPEST_NESTING} levels")
+
+
+def _is_too_deep(document: Any, most_values: float = float("inf")) -> bool:
+    level, count = [document], 0
+    for _ in range(DEEPEST_NESTING):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        count += sum(map(len, containers))
+        if not containers or count > most_values:
+            return bool(containers)
+        level = [
+            child
+            for item in containers
+            for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    return True

@@ -1,0 +1,49 @@
+"""Loads the recipes that ship with the tool, and the user's own."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from assistant.files.documents import read_yaml, validated
+from assistant.model.errors import InputError
+from assistant.model.recipe import RecipeFile
+from assistant.repairs.recipe_edits import problems_in
+
+BUILT_IN = Path(__file__).parent.parent / "repairs" / "recipes"
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> RecipeFile:
+    """Built-in data for these providers, then the user's. An `id` used again replaces the first."""
+    shipped = {folder.name for folder in BUILT_IN.iterdir()}
+    files = [file for package in sorted(shipped & set(packages)) for file in _built_in(package)]
+    files += [_read(file) for path in own for file in _files_at(path)]
+    recipes = {recipe.id: recipe for file in files for recipe in file.recipes}
+    issues = {issue.id: issue for file in files for issue in file.known_issues}
+    return RecipeFile(
+        format_version=1, recipes=tuple(recipes.values()), known_issues=tuple(issues.values())
+    )
+
+
+@cache
+def _built_in(package: str) -> tuple[RecipeFile, ...]:
+    return tuple(_read(file) for file in _files_at(BUILT_IN / package))
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.iterdir() if file.suffix in _SUFFIXES)
+    if not files:
+        raise InputError(f"{path} holds no recipe file ({', '.join(_SUFFIXES)})")
+    return files
+
+
+def _read(path: Path) -> RecipeFile:
+    file = validated(RecipeFile, read_yaml(path), path, "a recipe file")
+    ids = [recipe.id for recipe in file.recipes]
+    problems = [f"the id {name} is used twice" for name in set(ids) if ids.count(name) > 1]
+    problems += [problem for recipe in file.recipes for problem in problems_in(recipe)]
+    if problems:
+        raise InputError(f"{path}: {'; '.join(problems)}", "See docs/recipes.md.")
+    return file

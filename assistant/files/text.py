@@ -1,0 +1,82 @@
+"""Reads text as people save it, and writes it so that a crash leaves the old file whole."""
+
+import codecs
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Final
+
+from assistant.model.errors import InputError
+
+LARGEST_FILE: Final = 1024**3
+_BOMS: Final = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    try:
+        data = None
+        if path.stat().st_size <= largest:
+            with path.open("rb") as file:
+                data = file.read() if path.is_file() else file.read(largest + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}", "Check the path.") from None
+    if data is None or len(data) > largest:
+        raise InputError(f"{path} is larger than the limit of {largest // 1024**2} MiB")
+    if data.startswith(b"\x1f\x8b"):
+        raise InputError(f"{path} is compressed", "Unpack it with gunzip first.")
+    try:
+        return data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: the text is neither UTF-8 nor UTF-16", "Save it as UTF-8."
+        ) from None
+
+
+def _encoding(data: bytes) -> str:
+    for mark, name in _BOMS:
+        if data.startswith(mark):
+            return name
+    # Every format here starts with an ASCII character, which gives away UTF-16 with no mark.
+    if data[:2].count(0) == 1:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def write_durably(path: Path, text: str) -> None:
+    """Replace a file whole or not at all, readable by its owner only. Raises OSError."""
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        Path(temporary).unlink(missing_ok=True)
+        raise
+    if sys.platform != "win32":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def write_output(path: Path, text: str) -> None:
+    """Write a file that the user asked for."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")  # A device or a pipe must not be replaced.
+        else:
+            write_durably(path.resolve(), text)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Pulumi's provider protocol: find a plugin, start it, question it."""

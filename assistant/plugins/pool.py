@@ -1,0 +1,142 @@
+"""The plugins of one run: started on demand, shared, and all stopped at the end."""
+
+import threading
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+
+from assistant.model.errors import InputError, PluginError
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release, version_key
+from assistant.model.schema import PackageSchema
+from assistant.model.state import Resource
+from assistant.model.values import Properties
+from assistant.plugins.connection import CallError, Connection, CrashError, HangError
+from assistant.plugins.locate import PluginHost
+from assistant.plugins.process import EngineStub
+from assistant.plugins.provider import Provider, parameterize, read_schema, reported_version
+from assistant.system.children import Reaper
+
+TIMEOUT_VARIABLE = "ASSISTANT_PLUGIN_TIMEOUT"
+_DEFAULT_TIMEOUT = 60.0
+
+
+class PluginPool:
+    def __init__(self, host: PluginHost, redactor: Redactor, reaper: Reaper) -> None:
+        self.host = host
+        self._redactor = redactor
+        self._reaper = reaper
+        self._timeout = _timeout(host.env.get(TIMEOUT_VARIABLE))
+        self._lock = threading.RLock()
+        self._engine: EngineStub | None = None
+        self._providers: dict[tuple[Release, str], Provider | PluginError] = {}
+        self._schemas: dict[Release, PackageSchema] = {}
+
+    def provider(
+        self,
+        release: Release,
+        entry: Resource,
+        fallbacks: Iterable[Properties] = (),
+        *,
+        exact: bool = False,
+    ) -> Provider:
+        """This release, configured as the provider entry in state is. Raises PluginError.
+
+        The stored config comes first, so that an experiment varies the version alone. Its
+        credentials may have expired, or its keys been retired: then the fallbacks are tried.
+        """
+        with self._lock:
+            key = (release, entry.reference)
+            if key not in self._providers:
+                try:
+                    self._providers[key] = self._start(release, entry, fallbacks, exact)
+                except PluginError as error:
+                    self._providers[key] = error
+            found = self._providers[key]
+        if isinstance(found, PluginError):
+            raise found
+        return found
+
+    def schema(self, release: Release, *, exact: bool = False) -> PackageSchema:
+        """Needs no configuration. Raises PluginError."""
+        with self._lock:
+            if release not in self._schemas:
+                connection = self._connect(release, exact)
+                try:
+                    parameterize(connection, release)
+                    self._schemas[release] = read_schema(connection, release)
+                except CallError as error:
+                    raise self._failure(release, "give its schema", error) from None
+                finally:
+                    connection.close()
+            return self._schemas[release]
+
+    def stop(self, release: Release) -> None:
+        with self._lock:
+            self._schemas.pop(release, None)
+            for key in [key for key in self._providers if key[0] == release]:
+                provider = self._providers.pop(key)
+                if isinstance(provider, Provider):
+                    provider.close()
+
+    def close(self) -> None:
+        for release in {release for release, _ in self._providers}:
+            self.stop(release)
+        if self._engine:
+            self._engine.close()
+            self._engine = None
+
+    def _start(
+        self, release: Release, entry: Resource, fallbacks: Iterable[Properties], exact: bool
+    ) -> Provider:
+        errors = []
+        for config in chain([entry.inputs], fallbacks):
+            versioned = {**config, "version": release.version} if release.version else config
+            try:
+                return Provider(release, entry, versioned, partial(self._connect, release, exact))
+            except CallError as error:
+                errors.append(error)
+                if isinstance(error, CrashError | HangError):
+                    break
+        raise self._failure(release, "be configured", errors[-1])
+
+    def _connect(self, release: Release, exact: bool) -> Connection:
+        binary = self.host.locate(release, exact=exact)
+        self._engine = self._engine or EngineStub()
+        connection = Connection(binary, self.host, self._engine, self._reaper, self._timeout)
+        if exact and self.host.pulumi_home.absolute() not in binary.parents:
+            self._require_version(connection, release)
+        return connection
+
+    def _require_version(self, connection: Connection, release: Release) -> None:
+        """A binary that serves every version would answer the baseline as the new plugin."""
+        try:
+            actual = reported_version(connection)
+        except CallError:
+            actual = ""
+        wanted = release.plugin_version
+        if actual and wanted and version_key(actual) != version_key(wanted):
+            connection.close()
+            raise PluginError(
+                f"The only {release.plugin} plugin at hand is {actual}, and {wanted} is needed",
+                f"Run `pulumi plugin install resource {release.plugin} {wanted}`.",
+            )
+
+    def _failure(self, release: Release, action: str, error: CallError) -> PluginError:
+        broken = isinstance(error, CrashError | HangError)
+        return PluginError(
+            f"The plugin {release} could not {action}: {self._redactor.message(error.text)}",
+            f"Reinstall it, or raise {TIMEOUT_VARIABLE} if it is only slow."
+            if broken
+            else "Give it the credentials and config that `pulumi preview` would get.",
+        )
+
+
+def _timeout(text: str | None) -> float:
+    try:
+        seconds = float(text) if text else _DEFAULT_TIMEOUT
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds <= 86400:
+        raise InputError(f"{TIMEOUT_VARIABLE} must be a number of seconds, not {text!r}")
+    return seconds

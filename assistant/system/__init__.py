@@ -1,0 +1,1 @@
+"""Processes, signals and sockets: what the engine and plugin layers both need from the system."""

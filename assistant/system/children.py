@@ -1,0 +1,83 @@
+"""Makes sure that no child process or scratch folder outlives a command."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+
+def end_process_tree(pid: int, *, group: bool = False) -> None:
+    """Kill one of our children and its descendants. With `group`, also those it orphaned."""
+    with contextlib.suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        for process in (*parent.children(recursive=True), parent):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+    if group and sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def children_with_argument(argument: str) -> list[int]:
+    found = []
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error):
+            if argument in child.cmdline():
+                found.append(child.pid)
+    return found
+
+
+class Reaper:
+    """A helper process that cleans up when this one dies, even by SIGKILL.
+
+    It learns of the death from its standard input closing.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def watch(self, item: int | Path) -> None:
+        """Kill this process, or remove this folder, unless it is forgotten first."""
+        self._send("watch", item)
+
+    def forget(self, item: int | Path) -> None:
+        self._send("forget", item)
+
+    @contextlib.contextmanager
+    def private_folder(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(prefix="assistant-", ignore_cleanup_errors=True) as name:
+            self.watch(Path(name))
+            try:
+                yield Path(name)
+            finally:
+                self.forget(Path(name))
+
+    def close(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            process.communicate()
+
+    def _send(self, verb: str, item: int | Path) -> None:
+        line = json.dumps([verb, item if isinstance(item, int) else str(item)]) + "\n"
+        with self._lock, contextlib.suppress(OSError):
+            if self._process is None and verb == "watch":
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", str(Path(__file__).with_name("reaper.py"))],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    bufsize=0,
+                    start_new_session=True,
+                )
+            if self._process and self._process.stdin:
+                self._process.stdin.write(line.encode())
