@@ -1,0 +1,1 @@
+"""Commands and the wizard: they prompt, render and choose exit codes."""

@@ -1,0 +1,50 @@
+"""Checks flags before anything slow starts. A mistake here is wrong usage: exit 2."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from assistant.model.errors import InputError
+from assistant.model.report import CAUSES, DEFAULT_FAIL_ON, HAZARDS
+from assistant.workflows.options import Options, old_versions
+
+
+def fail_on_words(given: Sequence[str] | None) -> frozenset[str]:
+    if not given:
+        return DEFAULT_FAIL_ON
+    words = {word.strip() for text in given for word in text.split(",")}
+    if unknown := words - {*CAUSES, *HAZARDS, "none"}:
+        choices = ", ".join([*CAUSES, *HAZARDS, "none"])
+        raise typer.BadParameter(
+            f"{min(unknown)!r} is not one of {choices}", param_hint="--fail-on"
+        )
+    return frozenset(words - {"none"})
+
+
+def options_from(
+    written_by: Sequence[str] | None = None,
+    recipes: Sequence[Path] | None = None,
+    renames: Sequence[str] | None = None,
+    *,
+    live: bool = False,
+    recipes_only: bool = False,
+    sync_dynamic: bool = False,
+) -> Options:
+    pairs = [text.split("=") for text in renames or ()]
+    if any(len(pair) != 2 or not all(pair) for pair in pairs):
+        raise typer.BadParameter("write it as OLD=NEW, with two types", param_hint="--rename")
+    if len({old for old, _ in pairs}) < len({(old, new) for old, new in pairs}):
+        raise typer.BadParameter("one type cannot have two new names", param_hint="--rename")
+    try:
+        versions = old_versions(written_by)
+    except InputError as error:
+        raise typer.BadParameter(f"{error.message}. {error.advice}", param_hint="--from") from None
+    renamed = {pair[0]: pair[1] for pair in pairs}
+    return Options(versions, tuple(recipes or ()), renamed, live, recipes_only, sync_dynamic)
+
+
+def refuse_together(flag: str, others: dict[str, object]) -> None:
+    for name, value in others.items():
+        if value:
+            raise typer.BadParameter(f"{flag} and {name} cannot be used together")

@@ -1,0 +1,61 @@
+import typer
+
+from assistant.cli import flags
+
+
+def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) -> None:
+    """Run the main case, start to end, in a temporary folder.
+
+    It needs no account, and its only API is on loopback.
+    """
+    from assistant.cli.repairing import write_question
+    from assistant.cli.terminal import Terminal
+    from assistant.demo.main_case import NEW, OLD, bumped_stack
+    from assistant.model.plan import Plan
+    from assistant.model.report import Report
+    from assistant.reports.outline import Page, count
+    from assistant.reports.repairs import plan_page
+    from assistant.workflows import transaction
+    from assistant.workflows.investigation import Investigation
+    from assistant.workflows.options import Options
+    from assistant.workflows.session import open_session
+
+    terminal = Terminal(non_interactive=non_interactive)
+
+    def chapter(title: str, *lines: str) -> None:
+        terminal.show([Page([f"== {title} =="], [*([line] for line in lines), [""]])])
+
+    def confirm(plan: Plan) -> bool:
+        terminal.show([plan_page(plan), Page([""])])
+        # The stack is the demo's own, so there is nobody whose consent is missing.
+        return (
+            yes or not terminal.interactive or terminal.confirm(write_question(plan), default=True)
+        )
+
+    with terminal.failures_reported(), bumped_stack(terminal.progress) as (sandbox, real):
+        plugins = (
+            "Plugins: the real ones."
+            if real
+            else "Plugins: a stand-in, since the real ones are not installed and could not be "
+            "downloaded. It copies their recorded answers."
+        )
+        chapter(
+            "1. The bump",
+            f"pulumi-cloudflare {OLD} deployed 50 DNS records. The code now uses {NEW},",
+            "and has two real edits: host1 has a new value, and host2 a new name.",
+            f"Engine: Pulumi {sandbox.cli().version}. {plugins}",
+        )
+        with open_session(sandbox.stack(), terminal.progress) as session:
+            chapter("2. assistant check")
+            investigation = Investigation(session, Options())
+            terminal.result(Report(stacks=(investigation.report(),)))
+            terminal.show([Page([""])])
+            chapter("3. assistant repair")
+            result = transaction.apply(session, investigation.plan(), confirm)
+        chapter("4. The final preview")
+        terminal.result(result.report)
+        writes = count(len(sandbox.api.writes), "write")
+        terminal.show(
+            [Page([""], [[f"The loopback API saw {writes}. The demo's folder is now removed."]])]
+        )
+    raise typer.Exit(0 if result.changed else 1)

@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant.cli import flags
+
+
+def repair(
+    stack: flags.Stack = None,
+    cwd: flags.Cwd = Path(),
+    yes: flags.Yes = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the repair only.")] = False,
+    save_plan: Annotated[
+        Path | None, typer.Option(help="Write the plan to this file, and no state.")
+    ] = None,
+    plan: Annotated[Path | None, typer.Option(help="Apply a saved plan.")] = None,
+    written_by: flags.From = None,
+    recipes: flags.Recipes = None,
+    recipes_only: Annotated[
+        bool, typer.Option("--recipes-only", help="Make only the edits that recipes ask for.")
+    ] = False,
+    rename: flags.Rename = None,
+    live: flags.Live = False,
+    sync_dynamic: Annotated[
+        bool,
+        typer.Option(
+            "--sync-dynamic", help="Take dynamic providers that only moved from the program."
+        ),
+    ] = False,
+    backup_dir: flags.BackupDir = None,
+    fail_on: flags.FailOn = None,
+    output: flags.Output = flags.Format.text,
+    non_interactive: flags.NonInteractive = False,
+) -> None:
+    """Prove a state repair, then write it after consent.
+
+    It backs up first, verifies afterwards, and restores the backup if that fails.
+    """
+    from assistant.cli.arguments import fail_on_words, options_from, refuse_together
+    from assistant.cli.repairing import exit_code, finish_interrupted, write_after_consent
+    from assistant.cli.terminal import Terminal
+    from assistant.engine.cli import open_stack
+    from assistant.files import plans
+    from assistant.workflows.api import planned
+    from assistant.workflows.session import open_session
+
+    words = fail_on_words(fail_on)
+    options = options_from(
+        written_by, recipes, rename, live=live, recipes_only=recipes_only, sync_dynamic=sync_dynamic
+    )
+    if plan:
+        planning = {"--from": written_by, "--recipes": recipes, "--rename": rename, "--live": live}
+        only = {"--recipes-only": recipes_only, "--sync-dynamic": sync_dynamic}
+        refuse_together("--plan", {"--save-plan": save_plan, **planning, **only})
+    terminal = Terminal(output, non_interactive=non_interactive)
+    terminal.stack_name = stack or ""
+    with terminal.failures_reported():
+        saved = plans.load_plan(plan) if plan else None
+        with open_session(open_stack(cwd, stack), terminal.progress, backup_dir) as session:
+            writing = not (dry_run or save_plan)
+            report = finish_interrupted(terminal, session, yes) if writing else None
+            if report is None:
+                chosen = saved or planned(session, options)
+                if save_plan:
+                    plans.save_plan(chosen, save_plan)
+                report = write_after_consent(terminal, session, chosen, yes, writing=writing)
+        terminal.result(report)
+    raise typer.Exit(exit_code(report, words, explicit=bool(fail_on)))

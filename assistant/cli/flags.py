@@ -1,0 +1,54 @@
+"""Flags that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+Stack = Annotated[
+    str | None, typer.Option("--stack", "-s", help="The stack. By default, the selected one.")
+]
+Cwd = Annotated[Path, typer.Option("--cwd", "-C", help="The project's folder.", show_default=False)]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Consent to the write without a prompt.")]
+NonInteractive = Annotated[bool, typer.Option("--non-interactive", help="Never prompt.")]
+Output = Annotated[Format, typer.Option("--format", help="The form of the result.")]
+FailOn = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--fail-on",
+        metavar="WORDS",
+        help="Causes and hazards that give exit 3, separated by commas, or `none`. "
+        "By default, all but `program` and `cascade`.",
+    ),
+]
+From = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--from",
+        metavar="[PROVIDER@]VERSION",
+        help="The version that wrote the state, where state names another.",
+    ),
+]
+Recipes = Annotated[
+    list[Path] | None,
+    typer.Option("--recipes", help="A recipe file of your own, or a folder of them."),
+]
+Rename = Annotated[
+    list[str] | None,
+    typer.Option("--rename", metavar="OLD=NEW", help="Treat two resource types as one, renamed."),
+]
+Live = Annotated[
+    bool, typer.Option("--live", help="Read the cloud, to confirm assumptions and find drift.")
+]
+BackupDir = Annotated[
+    Path | None,
+    typer.Option("--backup-dir", help="Where backups go. By default, under PULUMI_HOME."),
+]

@@ -1,0 +1,75 @@
+"""The conversation around a write, shared by `repair` and the wizard."""
+
+from collections.abc import Collection
+from functools import partial
+
+from assistant.cli.terminal import Terminal
+from assistant.model.errors import DeclinedError
+from assistant.model.plan import Plan
+from assistant.model.preview import harm
+from assistant.model.report import Report, StackReport
+from assistant.reports.outline import count
+from assistant.reports.render import pages_of
+from assistant.workflows import transaction
+from assistant.workflows.session import Session
+
+
+def write_after_consent(
+    terminal: Terminal, session: Session, plan: Plan, yes: bool, *, writing: bool = True
+) -> Report:
+    if not writing:
+        transaction.require_own_plan(session, plan)
+        return plan.as_report()
+    return transaction.apply(session, plan, partial(_show_and_ask, terminal, yes)).report
+
+
+def _show_and_ask(terminal: Terminal, yes: bool, plan: Plan) -> bool:
+    terminal.show(pages_of(plan.as_report()), aside=terminal.format != "text")
+    terminal.say()
+    return consent(terminal, yes, write_question(plan))
+
+
+def write_question(plan: Plan) -> str:
+    resources = count(len(plan.repairs), "resource")
+    return f"Back up {plan.identity.stack}, then write this repair of {resources} to its state?"
+
+
+def consent(terminal: Terminal, yes: bool, question: str) -> bool:
+    if not yes and not terminal.interactive:
+        raise DeclinedError("There is no terminal to ask for consent", "Pass --yes to give it.")
+    return yes or terminal.confirm(question)
+
+
+def finish_interrupted(terminal: Terminal, session: Session, yes: bool) -> Report | None:
+    """Offer to finish or undo a repair that was written and never verified."""
+    backup = transaction.unverified(session)
+    if backup is None:
+        return None
+    if not yes and not terminal.interactive:
+        transaction.require_settled(session)
+    terminal.say(f"The repair {backup.id} was written, but is unverified.", "yellow")
+    choices = ["finish", "undo", "leave"]
+    choice = "finish" if yes else terminal.choose("Verify it now, or undo it?", choices, "finish")
+    if choice == "finish":
+        return transaction.finish(session).report
+    if choice == "leave":
+        transaction.require_settled(session)
+    transaction.roll_back(session, backup.id, lambda _: True)
+    raise DeclinedError("The unverified repair was undone, as you chose", state_changed=True)
+
+
+def exit_code(report: Report, words: Collection[str], *, explicit: bool) -> int:
+    codes = {_stack_code(stack, words, explicit) for stack in report.stacks}
+    return 1 if 1 in codes else max(codes, default=0)
+
+
+def _stack_code(stack: StackReport, words: Collection[str], explicit: bool) -> int:
+    status = stack.repair.status if stack.repair else None
+    if status == "planned":
+        # The preview may have stopped on just what the plan mends.
+        return 3 if any(finding.matches(words) for finding in stack.findings) else 0
+    if status != "repaired" or explicit:
+        return Report(stacks=(stack,)).exit_code(words)
+    # A pipeline deploys next, so a false replacement that is still there must stop it.
+    unwanted = [f for f in stack.findings if not {*f.causes} <= {"program", "cascade"}]
+    return 3 if any(harm(finding.op) >= harm("replace") for finding in unwanted) else 0

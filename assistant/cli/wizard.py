@@ -1,0 +1,115 @@
+"""`assistant upgrade`: check and repair, as a conversation."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant.cli.repairing import consent, exit_code, finish_interrupted, write_question
+from assistant.cli.terminal import Terminal
+from assistant.engine.cli import StackHandle, open_stack, open_workspace, stack_names
+from assistant.engine.project import Project
+from assistant.model.edit import Repair
+from assistant.model.errors import DeclinedError, StackNotFoundError
+from assistant.model.plan import Plan
+from assistant.model.report import DEFAULT_FAIL_ON, Report
+from assistant.model.urn import name_of, short_type
+from assistant.reports.outline import Code, Line, Page, Section, count
+from assistant.reports.repairs import edit_entries, plan_page
+from assistant.workflows import transaction
+from assistant.workflows.investigation import Investigation
+from assistant.workflows.options import Options
+from assistant.workflows.session import Session, open_session
+
+
+@dataclass(frozen=True)
+class Wizard:
+    terminal: Terminal
+    options: Options
+    yes: bool = False
+    backup_dir: Path | None = None
+
+    @property
+    def asking(self) -> bool:
+        return self.terminal.interactive and not self.yes
+
+    def run(self, folder: Path, stack: str | None) -> int:
+        handle = self._choose_stack(folder, stack)
+        with open_session(handle, self.terminal.progress, self.backup_dir) as session:
+            report = finish_interrupted(self.terminal, session, self.yes)
+            if report:
+                self.terminal.result(report)
+            report = report or self._check_and_repair(session)
+        return exit_code(report, DEFAULT_FAIL_ON, explicit=False)
+
+    def _choose_stack(self, folder: Path, stack: str | None) -> StackHandle:
+        if stack or not self.asking:
+            return open_stack(folder, stack)
+        workspace = open_workspace(Project.find(folder).folder)
+        names, selected = stack_names(workspace)
+        if not names:
+            raise StackNotFoundError(
+                "The project has no stack", "Create one with `pulumi stack init`."
+            )
+        if len(names) == 1:
+            return StackHandle(names[0], workspace)
+        default = selected if selected in names else None
+        return StackHandle(self.terminal.choose("Which stack?", names, default), workspace)
+
+    def _check_and_repair(self, session: Session) -> Report:
+        investigation = Investigation(session, self.options)
+        diagnosis = Report(stacks=(investigation.report(),))
+        self.terminal.result(diagnosis)
+        if investigation.blocker() or not investigation.selection.repairs:
+            self._end_without_repair(diagnosis)
+            return diagnosis
+        plan = investigation.plan()
+        if left_out := self._choose_cohorts(plan):
+            investigation.settle(left_out)
+            plan = investigation.plan()
+            if not plan.repairs:
+                self._show_plan(plan)
+                raise DeclinedError("Nothing is left to repair")
+        report = transaction.apply(session, plan, self._confirm).report
+        self.terminal.say()
+        self.terminal.result(report)
+        return report
+
+    def _choose_cohorts(self, plan: Plan) -> list[str]:
+        """The resources that the user leaves out. With one cohort, the last question is enough."""
+        cohorts: dict[str, list[Repair]] = {}
+        for repair in plan.repairs:
+            cohorts.setdefault(repair.cohort, []).append(repair)
+        if not self.asking or len(cohorts) < 2:
+            return []
+        causes = {finding.cohort: " and ".join(finding.causes) for finding in plan.report.findings}
+        left_out = []
+        for number, repairs in enumerate(sorted(cohorts.values(), key=len, reverse=True), 1):
+            first = repairs[0]
+            title: Line = [f"Cohort {number} of {len(cohorts)}: ", Code(short_type(first.type))]
+            summary = [
+                [f"{count(len(repairs), 'resource')}: {causes.get(first.cohort, 'renamed')}"]
+            ]
+            self.terminal.say()
+            self.terminal.show(
+                [Page(title, summary, [Section("Edits", list(edit_entries(repairs)))])]
+            )
+            subject = name_of(first.urn) if len(repairs) == 1 else f"these {len(repairs)}"
+            if not self.terminal.confirm(f"Include {subject} in the repair?", default=True):
+                left_out += [repair.urn for repair in repairs]
+        return left_out
+
+    def _show_plan(self, plan: Plan) -> None:
+        self.terminal.say()
+        self.terminal.show([plan_page(plan)])
+
+    def _confirm(self, plan: Plan) -> bool:
+        self._show_plan(plan)
+        return consent(self.terminal, self.yes, write_question(plan))
+
+    def _end_without_repair(self, diagnosis: Report) -> None:
+        step = {
+            0: "There is nothing to repair. Run `pulumi up` when you are ready.",
+            1: "Mend the error above, then run `assistant upgrade` again.",
+            3: "No repair is needed, or none is safe. Follow the advice above before `pulumi up`.",
+        }[diagnosis.exit_code()]
+        self.terminal.say()
+        self.terminal.show([Page(["Next"], [[step]])])

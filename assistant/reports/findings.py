@@ -1,0 +1,232 @@
+"""Lays out one stack's report: errors, then real changes, then what the provider invented."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from assistant.model.errors import sentence
+from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
+from assistant.model.urn import name_of, short_type
+from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
+from assistant.reports.repairs import repair_sections
+
+FALSE_CAUSES = frozenset({"churn", "renamed"})
+_DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"})
+
+
+def is_false(finding: Finding) -> bool:
+    """Whether nothing but the upgrade is behind this step."""
+    causes = set(finding.causes)
+    return bool(causes & FALSE_CAUSES) and causes <= {*FALSE_CAUSES, "cascade"}
+
+
+def stack_page(stack: StackReport) -> Page:
+    upgrades = ", ".join(f"{item.provider} {item.old} → {item.new}" for item in stack.upgrades)
+    title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
+    findings = sorted(stack.findings, key=lambda finding: _natural(name_of(finding.urn)))
+    own = [f for f in findings if "program" in f.causes]
+    doubtful = [f for f in findings if _DOUBTFUL & {*f.causes}]
+    false = [f for f in findings if FALSE_CAUSES & {*f.causes}]
+    following = [f for f in findings if "cascade" in f.causes]
+    written = stack.repair is not None and stack.repair.status == "repaired"
+    sections = [
+        Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
+        Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
+        Section("Your changes", list(_own_entries(own)), "good"),
+        Section("Needs a decision", list(_doubtful_entries(doubtful)), "danger"),
+        Section("Caused by the upgrade", list(_false_entries(false)), "warning"),
+        Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
+    ]
+    repair = list(repair_sections(stack.repair)) if stack.repair else []
+    tone: Tone = "danger" if not stack.complete else "warning" if false or doubtful else "good"
+    return Page(
+        [*title, f": {upgrades}"] if upgrades else title,
+        [[headline(stack)]] if stack.complete or stack.findings or stack.unreached else [],
+        [
+            section
+            for section in (repair + sections if written else sections + repair)
+            if section.entries
+        ],
+        tone,
+    )
+
+
+def headline(stack: StackReport) -> str:
+    findings = stack.findings
+    lead = "" if stack.complete else "The preview is incomplete. "
+    if stack.unreached:
+        missed = count(len(stack.unreached), "resource")
+        lead = f"The preview is incomplete: it did not reach {missed}. "
+    if stack.repair and stack.repair.status == "repaired":
+        lead = f"Repaired and verified {count(len(stack.repair.repairs), 'resource')}. "
+    if not findings:
+        quiet = f"The preview is quiet: {count(stack.quiet, 'resource')} unchanged."
+        return (lead + quiet) if stack.complete else lead.strip()
+    false = sum(map(is_false, findings))
+    own = sum("program" in finding.causes for finding in findings)
+    doubtful = sum(bool(_DOUBTFUL & {*finding.causes}) for finding in findings)
+    parts = [
+        f"{number:,} {label}"
+        for number, label in (
+            (false, "only because of the upgrade"),
+            (own, "changed by you"),
+            (doubtful, "to decide on"),
+            (sum(finding.causes == ("cascade",) for finding in findings), "following from others"),
+        )
+        if number
+    ]
+    verb = "change or fail" if any(finding.op == "error" for finding in findings) else "change"
+    unchanged = f" {stack.quiet:,} unchanged." if stack.quiet else ""
+    return f"{lead}{count(len(findings), 'resource')} would {verb}: {', '.join(parts)}.{unchanged}"
+
+
+def problem_entry(problem: Problem) -> Entry:
+    state = "State was changed." if problem.state_changed else "State was not changed."
+    return Entry([sentence(problem.message)], [[f"{state} {problem.advice}".strip()]])
+
+
+def _natural(name: str) -> list[tuple[int, int | str]]:
+    parts = re.findall(r"[0-9]{1,18}|[^0-9]+", name)
+    return [(0, int(part)) if part[0] in "0123456789" else (1, part) for part in parts]
+
+
+def _head(group: Sequence[Finding], op: str) -> list[str | Code]:
+    kind = Code(short_type(group[0].type))
+    if len(group) == 1:
+        return [f"{op} ", Code(name_of(group[0].urn)), " (", kind, ")"]
+    return [f"{op} {len(group):,} of ", kind]
+
+
+def _names(group: Sequence[Finding], most: int = 6) -> list[Line]:
+    return [listing([name_of(finding.urn) for finding in group], most)] if len(group) > 1 else []
+
+
+def _real_op(finding: Finding) -> str:
+    """What the step is once the churn around it is gone, or as near as can be said."""
+    if not FALSE_CAUSES & {*finding.causes}:
+        return finding.op
+    return finding.op_after_repair or "change"
+
+
+def _change(item: PropertyFinding) -> list[str | Code]:
+    line: list[str | Code] = [Code(item.path or "(no property named)")]
+    if item.before is not None or item.after is not None:
+        line += [": ", Code(item.before or "not set"), " → ", Code(item.after or "not set")]
+    return [*line, " (forces replacement)"] if item.replaces else line
+
+
+def _grouped(findings: Sequence[Finding], causes: frozenset[str]) -> list[list[Finding]]:
+    """Findings read as one only where their changes are the same, values included."""
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        items = tuple(item for item in finding.properties if item.cause in causes)
+        key = (finding.cohort, _real_op(finding), items, finding.reason, finding.error)
+        groups.setdefault(key, []).append(finding)
+    return list(groups.values())
+
+
+def _own_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
+    for group in _grouped(findings, frozenset({"program"})):
+        first = group[0]
+        items = [item for item in first.properties if item.cause == "program"]
+        details: list[Line] = [_change(item) for item in items if item.rule != "side-effect"]
+        details += [[item.reason] for item in items if item.rule == "dynamic-provider"]
+        if beside := [item.path for item in items if item.rule == "side-effect"]:
+            details.append(["with it: ", *listing(beside)])
+        if first.error:
+            details.append(["fails: ", Code(first.error)])
+        # A finding with other causes too gets its advice once, under those.
+        advice = _advice(group) if {*first.causes} <= {"program", "cascade"} else _hazards(group)
+        yield Entry(_head(group, _real_op(first)), [*_names(group, len(group)), *details, *advice])
+
+
+def _doubtful_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
+    for group in _grouped(findings, _DOUBTFUL):
+        first = group[0]
+        details: list[Line] = [[f"{first.causes[0]}: {first.reason}"]] if first.reason else []
+        by_reason: dict[str, list[PropertyFinding]] = {}
+        for item in first.properties:
+            if item.cause in _DOUBTFUL:
+                by_reason.setdefault(f"{item.cause} ({item.evidence}): {item.reason}", []).append(
+                    item
+                )
+        for reason, items in by_reason.items():
+            details += [*map(_change, items), [reason]]
+        if first.error:
+            details.append(["fails: ", Code(first.error)])
+        op = first.op if first.op == "error" else _real_op(first)
+        yield Entry(_head(group, op), [*_names(group, len(group)), *details, *_advice(group)])
+
+
+def _false_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
+    # Those with real changes too are listed above, and share the advice of their kind here.
+    groups: dict[object, list[Finding]] = {}
+    for group in cohorts(findings):
+        first = group[0]
+        key = (first.type, first.op, FALSE_CAUSES & {*first.causes})
+        advice = tuple(r for r in first.remedies if r.kind in ("repair", "change-version", "sync"))
+        groups.setdefault((*key, advice or first.cohort), []).extend(group)
+    for group in groups.values():
+        group.sort(key=lambda finding: (not is_false(finding), _natural(name_of(finding.urn))))
+        first = group[0]
+        items = [item for f in group for item in f.properties if item.cause == "churn"]
+        probed = (
+            all(item.evidence == "probed" for item in items)
+            if items
+            else first.evidence == "probed"
+        )
+        cause = "renamed" if "renamed" in first.causes else "churn"
+        why = first.reason or items[0].reason
+        details = [*_names(group), [f"{cause} ({'probed' if probed else 'inferred'}): {why}"]]
+        if first.error:
+            details.append(["fails: ", Code(first.error)])
+        shown = [item for item in items if item.rule != "culprit"]
+        for label, replaces in (("forces replacement: ", True), ("reported as changed: ", False)):
+            if paths := _by_frequency([item.path for item in shown if item.replaces == replaces]):
+                details.append([label, *listing(paths)])
+        if culprits := _by_frequency([path for finding in group for path in finding.culprits]):
+            details.append(["at fault in state: ", *listing(culprits)])
+        if mixed := sum(not is_false(finding) for finding in group):
+            details.append([f"{mixed:,} of them also changed as listed above"])
+        yield Entry(_head(group, first.op), [*details, *_advice(group)])
+
+
+def _by_frequency(paths: Sequence[str]) -> list[str]:
+    return [path or "(no property named)" for path, _ in Counter(paths).most_common()]
+
+
+def _by_root(findings: Sequence[Finding]) -> list[list[Finding]]:
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        key = (finding.type, finding.op, finding.roots if len(findings) < 20 else ())
+        groups.setdefault(key, []).append(finding)
+    return list(groups.values())
+
+
+def _cascade_entry(group: Sequence[Finding]) -> Entry:
+    roots = list(dict.fromkeys(name_of(root) for finding in group for root in finding.roots))
+    paths = [item.path for f in group for item in f.properties if item.cause == "cascade"]
+    line: list[str | Code] = [*listing(_by_frequency(paths)), " "] if paths else []
+    line += ["follows from ", *listing(roots)] if roots else ["follows from another step"]
+    return Entry(_head(group, group[0].op), [*_names(group), line, *_hazards(group)])
+
+
+def _hazards(group: Sequence[Finding]) -> list[Line]:
+    lines: list[Line] = []
+    for hazard, number in Counter(name for finding in group for name in finding.hazards).items():
+        first = next(finding for finding in group if hazard in finding.hazards)
+        share = f" ({number:,} of them)" if len(group) > 1 else ""
+        lines.append([f"hazard {hazard}{share}: {first.hazard_reasons.get(hazard, '')}"])
+        if hazard == "missing-replace" and first.dependents:
+            lines.append(["dependents: ", *listing([name_of(urn) for urn in first.dependents])])
+    return lines
+
+
+def _advice(group: Sequence[Finding]) -> list[Line]:
+    lines = _hazards(group)
+    lines += [[note] for note in dict.fromkeys(note for finding in group for note in finding.notes)]
+    for remedy in group[0].remedies:
+        link: Line = [" See ", Code(remedy.link)] if remedy.link else []
+        lines.append([f"→ {remedy.summary}", *link])
+        lines += [[f"  {number}. {step}"] for number, step in enumerate(remedy.steps, 1)]
+    return lines

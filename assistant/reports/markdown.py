@@ -1,0 +1,54 @@
+"""Pages as Markdown that fits in a GitHub comment, summary first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from assistant.reports.outline import Code, Line, Page, count, spans
+
+LONGEST_COMMENT: Final = 65_000
+"""GitHub's limit is 65,536 characters. This is counted in bytes, which is stricter."""
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#!$]")
+# Escaping does not stop GitHub from linking mentions, references and addresses. A word joiner does.
+_LINKED = re.compile(r"@|#(?=\d)|:(?=//|\w)|(?<=www)\.", re.IGNORECASE)
+
+
+def as_markdown(pages: Sequence[Page], longest: int = LONGEST_COMMENT) -> str:
+    blocks = list(_blocks(pages))
+    room = longest - 200
+    for index, block in enumerate(blocks):
+        room -= len(block.encode()) + 1
+        if room < 0:
+            left_out = count(len(blocks) - index, "more line")
+            blocks[index:] = [f"\n**Cut to fit: {left_out}.** `--format json` has everything."]
+            break
+    return "\n".join(blocks).strip() + "\n"
+
+
+def _blocks(pages: Sequence[Page]) -> Iterator[str]:
+    for page in pages:
+        yield f"\n## {inline(page.title)}"
+        yield from (f"\n{inline(line)}" for line in page.summary)
+        for section in page.sections:
+            yield f"\n### {inline([section.title])}\n"
+            for entry in section.entries:
+                yield f"- {inline(entry.head)}"
+                yield from (f"  - {inline(line)}" for line in entry.details)
+
+
+def inline(line: Line) -> str:
+    pieces = (
+        _code(piece.text) if isinstance(piece, Code) else _prose(piece) for piece in spans(line)
+    )
+    text = "".join(pieces).strip()
+    return re.sub(r"^(\d+)([.)])|^([-+=])", lambda m: f"{m[1] or ''}\\{m[2] or m[3]}", text)
+
+
+def _prose(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", _LINKED.sub("\\g<0>\u2060", text))
+
+
+def _code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text or not text or text[0] == text[-1] == " " else ""
+    return f"{fence}{padding}{text}{padding}{fence}"

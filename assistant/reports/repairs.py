@@ -1,0 +1,115 @@
+"""Lays out a repair: the exact edits, what they assume, and what to do next."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant.model.edit import Edit, Repair
+from assistant.model.plan import Plan
+from assistant.model.report import RepairSummary
+from assistant.model.urn import name_of, short_type
+from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
+
+
+def plan_page(plan: Plan) -> Page:
+    """The plan alone, for when its diagnosis is already on the screen."""
+    summary = plan.summary("planned" if plan.repairs else "nothing-to-do")
+    sections = [section for section in repair_sections(summary) if section.entries]
+    return Page(["The plan for ", Code(plan.identity.stack)], sections=sections)
+
+
+def repair_sections(summary: RepairSummary) -> Iterator[Section]:
+    if summary.status == "repaired":
+        yield Section("Next", list(_next_steps(summary)), "good")
+    elif summary.repairs:
+        yield Section("Edits to state", [*edit_entries(summary.repairs), *_rebinds(summary)])
+        yield Section("Assumed values", list(_assumptions(summary.repairs)), "warning")
+        yield Section("Before you confirm", list(_cautions(summary)), "warning")
+    elif summary.status == "nothing-to-do":
+        what = "No repair can be offered." if summary.refusals else "There is nothing to repair."
+        yield Section("Repair", [Entry([what])])
+    by_reason: dict[str, list[str]] = {}
+    for refusal in summary.refusals:
+        by_reason.setdefault(refusal.reason, []).append(name_of(refusal.urn))
+    refused = [Entry(listing(names), [[reason]]) for reason, names in by_reason.items()]
+    yield Section("Not repaired", refused, "danger")
+
+
+def edit_entries(repairs: Sequence[Repair]) -> Iterator[Entry]:
+    groups: dict[object, list[Repair]] = {}
+    for repair in repairs:
+        steps = tuple((e.op, e.side, e.path, e.to, repr(e.value)) for e in repair.edits)
+        groups.setdefault((repair.type, repair.new_type, repair.op_after, steps), []).append(repair)
+    for group in sorted(groups.values(), key=len, reverse=True):
+        first = group[0]
+        outcome = "quiet" if first.op_after == "same" else f"still: {first.op_after}"
+        details: list[Line] = [listing([name_of(repair.urn) for repair in group])]
+        if first.new_type:
+            details.append(["type: ", Code(first.type), " → ", Code(first.new_type)])
+        details += _edit_lines(group)
+        head: Line = [f"{len(group):,} of ", Code(short_type(first.type)), f" (then {outcome})"]
+        yield Entry(head, details)
+
+
+def _edit_lines(group: Sequence[Repair]) -> Iterator[Line]:
+    empties: list[str] = []
+    for column in zip(*(repair.edits for repair in group), strict=True):
+        edit = column[0]
+        if edit.op == "drop-empty":
+            empties.append(f"{edit.side}.{edit.path}")
+            continue
+        alike = len({(other.before, other.after) for other in column}) == 1
+        yield [*_describe(edit, alike), f"  ({edit.reason})" if edit.op == "drop" else ""]
+    if empties:
+        yield ["remove, being empty: ", *listing(empties, len(empties))]
+
+
+def _describe(edit: Edit, with_values: bool) -> list[str | Code]:
+    where = Code(f"{edit.side}.{edit.path}")
+    if edit.op == "marker":
+        before: Line = [Code(edit.before), " "] if with_values and edit.before else []
+        return [where, " schema version: ", *before, "→ ", Code(str(edit.value))]
+    if edit.op == "move":
+        return [where, " moves to ", Code(edit.to or "")]
+    if edit.op == "copy":
+        return [where, " is copied from ", Code(f"outputs.{edit.to}")]
+    if not with_values:
+        return [where, f": {edit.op}"]
+    return [where, ": ", Code(edit.before or "absent"), " → ", Code(edit.after or "absent")]
+
+
+def _rebinds(summary: RepairSummary) -> Iterator[Entry]:
+    for change in summary.rebinds:
+        name = name_of(change.provider.rpartition("::")[0])
+        versions = f"{change.package} {change.old_version} → {change.version}"
+        who = count(len(change.urns), "resource") if change.new_provider else "all its resources"
+        yield Entry(["Provider ", Code(name), f": {versions}, for {who}; its config stays"])
+
+
+def _assumptions(repairs: Sequence[Repair]) -> Iterator[Entry]:
+    names: dict[tuple[str, str], list[str]] = {}
+    for repair in repairs:
+        for edit in repair.edits:
+            if edit.assumed:
+                names.setdefault((edit.path, edit.after or ""), []).append(name_of(repair.urn))
+    for (path, value), users in names.items():
+        yield Entry([Code(path), " = ", Code(value), " on ", *listing(users)])
+    if names:
+        yield Entry(["State never held these. `--live` checks them against the cloud."])
+
+
+def _cautions(summary: RepairSummary) -> Iterator[Entry]:
+    if summary.rehearsed:
+        yield Entry(["Rehearsed on a private copy: only the changes listed above remain."])
+    warnings = (warning for repair in summary.repairs for warning in repair.warnings)
+    yield from (Entry([text]) for text in dict.fromkeys([*summary.notes, *warnings]))
+    if summary.rebinds:
+        yield Entry(
+            ["Old code undoes a repair. Merge the bump first, then repair, then `pulumi up`."]
+        )
+
+
+def _next_steps(summary: RepairSummary) -> Iterator[Entry]:
+    yield Entry(["Run `pulumi up` with the bumped code. Deploying the old code undoes the repair."])
+    if summary.backup:
+        yield Entry(["Until then, `assistant rollback` restores ", Code(summary.backup)])
+    if summary.rebinds:
+        yield Entry(["After that `up`, going back to the old provider version may fail."])

@@ -1,0 +1,55 @@
+"""Pages for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from assistant.reports.outline import Code, Line, Page, printable
+
+_STYLES: Final = {
+    "plain": "bold",
+    "good": "bold green",
+    "warning": "bold yellow",
+    "danger": "bold red",
+}
+_UNWRAPPED: Final = 100_000
+
+
+def show(pages: Sequence[Page], console: Console) -> None:
+    # Wrapping is for people. In a pipe or a file it would only break searches.
+    width = console.width if console.is_terminal else _UNWRAPPED
+    for indent, text in _lines(pages):
+        fits = indent + text.cell_len <= width
+        item: RenderableType = Text(" " * indent) + text if fits else Padding.indent(text, indent)
+        console.print(item, soft_wrap=fits)
+
+
+def as_text(pages: Sequence[Page]) -> str:
+    return "".join(f"{' ' * indent}{text.plain}\n" for indent, text in _lines(pages))
+
+
+def _lines(pages: Sequence[Page]) -> Iterator[tuple[int, Text]]:
+    for number, page in enumerate(pages):
+        if number:
+            yield 0, Text()
+        yield 0, _text(page.title, _STYLES[page.tone])
+        yield from ((0, _text(line)) for line in page.summary)
+        for section in page.sections:
+            yield 0, Text()
+            yield 0, Text(printable(section.title), _STYLES[section.tone])
+            for entry in section.entries:
+                yield 2, _text(entry.head)
+                yield from ((4, _text(line)) for line in entry.details)
+
+
+def _text(line: Line, style: str = "") -> Text:
+    text = Text(style=style)
+    for piece in line:
+        if isinstance(piece, Code):
+            text.append(printable(piece.text), "cyan")
+        else:
+            text.append(printable(piece))
+    return text

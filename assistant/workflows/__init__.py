@@ -1,0 +1,1 @@
+"""The order of the steps. `transaction.py` owns every write to state."""

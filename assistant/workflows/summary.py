@@ -1,0 +1,99 @@
+"""Evidence as one stack's report."""
+
+from collections.abc import Iterable, Sequence
+
+from assistant.diagnosis.diagnose import diagnose
+from assistant.engine.failures import preview_error
+from assistant.model.errors import AssistantError
+from assistant.model.evidence import Evidence
+from assistant.model.preview import Failure, Preview
+from assistant.model.redaction import Redactor
+from assistant.model.report import Finding, Problem, StackReport, Upgrade
+from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of
+
+_MOST_ERRORS = 3
+
+
+def preview_errors(preview: Preview, redactor: Redactor) -> list[AssistantError]:
+    """One fault makes the engine print several errors. This keeps the most telling."""
+    by_subject: dict[str, Failure] = {}
+    for failure in preview.failures:
+        general = not failure.urn or f"::{STACK_TYPE}::" in failure.urn
+        if not general:
+            by_subject[failure.urn] = failure
+        elif "" not in by_subject or "Traceback" in failure.message:
+            by_subject[""] = failure
+    errors = [preview_error(failure, redactor) for failure in by_subject.values()]
+    specific = [error for error in errors if error.kind != "preview"]
+    return list({error.message: error for error in specific or errors}.values())[:_MOST_ERRORS]
+
+
+def stack_report(
+    stack: str,
+    project: str,
+    evidence: Evidence,
+    errors: Iterable[AssistantError] = (),
+    warnings: Sequence[str] = (),
+) -> StackReport:
+    preview, state = evidence.preview, evidence.state
+    findings = diagnose(evidence)
+    unreached = preview.unreached(state)
+    problems = _problems(evidence, findings, list(errors))
+    if unreached and not problems:
+        message = f"The preview did not reach {len(unreached)} resource(s) that state holds"
+        problems.append(Problem(kind="incomplete", message=message))
+    upgrades = {
+        (target.new.package, target.old.version, target.new.version)
+        for target in evidence.targets.values()
+        if target.bumped
+    }
+    noisy = {finding.urn for finding in findings}
+    return StackReport(
+        stack=stack,
+        project=project,
+        complete=not problems,
+        errors=tuple(problems),
+        unreached=tuple(unreached),
+        findings=findings,
+        warnings=tuple(warnings),
+        upgrades=tuple(Upgrade(provider=p, old=old, new=new) for p, old, new in sorted(upgrades)),
+        quiet=preview.unlisted_quiet
+        + sum(
+            step.quiet
+            and urn not in noisy
+            and not step.type.startswith((PROVIDER_PREFIX, STACK_TYPE))
+            for urn, step in preview.steps.items()
+        ),
+    )
+
+
+def _problems(
+    evidence: Evidence, findings: Sequence[Finding], own: list[AssistantError]
+) -> list[Problem]:
+    preview = evidence.preview
+    errors = preview_errors(preview, evidence.redactor)
+    if own and errors and any(error.kind == "plugin" for error in own):
+        # The preview failed on the same plugin, and says less about it.
+        errors = [e for e in errors if e.kind == "program"]
+    problems = [Problem.of(error) for error in (*errors, *own)]
+    failed = {failure.urn for failure in preview.failures}
+    churning = [f for f in findings if f.urn in failed and f.op == "error" and "churn" in f.causes]
+    if churning and not own:
+        first = churning[0]
+        repairable = any(remedy.kind == "repair" for remedy in first.remedies)
+        problems = [
+            Problem(
+                kind="preview",
+                message=f"The preview stopped at {name_of(first.urn)}: {first.error}",
+                advice="The provider fails on stored state"
+                + (", which `assistant repair` can mend." if repairable else "."),
+                urn=first.urn,
+            ),
+            *(problem for problem in problems if problem.kind == "program"),
+        ]
+    advice = "Nothing can be said of the rest. Save the whole preview."
+    gaps = preview.gaps[:1] if not problems else ()
+    return problems + [
+        Problem(kind="incomplete", message=f"The preview is incomplete: {gap}", advice=advice)
+        for gap in gaps
+    ]
