@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Puts a Pulumi CLI on PATH, installing one if there is none.
+WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+
+.PHONY: demo test test-bridge lint bench
+
+demo: .venv/installed
+	@$(WITH_PULUMI) $(BIN)/assistant demo
+
+test: .venv/installed
+	$(WITH_PULUMI) $(PYTEST) --ignore tests/bridge $(ARGS)
+
+# The current CLI, the YAML host and the real Terraform bridge. Needs Go and micromamba or conda.
+test-bridge: .venv/installed
+	$(BIN)/python scripts/with_bridge.py $(PYTEST) tests/bridge tests/e2e/test_dns_upgrade.py $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(WITH_PULUMI) $(BIN)/python scripts/bench.py $(ARGS)
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Name one with: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,example]'
+	@touch $@

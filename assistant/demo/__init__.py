@@ -1,0 +1,1 @@
+"""The demo's loopback API and stand-in plugin. Only the demo and the tests import this."""

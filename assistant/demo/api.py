@@ -1,0 +1,135 @@
+"""Cloudflare's DNS records API on loopback. It remembers every request."""
+
+import ipaddress
+import json
+import re
+import ssl
+import threading
+import uuid
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from assistant.demo.zone import ZONE, ZONE_ID, api_record
+
+_ROUTE = re.compile(rf"/client/v4/zones/{ZONE_ID}(/dns_records(?:/(\w+))?)?")
+
+
+class LoopbackApi:
+    """Plugins before 6 speak only HTTPS, so it has a certificate of its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self.records: dict[str, dict[str, Any]] = {}
+        self.requests: list[tuple[str, str]] = []
+        self.certificate = folder / "loopback.pem"
+        key = folder / "loopback.key"
+        _write_certificate(self.certificate, key)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self.certificate, key)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.api = self
+        self._server.socket = context.wrap_socket(
+            self._server.socket, server_side=True, do_handshake_on_connect=False
+        )
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+
+    @property
+    def env(self) -> dict[str, str]:
+        host = f"127.0.0.1:{self._server.server_address[1]}"
+        return {
+            "CLOUDFLARE_API_TOKEN": "0" * 40,
+            "CLOUDFLARE_API_HOSTNAME": host,
+            "CLOUDFLARE_BASE_URL": f"https://{host}/client/v4/",
+            "CLOUDFLARE_RPS": "1000",
+            "SSL_CERT_FILE": str(self.certificate),
+            # 3.6.0 has no setting for the host. Should it ever call out, it gets this server.
+            "HTTPS_PROXY": f"https://{host}",
+            "NO_PROXY": "127.0.0.1,localhost",
+        }
+
+    @property
+    def writes(self) -> list[tuple[str, str]]:
+        return [request for request in self.requests if request[0] != "GET"]
+
+    def close(self) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+    def answer(self, method: str, path: str, body: dict[str, Any]) -> Any:
+        """The request's result, or None for 404."""
+        self.requests.append((method, path))
+        route = _ROUTE.fullmatch(urlsplit(path).path)
+        if route is None:
+            return None
+        collection, record_id = route.groups()
+        if collection is None:
+            return {"id": ZONE_ID, "name": ZONE}
+        if record_id is None and method == "GET":
+            return list(self.records.values())
+        if record_id is None:
+            record_id = uuid.uuid4().hex
+        elif record_id not in self.records:
+            return None
+        if method == "DELETE":
+            return {"id": self.records.pop(record_id)["id"]}
+        if method != "GET":
+            kept = self.records[record_id] if method == "PATCH" else {}
+            self.records[record_id] = api_record(record_id, kept | body)
+        return self.records[record_id]
+
+
+class _Server(ThreadingHTTPServer):
+    api: LoopbackApi
+    request_queue_size = 256
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """Plugins are killed with their connections open."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def respond(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        result = self.server.api.answer(self.command, self.path, json.loads(body or "{}") or {})
+        errors = [{"code": 81044, "message": "Record does not exist."}] if result is None else []
+        envelope = {"success": not errors, "errors": errors, "messages": [], "result": result}
+        payload = json.dumps(envelope).encode()
+        self.send_response(404 if errors else 200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(payload)))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_CONNECT = respond
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+def _write_certificate(certificate_file: Path, key_file: Path) -> None:
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "loopback")])
+    address = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
+    now = datetime.now(UTC)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+        .not_valid_before(now - timedelta(hours=1))
+        .not_valid_after(now + timedelta(days=1))
+        .add_extension(x509.SubjectAlternativeName([address]), critical=False)
+        .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    certificate_file.write_bytes(certificate.public_bytes(pem))
+    key_file.write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )

@@ -1,0 +1,41 @@
+"""Sets the stage for `assistant demo`."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Final
+
+from assistant.demo.sandbox import DnsSandbox
+from assistant.engine.cli import Cli, open_workspace
+from assistant.model.errors import PluginError
+from assistant.model.release import Release
+from assistant.system.children import Reaper
+from assistant.workflows.session import plugin_host
+
+OLD: Final = "3.6.0"
+NEW: Final = "4.15.0"
+EDITS: Final = {"host1": {"value": "198.51.100.7"}, "host2": {"name": "renamed"}}
+
+
+@contextmanager
+def bumped_stack(progress: Callable[[str], None]) -> Iterator[tuple[DnsSandbox, bool]]:
+    """Fifty records from 3.6.0, with the bump and two edits made. Also whether plugins are real."""
+    with closing(Reaper()) as reaper, reaper.private_folder() as folder:
+        progress("Looking for the Cloudflare plugins")
+        host = plugin_host(Cli(open_workspace(folder), ""), folder)
+        try:
+            binaries = {v: host.locate(Release("cloudflare", v), exact=True) for v in (OLD, NEW)}
+        except PluginError:
+            binaries = {}
+        # One binary on PATH would serve as both versions.
+        real = len(set(binaries.values())) == 2
+        with closing(DnsSandbox(folder, Path(folder, "sdk"))) as sandbox:
+            for version, binary in binaries.items() if real else ():
+                sandbox.use_plugin(binary, version)
+            sandbox.use_stand_in(() if real else (OLD, NEW))
+            progress("Setting up the stack")
+            sandbox.deploy_3_6_0(f"verify={secrets.token_hex(8)}")
+            sandbox.use_sdk(NEW)
+            sandbox.set_config({"edits": EDITS})
+            yield sandbox, real

@@ -1,0 +1,45 @@
+"""Where development tools are kept between runs, and how conda-forge packages get there."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+_DEFAULT = (
+    Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pulumi-upgrade-assistant"
+)
+CACHE = Path(os.environ.get("ASSISTANT_TOOL_CACHE") or _DEFAULT)
+
+
+def from_conda_forge(name: str, *packages: str) -> Path | None:
+    """The prefix that holds these packages, without their dependencies. None if that fails."""
+    prefix = CACHE / "conda" / name
+    if (prefix / "complete").exists():
+        return prefix
+    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if conda is None:
+        return None
+    print(f"Installing {' '.join(packages)} from conda-forge", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)
+    command = [conda, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(prefix)]
+    command += ["--override-channels", "--channel", "conda-forge", *packages]
+    if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
+        return None
+    (prefix / "complete").touch()
+    return prefix
+
+
+def conda_pulumi() -> Path | None:
+    """The folder of CLI 3.125 and the Python language host."""
+    prefix = from_conda_forge("pulumi", "pulumi-core=3.125", "pulumi-sdk-python=3.125")
+    return prefix / "bin" if prefix else None
+
+
+def run_with(folders: list[Path], env: dict[str, str] | None = None) -> int:
+    """Run the rest of the command line with these folders first on PATH."""
+    path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
+    try:
+        return subprocess.call(sys.argv[1:], env={**os.environ, **(env or {}), "PATH": path})
+    except KeyboardInterrupt:
+        return 1

@@ -1,0 +1,87 @@
+"""Runs a command with the current CLI, the YAML host, the Terraform bridge and real providers.
+
+The first three are Go tools, pinned under tests/bridge/tools. The providers are conda-forge's.
+"""
+
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tool_cache import CACHE, conda_pulumi, from_conda_forge, run_with
+
+TOOLS = Path(__file__).parent.parent / "tests" / "bridge" / "tools"
+BRIDGE = "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic"
+_MACHINE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
+PLATFORM = f"{platform.system().lower()}_{_MACHINE}"
+BUILDS = {
+    "bin/pulumi": (
+        "cli",
+        "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+        "-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v3.277.0",
+    ),
+    "bin/pulumi-language-yaml": (
+        "bridge",
+        "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml",
+        "",
+    ),
+    "pulumi-resource-terraform-provider": ("bridge", BRIDGE, f"-X {BRIDGE}/version.version=v1.1.0"),
+}
+
+
+def build_go_tools() -> Path:
+    pins = b"".join(file.read_bytes() for file in sorted(TOOLS.glob("*/go.mod")))
+    folder = CACHE / f"go-{hashlib.sha256(pins + repr(BUILDS).encode()).hexdigest()[:12]}"
+    for name, (module, package, flags) in BUILDS.items():
+        if (folder / name).exists():
+            continue
+        if not shutil.which("go"):
+            sys.exit("This tier builds its tools with Go 1.26 or later, which is not on PATH.")
+        print(f"Building {name}; the first time takes minutes", file=sys.stderr)
+        command = ["go", "build", "-o", str(folder / name), "-ldflags", f"-s -w {flags}", package]
+        subprocess.run(
+            command, cwd=TOOLS / module, env={**os.environ, "CGO_ENABLED": "0"}, check=True
+        )
+    return folder
+
+
+def install_providers() -> Path:
+    """Lays them out as the bridge's own download cache, where it finds them offline."""
+    cache = CACHE / "terraform"
+    for line in (TOOLS / "providers.txt").read_text().split():
+        name, version = line.split("=")
+        prefix = from_conda_forge(f"{name}-{version}", f"terraform-provider-{name}=={version}")
+        if prefix is None:
+            sys.exit(
+                f"terraform-provider-{name} {version} could not be installed from conda-forge."
+            )
+        # Older packages put the binary elsewhere, beside links and metadata of the same name.
+        files = (file for file in prefix.rglob(f"terraform-provider-{name}*") if file.is_file())
+        binary = max(files, key=lambda file: file.stat().st_size).resolve()
+        folder = cache / "registry.opentofu.org" / "hashicorp" / name / version / PLATFORM
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / binary.name).exists():
+            os.link(binary, folder / binary.name)
+    return cache
+
+
+def main() -> int | str:
+    python_host = conda_pulumi()
+    if python_host is None:
+        return "This tier needs micromamba or conda, for its packages from conda-forge."
+    tools = build_go_tools()
+    for host in python_host.glob("pulumi-*"):
+        if not (tools / "bin" / host.name).exists():
+            shutil.copy2(host, tools / "bin")
+    env = {
+        "ASSISTANT_TEST_BRIDGE": str(tools / "pulumi-resource-terraform-provider"),
+        "ASSISTANT_TEST_TERRAFORM": str(install_providers()),
+    }
+    return run_with([tools / "bin"], env)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

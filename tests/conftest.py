@@ -1,0 +1,58 @@
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.dns import SECRET, dns_sandbox
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    absent = sum("plugin is not installed" in str(report.longrepr) for report in skipped)
+    terminalreporter.write_line(f"Skipped for want of a real plugin: {absent}")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    """A Pulumi CLI. `make test` provides one, so its absence is a failure and not a skip."""
+    assert shutil.which("pulumi"), "no Pulumi CLI on PATH; run the tests with `make test`"
+    os.environ["PULUMI_SKIP_UPDATE_CHECK"] = "true"
+
+
+@pytest.fixture(params=["stand-in", "real"])
+def dns(request, engine, tmp_path):
+    """The DNS example with no stack yet, once on each kind of plugin."""
+    with closing(dns_sandbox(tmp_path, request.param)) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def bumped(engine, tmp_path):
+    """Nine records from 3.6.0 in the stack `dev`, bumped to 4.15.0, on the stand-in."""
+    with closing(dns_sandbox(tmp_path, "stand-in")) as sandbox:
+        sandbox.deploy_3_6_0(SECRET, count=9)
+        sandbox.use_sdk("4.15.0")
+        yield sandbox
+
+
+@pytest.fixture(scope="session")
+def moto():
+    """The URL of AWS on loopback."""
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    yield "http://{}:{}".format(*server.get_host_and_port())
+    server.stop()

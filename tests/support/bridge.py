@@ -1,0 +1,46 @@
+"""YAML programs on real Terraform providers, through Pulumi's real bridge."""
+
+import base64
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from assistant.demo.sandbox import Sandbox
+from tests.support.places import ROOT
+
+BRIDGE_VERSION = "1.1.0"
+
+
+class BridgeSandbox(Sandbox):
+    def __init__(self, folder, example=None):
+        if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
+            pytest.skip("needs the tools that `make test-bridge` builds")
+        super().__init__(folder)
+        self.use_plugin(Path(os.environ["ASSISTANT_TEST_BRIDGE"]), BRIDGE_VERSION)
+        self.env |= {
+            "PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR": os.environ["ASSISTANT_TEST_TERRAFORM"],
+            "AWS_EC2_METADATA_DISABLED": "true",
+            # Nothing listens here, so a call that is not to loopback goes nowhere.
+            "HTTPS_PROXY": "http://127.0.0.1:9",
+            "HTTP_PROXY": "http://127.0.0.1:9",
+            "NO_PROXY": "127.0.0.1,localhost",
+        }
+        if example:
+            shutil.copytree(ROOT / "stacks" / example, self.project, dirs_exist_ok=True)
+
+    def use_provider(self, name, version):
+        """Write what `pulumi package add terraform-provider` would. This is the bump."""
+        folder = self.project / "sdks" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        remote = {"remote": {"url": f"registry.opentofu.org/hashicorp/{name}", "version": version}}
+        value = base64.b64encode(json.dumps(remote, separators=(",", ":")).encode()).decode()
+        (folder / f"{name}-{version}.yaml").write_text(
+            "packageDeclarationVersion: 1\n"
+            "name: terraform-provider\n"
+            f"version: {BRIDGE_VERSION}\n"
+            f"parameterization:\n  name: {name}\n  version: {version}\n  value: {value}\n"
+        )
