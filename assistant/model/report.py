@@ -6,6 +6,7 @@ from typing import Final, Literal
 from assistant.model.base import Model
 from assistant.model.edit import Rebind, Repair
 from assistant.model.errors import AssistantError
+from assistant.model.forecast import Forecast
 
 CAUSES: Final = (
     "churn",
@@ -133,6 +134,7 @@ class StackReport(Model):
     upgrades: tuple[Upgrade, ...] = ()
     quiet: int = 0
     repair: RepairSummary | None = None
+    forecast: Forecast | None = None
 
     @classmethod
     def failed(cls, stack: str, error: AssistantError) -> "StackReport":

@@ -8,13 +8,16 @@ from pydantic import BaseModel
 from assistant.model.errors import InputError
 from assistant.model.report import Report
 from assistant.reports.findings import stack_page
+from assistant.reports.forecast import forecast_page
 from assistant.reports.markdown import as_markdown
 from assistant.reports.outline import Page
 from assistant.reports.text import as_text
 
 
 def pages_of(report: Report) -> list[Page]:
-    return [stack_page(stack) for stack in report.stacks]
+    return [
+        forecast_page(stack) if stack.forecast else stack_page(stack) for stack in report.stacks
+    ]
 
 
 def render(report: Report, format: str = "text") -> str:
