@@ -16,6 +16,29 @@ class Format(StrEnum):
 Stack = Annotated[
     str | None, typer.Option("--stack", "-s", help="The stack. By default, the selected one.")
 ]
+Stacks = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--stack",
+        "-s",
+        help="A stack, or a pattern such as 'prod-*'. Repeat it for more. "
+        "By default, the selected one.",
+    ),
+]
+All = Annotated[
+    bool,
+    typer.Option(
+        "--all", help="Every stack of every project under the folder. --stack narrows them."
+    ),
+]
+Parallel = Annotated[
+    int | None,
+    typer.Option("--parallel", min=1, max=64, help="How many stacks at once. By default, 4."),
+]
+Shard = Annotated[
+    str | None,
+    typer.Option("--shard", metavar="I/N", help="Only part I, from 1, of a stable split into N."),
+]
 Cwd = Annotated[Path, typer.Option("--cwd", "-C", help="The project's folder.", show_default=False)]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Consent to the write without a prompt.")]
 NonInteractive = Annotated[bool, typer.Option("--non-interactive", help="Never prompt.")]

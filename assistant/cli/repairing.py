@@ -1,8 +1,11 @@
 """The conversation around a write, shared by `repair` and the wizard."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
+from assistant.cli.fleet import Fleet
 from assistant.cli.terminal import Terminal
 from assistant.model.errors import DeclinedError
 from assistant.model.plan import Plan
@@ -11,7 +14,41 @@ from assistant.model.report import Report, StackReport
 from assistant.reports.outline import count
 from assistant.reports.render import pages_of
 from assistant.workflows import transaction
+from assistant.workflows.api import planned
+from assistant.workflows.options import Options
 from assistant.workflows.session import Session
+
+
+@dataclass
+class Repairer:
+    """`assistant repair` on each stack of a fleet. Every stack has a transaction of its own."""
+
+    terminal: Terminal
+    fleet: Fleet
+    options: Options
+    yes: bool
+    writing: bool
+    saved: Plan | None = None
+    plans: list[Plan] = field(default_factory=list)
+
+    def run(self, backup_dir: Path | None) -> Report:
+        if self.fleet.many and self.writing and not self.terminal.interactive:
+            consent(self.terminal, self.yes, "")  # Refuse now, not after every stack's proof.
+        asking = self.writing and not self.yes
+        return self.fleet.run(self.terminal, self._repair, backup_dir, asking=asking)
+
+    def _repair(self, session: Session) -> StackReport:
+        if self.writing:
+            with self.fleet.writing():
+                if finished := finish_interrupted(self.terminal, session, self.yes):
+                    return finished.stacks[0]
+        plan = self.saved or planned(session, self.options)
+        self.plans.append(plan)
+        with self.fleet.writing():
+            report = write_after_consent(
+                self.terminal, session, plan, self.yes, writing=self.writing
+            )
+        return report.stacks[0]
 
 
 def write_after_consent(

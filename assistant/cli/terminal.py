@@ -30,7 +30,7 @@ class Terminal:
         has_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
         self.interactive = has_terminal and not non_interactive
         self.stack_name = ""
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._status: Status | None = None
         self._last_step = ""
 
@@ -58,8 +58,9 @@ class Terminal:
         self.err.print(Text(printable(message), style), soft_wrap=True)
 
     def show(self, pages: Sequence[Page], *, aside: bool = False) -> None:
-        self.pause()
-        text.show(pages, self.err if aside else self.out)
+        with self._lock:  # Stacks that run in parallel must not mix their pages.
+            self.pause()
+            text.show(pages, self.err if aside else self.out)
 
     def result(self, report: Report) -> None:
         self.document(report, pages_of(report))

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from typing import Final, Literal
 
+from pydantic import Field
+
 from assistant.model.base import Model
 from assistant.model.edit import Rebind, Repair
 from assistant.model.errors import AssistantError
@@ -26,6 +28,7 @@ HAZARDS: Final = (
     "protected",
 )
 DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS} - {"program", "cascade"})
+MOST_SHARDS: Final = 1000
 
 EvidenceKind = Literal["inferred", "probed"]
 
@@ -49,6 +52,8 @@ class Remedy(Model):
     version: str | None = None
     link: str | None = None
     steps: tuple[str, ...] = ()
+    imports: tuple[dict[str, str], ...] = ()
+    """Entries for `pulumi import --file`."""
 
 
 class Finding(Model):
@@ -136,14 +141,33 @@ class StackReport(Model):
     repair: RepairSummary | None = None
     forecast: Forecast | None = None
 
+    @property
+    def label(self) -> str:
+        """Tells the stack from those of other projects."""
+        return stack_label(self.project, self.stack)
+
     @classmethod
     def failed(cls, stack: str, error: AssistantError) -> "StackReport":
         return cls(stack=stack, complete=False, errors=(Problem.of(error),))
 
 
+def stack_label(project: str, stack: str) -> str:
+    return f"{project}/{stack}" if project and stack.count("/") < 2 else stack
+
+
+class Shard(Model):
+    """One part of a run that was split."""
+
+    index: int = Field(ge=1)
+    total: int = Field(ge=1, le=MOST_SHARDS)
+    fleet: tuple[str, ...] = ()
+    """The label of every stack in the whole run, so that a merge can account for each."""
+
+
 class Report(Model):
     format_version: Literal[1] = 1
     stacks: tuple[StackReport, ...]
+    shard: Shard | None = None
 
     @property
     def complete(self) -> bool:

@@ -7,8 +7,11 @@ from assistant.cli import flags
 
 
 def check(
-    stack: flags.Stack = None,
+    stack: flags.Stacks = None,
     cwd: flags.Cwd = Path(),
+    all_stacks: flags.All = False,
+    parallel: flags.Parallel = None,
+    shard: flags.Shard = None,
     events: Annotated[
         Path | None,
         typer.Option(help="Read a saved event log, or `pulumi preview --json`, and run nothing."),
@@ -27,6 +30,7 @@ def check(
     Nothing is written.
     """
     from assistant.cli.arguments import fail_on_words, options_from, refuse_together
+    from assistant.cli.fleet import Fleet
     from assistant.cli.terminal import Terminal
     from assistant.model.report import Report
 
@@ -34,21 +38,19 @@ def check(
     if state and not events:
         raise typer.BadParameter("--state needs --events")
     if events:
-        refuse_together("--events", {"--stack": stack, "--live": live, "--from": written_by})
+        stacks = {"--stack": stack, "--all": all_stacks, "--shard": shard}
+        refuse_together("--events", {**stacks, "--live": live, "--from": written_by})
+    fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
     terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = stack or ""
+    terminal.stack_name = fleet.name
     with terminal.failures_reported():
         if events:
             from assistant.workflows.offline import check_saved
 
-            result = check_saved(events, state, options)
+            report = Report(stacks=(check_saved(events, state, options),))
         else:
-            from assistant.engine.cli import open_stack
             from assistant.workflows.api import checked
-            from assistant.workflows.session import open_session
 
-            with open_session(open_stack(cwd, stack), terminal.progress) as session:
-                result = checked(session, options)
-        report = Report(stacks=(result,))
+            report = fleet.run(terminal, lambda session: checked(session, options))
         terminal.result(report)
     raise typer.Exit(report.exit_code(words))

@@ -7,8 +7,11 @@ from assistant.cli import flags
 
 
 def repair(
-    stack: flags.Stack = None,
+    stack: flags.Stacks = None,
     cwd: flags.Cwd = Path(),
+    all_stacks: flags.All = False,
+    parallel: flags.Parallel = None,
+    shard: flags.Shard = None,
     yes: flags.Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the repair only.")] = False,
     save_plan: Annotated[
@@ -38,12 +41,10 @@ def repair(
     It backs up first, verifies afterwards, and restores the backup if that fails.
     """
     from assistant.cli.arguments import fail_on_words, options_from, refuse_together
-    from assistant.cli.repairing import exit_code, finish_interrupted, write_after_consent
+    from assistant.cli.fleet import Fleet
+    from assistant.cli.repairing import Repairer, exit_code
     from assistant.cli.terminal import Terminal
-    from assistant.engine.cli import open_stack
     from assistant.files import plans
-    from assistant.workflows.api import planned
-    from assistant.workflows.session import open_session
 
     words = fail_on_words(fail_on)
     options = options_from(
@@ -53,17 +54,21 @@ def repair(
         planning = {"--from": written_by, "--recipes": recipes, "--rename": rename, "--live": live}
         only = {"--recipes-only": recipes_only, "--sync-dynamic": sync_dynamic}
         refuse_together("--plan", {"--save-plan": save_plan, **planning, **only})
+    fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
+    fleet.refuse_many({"--plan": plan, "--save-plan": save_plan})
     terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = stack or ""
+    terminal.stack_name = fleet.name
     with terminal.failures_reported():
-        saved = plans.load_plan(plan) if plan else None
-        with open_session(open_stack(cwd, stack), terminal.progress, backup_dir) as session:
-            writing = not (dry_run or save_plan)
-            report = finish_interrupted(terminal, session, yes) if writing else None
-            if report is None:
-                chosen = saved or planned(session, options)
-                if save_plan:
-                    plans.save_plan(chosen, save_plan)
-                report = write_after_consent(terminal, session, chosen, yes, writing=writing)
+        repairer = Repairer(
+            terminal,
+            fleet,
+            options,
+            yes=yes,
+            writing=not (dry_run or save_plan),
+            saved=plans.load_plan(plan) if plan else None,
+        )
+        report = repairer.run(backup_dir)
+        if save_plan:
+            plans.save_plan(repairer.plans[0], save_plan)
         terminal.result(report)
     raise typer.Exit(exit_code(report, words, explicit=bool(fail_on)))

@@ -1,0 +1,199 @@
+"""Runs one command's work on one stack or on many."""
+
+import re
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+import typer
+
+from assistant.cli.terminal import Interrupted, Terminal
+from assistant.model.errors import AssistantError
+from assistant.model.patterns import is_pattern
+from assistant.model.report import MOST_SHARDS, Report, Shard, StackReport
+
+if TYPE_CHECKING:
+    from assistant.workflows.discovery import Member
+    from assistant.workflows.session import Session
+
+Work = Callable[["Session"], StackReport]
+_DEFAULT_PARALLEL: Final = 4
+
+
+class Fleet:
+    """The stacks that the flags name. The constructor only checks their usage."""
+
+    def __init__(
+        self,
+        cwd: Path,
+        stacks: Sequence[str] | None = None,
+        all_stacks: bool = False,
+        parallel: int | None = None,
+        shard: str | None = None,
+    ) -> None:
+        self._cwd, self._all, self._parallel = cwd, all_stacks, parallel
+        self._stacks = list(dict.fromkeys(stacks or ()))
+        self.shard = _parse_shard(shard) if shard is not None else None
+        self.many = all_stacks or len(self._stacks) > 1 or any(map(is_pattern, self._stacks))
+        if self.shard and not (all_stacks or self._stacks):
+            raise typer.BadParameter("it needs --all or --stack", param_hint="--shard")
+        self.many |= self.shard is not None
+        if self.many and not all(self._stacks):
+            raise typer.BadParameter("a name is empty", param_hint="--stack")
+        self.name = "" if self.many or not self._stacks else self._stacks[0]
+        self._stopping = threading.Event()
+        self._thread = threading.local()
+
+    def refuse_many(self, flags: Mapping[str, object]) -> None:
+        for name, value in flags.items():
+            if value and self.many:
+                raise typer.BadParameter("it takes one stack only", param_hint=name)
+
+    @property
+    def interrupted(self) -> bool:
+        return self._stopping.is_set()
+
+    def run(
+        self,
+        terminal: Terminal,
+        work: Work,
+        backup_dir: Path | None = None,
+        *,
+        asking: bool = False,
+    ) -> Report:
+        """One stack's failure raises. Among many, it is that stack's entry in the report.
+
+        Work that is `asking` the user runs on one stack at a time.
+        """
+        from assistant.engine.cli import open_stack
+        from assistant.workflows.discovery import find_members
+        from assistant.workflows.session import open_session
+
+        if not self.many:
+            handle = open_stack(self._cwd, self.name or None)
+            with open_session(handle, terminal.progress, backup_dir) as session:
+                return Report(stacks=(work(session),))
+
+        terminal.progress("Finding the stacks")
+        members = find_members(self._cwd, self._stacks, below=self._all)
+        shard = self.shard
+        if shard:
+            shard = shard.model_copy(update={"fleet": tuple(member.label for member in members)})
+            members = [member for member in members if member.in_shard(shard.index, shard.total)]
+
+        def attempt(member: "Member") -> StackReport:
+            report = self._attempt(terminal, member, work, backup_dir)
+            return report.model_copy(update={"project": member.project, "stack": member.stack})
+
+        results = map(attempt, members) if asking else self._in_parallel(terminal, attempt, members)
+        return Report(stacks=tuple(results), shard=shard)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """After an interruption no such block starts, and one that has started runs to its end."""
+        if self.interrupted:
+            raise KeyboardInterrupt
+        self._thread.cancellable = False
+        try:
+            yield
+        except (AssistantError, KeyboardInterrupt, EOFError):
+            raise
+        except Exception as error:
+            if not self.many:
+                raise
+            raise _InternalError.of(error, state_changed=True) from None
+        finally:
+            self._thread.cancellable = True
+
+    def _in_parallel(
+        self,
+        terminal: Terminal,
+        attempt: Callable[["Member"], StackReport],
+        members: Sequence["Member"],
+    ) -> list[StackReport]:
+        with (
+            ThreadPoolExecutor(self._parallel or _DEFAULT_PARALLEL) as executor,
+            _signals_set(self._stopping),
+        ):
+            futures = [executor.submit(attempt, member) for member in members]
+            told = False
+            # Windows delivers Ctrl-C only between waits.
+            while wait(futures, timeout=0.2).not_done:
+                if self.interrupted and not told:
+                    terminal.say("Stopping. A write under way is verified or undone first.")
+                    told = True
+        return [future.result() for future in futures]
+
+    def _attempt(
+        self, terminal: Terminal, member: "Member", work: Work, backup_dir: Path | None
+    ) -> StackReport:
+        from assistant.workflows.session import open_session
+
+        def progress(message: str) -> None:
+            # Only the stack's own thread has the attribute, not those that read its events.
+            if self.interrupted and getattr(self._thread, "cancellable", False):
+                raise KeyboardInterrupt
+            terminal.progress(f"{member.label}: {message}")
+
+        if isinstance(member.opened, AssistantError):
+            return StackReport.failed(member.stack, member.opened)
+        self._thread.cancellable = True
+        report, failure = None, None
+        try:
+            if self.interrupted:
+                raise KeyboardInterrupt
+            with open_session(member.opened, progress, backup_dir) as session:
+                report = work(session)
+        except AssistantError as error:
+            failure = error
+        except (KeyboardInterrupt, EOFError):
+            self._stopping.set()
+        except Exception as error:
+            failure = _InternalError.of(error)
+        stopped = Interrupted("Interrupted before this stack was done", "Run this again.")
+        return report or StackReport.failed(member.stack, failure or stopped)
+
+
+@contextmanager
+def _signals_set(event: threading.Event) -> Iterator[None]:
+    """SIGINT and SIGTERM set the event and raise nothing, however often they come."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = {
+        number: signal.signal(number, lambda number, frame: event.set())
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if signal.getsignal(number) is not None
+    }
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+class _InternalError(AssistantError):
+    kind = "internal"
+
+    @classmethod
+    def of(cls, error: Exception, *, state_changed: bool = False) -> "_InternalError":
+        # The error's own text could quote decrypted state.
+        advice = "Run this stack by itself to see more."
+        if state_changed:
+            advice = f"`assistant rollback --list` shows how far the write got. {advice}"
+        message = f"The run failed on an internal {type(error).__name__}"
+        return cls(message, advice, state_changed=state_changed)
+
+
+def _parse_shard(text: str) -> Shard:
+    match = re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", text.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2]) <= MOST_SHARDS:
+        raise typer.BadParameter(
+            f"write it as I/N, such as 2/3, with I from 1 to N and N at most {MOST_SHARDS}",
+            param_hint="--shard",
+        )
+    return Shard(index=int(match[1]), total=int(match[2]))

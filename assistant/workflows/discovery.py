@@ -1,0 +1,122 @@
+"""Finds the stacks of a many-stack run. What cannot be found stays in the list, as a failure."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Final
+
+from assistant.engine.cli import StackHandle, open_workspace, stack_names
+from assistant.engine.project import PROJECT_FILES, Project
+from assistant.model.errors import AssistantError, CliError, StackNotFoundError
+from assistant.model.patterns import is_pattern, names_stack
+from assistant.model.report import stack_label
+
+_NOT_SEARCHED: Final = frozenset({"node_modules", "site-packages", "__pycache__"})
+
+
+@dataclass(frozen=True)
+class Member:
+    project: str
+    stack: str
+    opened: StackHandle | AssistantError = field(repr=False)
+
+    @property
+    def label(self) -> str:
+        return stack_label(self.project, self.stack)
+
+    def in_shard(self, index: int, total: int) -> bool:
+        """It depends on the label alone, so a new stack moves no other.
+
+        A failure to find stacks is in every shard, since any of them may lack stacks for it.
+        """
+        number = int.from_bytes(hashlib.sha256(self.label.encode()).digest()[:8])
+        return isinstance(self.opened, AssistantError) or number % total == index - 1
+
+
+def find_members(
+    folder: Path, patterns: Sequence[str], *, below: bool, exclude: Sequence[str] = ()
+) -> list[Member]:
+    """Sorted by label. `below` takes every project under the folder, not the folder's own."""
+    if below:
+        listed = [member for found in _project_folders(folder) for member in _listed(found, folder)]
+        named, searched = [], list(patterns)
+    else:
+        project = Project.find(folder)
+        workspace = open_workspace(project.folder)
+        searched = [pattern for pattern in patterns if is_pattern(pattern)]
+        names = [name for name in patterns if name not in searched]
+        named = [Member(project.name, name, StackHandle(name, workspace)) for name in names]
+        listed = _listed(project.folder, folder) if searched or not patterns else []
+
+    def matches(member: Member, among: Sequence[str]) -> bool:
+        return any(names_stack(pattern, member.project, member.stack) for pattern in among)
+
+    members = [
+        member
+        for member in listed
+        if not matches(member, exclude)
+        and (not patterns or matches(member, searched) or isinstance(member.opened, AssistantError))
+    ]
+    for pattern in searched:
+        if not any(matches(member, [pattern]) for member in members):
+            error = StackNotFoundError(
+                f"No stack matches {pattern!r}", "List them with `pulumi stack ls`."
+            )
+            members.append(Member("", pattern, error))
+    if not members and not named:
+        raise StackNotFoundError(
+            f"There is no stack under {folder.resolve()}",
+            "Check --cwd, and that Pulumi is logged in to the right backend.",
+        )
+    by_label: dict[str, list[Member]] = {}
+    for member in (*members, *named):
+        by_label.setdefault(member.label, []).append(member)
+    return [_only(by_label[label]) for label in sorted(by_label)]
+
+
+def _project_folders(root: Path) -> Iterator[Path]:
+    if not root.is_dir():
+        raise StackNotFoundError(f"The folder {root} does not exist", "Check --cwd.")
+
+    def unreadable(error: OSError) -> None:
+        raise StackNotFoundError(
+            f"{error.filename} cannot be searched for projects: {error.strerror}"
+        )
+
+    for folder, inner, files in os.walk(root, onerror=unreadable):
+        inner[:] = sorted(n for n in inner if not n.startswith(".") and n not in _NOT_SEARCHED)
+        if any(name in files for name in PROJECT_FILES):
+            yield Path(folder)
+
+
+def _listed(folder: Path, root: Path) -> list[Member]:
+    name = Path(os.path.relpath(folder, root)).as_posix()
+    try:
+        name = Project.find(folder).name
+        workspace = open_workspace(folder.resolve())
+        return [Member(name, n, StackHandle(n, workspace)) for n in stack_names(workspace)[0]]
+    except CliError:
+        raise
+    except AssistantError as error:
+        return [Member(name, "*", error)]
+
+
+def _only(namesakes: Sequence[Member]) -> Member:
+    """Projects of one name list each other's stacks. The wrong program must never be run on one."""
+    by_folder = {
+        Path(member.opened.workspace.work_dir): member
+        for member in namesakes
+        if isinstance(member.opened, StackHandle)
+    }
+    if len(by_folder) < 2:
+        return namesakes[0]
+    owners = [m for at, m in by_folder.items() if Project.find(at).config_file(m.stack).is_file()]
+    if len(owners) == 1:
+        return owners[0]
+    error = StackNotFoundError(
+        f"Projects of one name hold this stack: {', '.join(map(str, by_folder))}",
+        "Run each folder by itself, with --cwd.",
+    )
+    return replace(namesakes[0], opened=error)
