@@ -10,12 +10,12 @@ from assistant.model.report import CAUSES, DEFAULT_FAIL_ON, HAZARDS
 from assistant.workflows.options import Options, old_versions
 
 
-def fail_on_words(given: Sequence[str] | None) -> frozenset[str]:
+def fail_on_words(given: Sequence[str] | None, also: Sequence[str] = ()) -> frozenset[str]:
     if not given:
         return DEFAULT_FAIL_ON
     words = {word.strip() for text in given for word in text.split(",")}
-    if unknown := words - {*CAUSES, *HAZARDS, "none"}:
-        choices = ", ".join([*CAUSES, *HAZARDS, "none"])
+    if unknown := words - {*CAUSES, *HAZARDS, *also, "none"}:
+        choices = ", ".join([*CAUSES, *HAZARDS, *also, "none"])
         raise typer.BadParameter(
             f"{min(unknown)!r} is not one of {choices}", param_hint="--fail-on"
         )

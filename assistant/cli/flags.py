@@ -11,6 +11,7 @@ class Format(StrEnum):
     text = "text"
     json = "json"
     markdown = "markdown"
+    html = "html"
 
 
 Stack = Annotated[
@@ -74,4 +75,20 @@ Live = Annotated[
 BackupDir = Annotated[
     Path | None,
     typer.Option("--backup-dir", help="Where backups go. By default, under PULUMI_HOME."),
+]
+Settings = Annotated[
+    Path | None,
+    typer.Option("--settings", help="The settings file. By default, assistant.toml in the folder."),
+]
+Record = Annotated[
+    Path | None,
+    typer.Option("--record", help="The file that remembers which drift is known. It is created."),
+]
+Notify = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--notify",
+        metavar="URL|env:NAME",
+        help="Where new drift and failures go: an Apprise URL, or the variable that holds one.",
+    ),
 ]

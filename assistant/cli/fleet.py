@@ -3,11 +3,11 @@
 import re
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from assistant.workflows.session import Session
 
 Work = Callable[["Session"], StackReport]
-_DEFAULT_PARALLEL: Final = 4
 
 
 class Fleet:
@@ -34,7 +33,9 @@ class Fleet:
         all_stacks: bool = False,
         parallel: int | None = None,
         shard: str | None = None,
+        settings: Path | None = None,
     ) -> None:
+        self._settings = settings
         self._cwd, self._all, self._parallel = cwd, all_stacks, parallel
         self._stacks = list(dict.fromkeys(stacks or ()))
         self.shard = _parse_shard(shard) if shard is not None else None
@@ -70,6 +71,7 @@ class Fleet:
         Work that is `asking` the user runs on one stack at a time.
         """
         from assistant.engine.cli import open_stack
+        from assistant.files.settings import load_settings
         from assistant.workflows.discovery import find_members
         from assistant.workflows.session import open_session
 
@@ -79,7 +81,8 @@ class Fleet:
                 return Report(stacks=(work(session),))
 
         terminal.progress("Finding the stacks")
-        members = find_members(self._cwd, self._stacks, below=self._all)
+        settings = load_settings(self._cwd, self._settings).fleet
+        members = find_members(self._cwd, self._stacks, below=self._all, exclude=settings.exclude)
         shard = self.shard
         if shard:
             shard = shard.model_copy(update={"fleet": tuple(member.label for member in members)})
@@ -89,7 +92,11 @@ class Fleet:
             report = self._attempt(terminal, member, work, backup_dir)
             return report.model_copy(update={"project": member.project, "stack": member.stack})
 
-        results = map(attempt, members) if asking else self._in_parallel(terminal, attempt, members)
+        if asking:
+            results = list(map(attempt, members))
+        else:
+            with ThreadPoolExecutor(self._parallel or settings.parallel) as executor:
+                results = self._collect(terminal, (executor.submit(attempt, m) for m in members))
         return Report(stacks=tuple(results), shard=shard)
 
     @contextmanager
@@ -109,17 +116,11 @@ class Fleet:
         finally:
             self._thread.cancellable = True
 
-    def _in_parallel(
-        self,
-        terminal: Terminal,
-        attempt: Callable[["Member"], StackReport],
-        members: Sequence["Member"],
+    def _collect(
+        self, terminal: Terminal, submitted: Iterable[Future[StackReport]]
     ) -> list[StackReport]:
-        with (
-            ThreadPoolExecutor(self._parallel or _DEFAULT_PARALLEL) as executor,
-            _signals_set(self._stopping),
-        ):
-            futures = [executor.submit(attempt, member) for member in members]
+        with _signals_set(self._stopping):
+            futures = list(submitted)  # No stack starts before the handlers are in place.
             told = False
             # Windows delivers Ctrl-C only between waits.
             while wait(futures, timeout=0.2).not_done:

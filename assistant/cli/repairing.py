@@ -16,6 +16,7 @@ from assistant.reports.render import pages_of
 from assistant.workflows import transaction
 from assistant.workflows.api import planned
 from assistant.workflows.options import Options
+from assistant.workflows.recipe_draft import RecipeDraft
 from assistant.workflows.session import Session
 
 
@@ -36,6 +37,16 @@ class Repairer:
             consent(self.terminal, self.yes, "")  # Refuse now, not after every stack's proof.
         asking = self.writing and not self.yes
         return self.fleet.run(self.terminal, self._repair, backup_dir, asking=asking)
+
+    def save_recipe(self, path: Path, backup_dir: Path | None) -> Report:
+        """The result is what `--recipes-only` makes of the file, since that is what will run."""
+        draft = RecipeDraft(self.options)
+        report = self.fleet.run(self.terminal, draft.learn, backup_dir)
+        if self.fleet.interrupted or not draft.save(path):
+            self.terminal.say(f"No recipe was written to {path}.")
+            return report
+        self.terminal.say(f"Wrote {path}. Proving it by itself.")
+        return self.fleet.run(self.terminal, partial(draft.prove, path), backup_dir)
 
     def _repair(self, session: Session) -> StackReport:
         if self.writing:
@@ -97,7 +108,7 @@ def finish_interrupted(terminal: Terminal, session: Session, yes: bool) -> Repor
 
 def exit_code(report: Report, words: Collection[str], *, explicit: bool) -> int:
     codes = {_stack_code(stack, words, explicit) for stack in report.stacks}
-    return 1 if 1 in codes else max(codes, default=0)
+    return 1 if 1 in codes or report.errors else max(codes, default=0)
 
 
 def _stack_code(stack: StackReport, words: Collection[str], explicit: bool) -> int:

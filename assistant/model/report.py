@@ -44,6 +44,8 @@ class PropertyFinding(Model):
     before: str | None = None
     after: str | None = None
     """Short JSON with secrets masked. None is absent, or not known."""
+    fingerprint: str = ""
+    """For drift: tells one live value from the next. Empty where a secret is involved."""
 
 
 class Remedy(Model):
@@ -82,9 +84,11 @@ class Finding(Model):
     op_after_repair: str | None = None
     notes: tuple[str, ...] = ()
     cohort: str = ""
+    status: str | None = None
+    """For drift: `new`, or `known` to the record."""
 
     def matches(self, words: Collection[str]) -> bool:
-        return any(word in words for word in (*self.causes, *self.hazards))
+        return any(word in words for word in (*self.causes, *self.hazards, self.status))
 
 
 class Problem(Model):
@@ -128,6 +132,28 @@ class RepairSummary(Model):
     backup: str | None = None
 
 
+class Noise(Model):
+    """A difference between state and the cloud that is no edit."""
+
+    urn: str
+    path: str
+    rule: str
+
+
+class Ignored(Model):
+    finding: Finding
+    reason: str
+
+
+class DriftSummary(Model):
+    read: int = 0
+    """How many resources the cloud answered for."""
+    noise: tuple[Noise, ...] = ()
+    ignored: tuple[Ignored, ...] = ()
+    resolved: tuple[str, ...] = ()
+    """Resources that had drifted, by the record, and no longer have."""
+
+
 class StackReport(Model):
     stack: str
     project: str = ""
@@ -140,11 +166,16 @@ class StackReport(Model):
     quiet: int = 0
     repair: RepairSummary | None = None
     forecast: Forecast | None = None
+    drift: DriftSummary | None = None
 
     @property
     def label(self) -> str:
         """Tells the stack from those of other projects."""
         return stack_label(self.project, self.stack)
+
+    @property
+    def failing(self) -> bool:
+        return not self.complete or bool(self.errors)
 
     @classmethod
     def failed(cls, stack: str, error: AssistantError) -> "StackReport":
@@ -168,14 +199,19 @@ class Report(Model):
     format_version: Literal[1] = 1
     stacks: tuple[StackReport, ...]
     shard: Shard | None = None
+    errors: tuple[Problem, ...] = ()
+    """Failures of the run as a whole, such as a missing shard or an undelivered notification."""
 
     @property
     def complete(self) -> bool:
-        return all(stack.complete and not stack.errors for stack in self.stacks)
+        return not self.errors and not any(stack.failing for stack in self.stacks)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
         return tuple(finding for stack in self.stacks for finding in stack.findings)
+
+    def with_error(self, error: AssistantError) -> "Report":
+        return self.model_copy(update={"errors": (*self.errors, Problem.of(error))})
 
     def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> int:
         """1 if incomplete, 3 if a finding has a cause or hazard in `fail_on`, else 0."""

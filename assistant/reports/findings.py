@@ -11,7 +11,7 @@ from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, co
 from assistant.reports.repairs import repair_sections
 
 FALSE_CAUSES = frozenset({"churn", "renamed"})
-_DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"})
+DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"})
 
 
 def is_false(finding: Finding) -> bool:
@@ -25,7 +25,7 @@ def stack_page(stack: StackReport) -> Page:
     title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
     findings = sorted(stack.findings, key=lambda finding: _natural(name_of(finding.urn)))
     own = [f for f in findings if "program" in f.causes]
-    doubtful = [f for f in findings if _DOUBTFUL & {*f.causes}]
+    doubtful = [f for f in findings if DOUBTFUL & {*f.causes}]
     false = [f for f in findings if FALSE_CAUSES & {*f.causes}]
     following = [f for f in findings if "cascade" in f.causes]
     written = stack.repair is not None and stack.repair.status == "repaired"
@@ -64,7 +64,7 @@ def headline(stack: StackReport) -> str:
         return (lead + quiet) if stack.complete else lead.strip()
     false = sum(map(is_false, findings))
     own = sum("program" in finding.causes for finding in findings)
-    doubtful = sum(bool(_DOUBTFUL & {*finding.causes}) for finding in findings)
+    doubtful = sum(bool(DOUBTFUL & {*finding.causes}) for finding in findings)
     parts = [
         f"{number:,} {label}"
         for number, label in (
@@ -101,6 +101,10 @@ def _names(group: Sequence[Finding], most: int = 6) -> list[Line]:
     return [listing([name_of(finding.urn) for finding in group], most)] if len(group) > 1 else []
 
 
+def _members(group: Sequence[Finding]) -> list[str]:
+    return [name_of(finding.urn) for finding in group] if len(group) > 7 else []
+
+
 def _real_op(finding: Finding) -> str:
     """What the step is once the churn around it is gone, or as near as can be said."""
     if not FALSE_CAUSES & {*finding.causes}:
@@ -108,7 +112,7 @@ def _real_op(finding: Finding) -> str:
     return finding.op_after_repair or "change"
 
 
-def _change(item: PropertyFinding) -> list[str | Code]:
+def change_line(item: PropertyFinding) -> list[str | Code]:
     line: list[str | Code] = [Code(item.path or "(no property named)")]
     if item.before is not None or item.after is not None:
         line += [": ", Code(item.before or "not set"), " → ", Code(item.after or "not set")]
@@ -129,7 +133,7 @@ def _own_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
     for group in _grouped(findings, frozenset({"program"})):
         first = group[0]
         items = [item for item in first.properties if item.cause == "program"]
-        details: list[Line] = [_change(item) for item in items if item.rule != "side-effect"]
+        details: list[Line] = [change_line(item) for item in items if item.rule != "side-effect"]
         details += [[item.reason] for item in items if item.rule == "dynamic-provider"]
         if beside := [item.path for item in items if item.rule == "side-effect"]:
             details.append(["with it: ", *listing(beside)])
@@ -141,17 +145,17 @@ def _own_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
 
 
 def _doubtful_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
-    for group in _grouped(findings, _DOUBTFUL):
+    for group in _grouped(findings, DOUBTFUL):
         first = group[0]
         details: list[Line] = [[f"{first.causes[0]}: {first.reason}"]] if first.reason else []
         by_reason: dict[str, list[PropertyFinding]] = {}
         for item in first.properties:
-            if item.cause in _DOUBTFUL:
+            if item.cause in DOUBTFUL:
                 by_reason.setdefault(f"{item.cause} ({item.evidence}): {item.reason}", []).append(
                     item
                 )
         for reason, items in by_reason.items():
-            details += [*map(_change, items), [reason]]
+            details += [*map(change_line, items), [reason]]
         if first.error:
             details.append(["fails: ", Code(first.error)])
         op = first.op if first.op == "error" else _real_op(first)
@@ -188,7 +192,7 @@ def _false_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
             details.append(["at fault in state: ", *listing(culprits)])
         if mixed := sum(not is_false(finding) for finding in group):
             details.append([f"{mixed:,} of them also changed as listed above"])
-        yield Entry(_head(group, first.op), [*details, *_advice(group)])
+        yield Entry(_head(group, first.op), [*details, *_advice(group)], _members(group))
 
 
 def _by_frequency(paths: Sequence[str]) -> list[str]:
@@ -208,7 +212,8 @@ def _cascade_entry(group: Sequence[Finding]) -> Entry:
     paths = [item.path for f in group for item in f.properties if item.cause == "cascade"]
     line: list[str | Code] = [*listing(_by_frequency(paths)), " "] if paths else []
     line += ["follows from ", *listing(roots)] if roots else ["follows from another step"]
-    return Entry(_head(group, group[0].op), [*_names(group), line, *_hazards(group)])
+    details = [*_names(group), line, *_hazards(group)]
+    return Entry(_head(group, group[0].op), details, _members(group))
 
 
 def _hazards(group: Sequence[Finding]) -> list[Line]:

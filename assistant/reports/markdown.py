@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from assistant.reports.outline import Code, Line, Page, count, spans
+from assistant.reports.outline import Code, Line, Page, count, printable, spans
 
 LONGEST_COMMENT: Final = 65_000
 """GitHub's limit is 65,536 characters. This is counted in bytes, which is stricter."""
@@ -34,6 +34,14 @@ def _blocks(pages: Sequence[Page]) -> Iterator[str]:
             for entry in section.entries:
                 yield f"- {inline(entry.head)}"
                 yield from (f"  - {inline(line)}" for line in entry.details)
+        for table in page.tables:
+            yield f"\n### {inline([table.title])}\n\n{_row(table.columns)}"
+            yield "|" + " --- |" * len(table.columns)
+            yield from (_row(row.cells) for row in table.rows)
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(_prose(printable(cell)) for cell in cells)} |"
 
 
 def inline(line: Line) -> str:

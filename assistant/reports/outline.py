@@ -23,6 +23,8 @@ Line: TypeAlias = Sequence[str | Code]
 class Entry:
     head: Line
     details: Sequence[Line] = ()
+    members: Sequence[str] = ()
+    """Every name in a cohort whose details list only the first, for formats with room."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,26 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Row:
+    cells: Sequence[str]
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
 class Page:
     title: Line
     summary: Sequence[Line] = ()
     sections: Sequence[Section] = ()
     tone: Tone = "plain"
+    tables: Sequence[Table] = ()
+    """They follow the sections."""
 
 
 def printable(text: str) -> str:

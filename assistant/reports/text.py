@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from assistant.reports.outline import Code, Line, Page, printable
+from assistant.reports.outline import Code, Line, Page, Row, Table, printable
 
 _STYLES: Final = {
     "plain": "bold",
@@ -43,6 +44,19 @@ def _lines(pages: Sequence[Page]) -> Iterator[tuple[int, Text]]:
             for entry in section.entries:
                 yield 2, _text(entry.head)
                 yield from ((4, _text(line)) for line in entry.details)
+        for table in page.tables:
+            yield 0, Text()
+            yield 0, Text(printable(table.title), _STYLES["plain"])
+            yield from ((2, line) for line in _aligned(table))
+
+
+def _aligned(table: Table) -> Iterator[Text]:
+    rows = [Row(table.columns), *table.rows]
+    cells = [list(map(printable, row.cells)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row, texts in zip(rows, cells, strict=True):
+        line = "  ".join(map(set_cell_size, texts, widths)).rstrip()
+        yield Text(line, _STYLES[row.tone].removeprefix("bold").strip())
 
 
 def _text(line: Line, style: str = "") -> Text:

@@ -9,7 +9,7 @@ from typing import Final
 
 from assistant.engine.cli import StackHandle, open_workspace, stack_names
 from assistant.engine.project import PROJECT_FILES, Project
-from assistant.model.errors import AssistantError, CliError, StackNotFoundError
+from assistant.model.errors import AssistantError, StackNotFoundError
 from assistant.model.patterns import is_pattern, names_stack
 from assistant.model.report import stack_label
 
@@ -92,15 +92,20 @@ def _project_folders(root: Path) -> Iterator[Path]:
 
 
 def _listed(folder: Path, root: Path) -> list[Member]:
-    name = Path(os.path.relpath(folder, root)).as_posix()
     try:
-        name = Project.find(folder).name
-        workspace = open_workspace(folder.resolve())
-        return [Member(name, n, StackHandle(n, workspace)) for n in stack_names(workspace)[0]]
-    except CliError:
-        raise
+        project = Project.find(folder)
     except AssistantError as error:
-        return [Member(name, "*", error)]
+        return [Member(Path(os.path.relpath(folder, root)).as_posix(), "*", error)]
+    workspace = open_workspace(project.folder)
+    try:
+        names, failure = stack_names(workspace)[0], []
+    except AssistantError as error:
+        # One damaged checkpoint fails the whole listing. Config files still name most stacks.
+        pattern = project.config_file("*")
+        files = pattern.parent.glob(pattern.name)
+        names = [file.stem.removeprefix("Pulumi.") for file in files]
+        failure = [Member(project.name, "*", error)]
+    return [*failure, *(Member(project.name, n, StackHandle(n, workspace)) for n in names)]
 
 
 def _only(namesakes: Sequence[Member]) -> Member:

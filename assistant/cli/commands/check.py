@@ -21,6 +21,10 @@ def check(
     recipes: flags.Recipes = None,
     rename: flags.Rename = None,
     live: flags.Live = False,
+    import_file: Annotated[
+        Path | None,
+        typer.Option(help="Write what must be imported again, for `pulumi import --file`."),
+    ] = None,
     fail_on: flags.FailOn = None,
     output: flags.Output = flags.Format.text,
     non_interactive: flags.NonInteractive = False,
@@ -41,6 +45,7 @@ def check(
         stacks = {"--stack": stack, "--all": all_stacks, "--shard": shard}
         refuse_together("--events", {**stacks, "--live": live, "--from": written_by})
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
+    fleet.refuse_many({"--import-file": import_file})
     terminal = Terminal(output, non_interactive=non_interactive)
     terminal.stack_name = fleet.name
     with terminal.failures_reported():
@@ -52,5 +57,12 @@ def check(
             from assistant.workflows.api import checked
 
             report = fleet.run(terminal, lambda session: checked(session, options))
+        if import_file:
+            from assistant.reports.outline import count
+            from assistant.workflows.reimport import write_import_file
+
+            written = write_import_file(report.stacks[0], import_file)
+            where = f"in {import_file}" if written else "so no file was written"
+            terminal.say(f"{count(written, 'resource')} to import, {where}.")
         terminal.result(report)
     raise typer.Exit(report.exit_code(words))

@@ -18,6 +18,10 @@ def repair(
         Path | None, typer.Option(help="Write the plan to this file, and no state.")
     ] = None,
     plan: Annotated[Path | None, typer.Option(help="Apply a saved plan.")] = None,
+    save_recipe: Annotated[
+        Path | None,
+        typer.Option(help="Write the repair to this file as a recipe for any stack, and no state."),
+    ] = None,
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
     recipes_only: Annotated[
@@ -54,6 +58,10 @@ def repair(
         planning = {"--from": written_by, "--recipes": recipes, "--rename": rename, "--live": live}
         only = {"--recipes-only": recipes_only, "--sync-dynamic": sync_dynamic}
         refuse_together("--plan", {"--save-plan": save_plan, **planning, **only})
+    if save_recipe:
+        # These put values from one stack, or from its program, into the repair.
+        own = {"--live": live, "--sync-dynamic": sync_dynamic}
+        refuse_together("--save-recipe", {"--plan": plan, "--save-plan": save_plan, **own})
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
     fleet.refuse_many({"--plan": plan, "--save-plan": save_plan})
     terminal = Terminal(output, non_interactive=non_interactive)
@@ -67,7 +75,10 @@ def repair(
             writing=not (dry_run or save_plan),
             saved=plans.load_plan(plan) if plan else None,
         )
-        report = repairer.run(backup_dir)
+        if save_recipe:
+            report = repairer.save_recipe(save_recipe, backup_dir)
+        else:
+            report = repairer.run(backup_dir)
         if save_plan:
             plans.save_plan(repairer.plans[0], save_plan)
         terminal.result(report)

@@ -1,0 +1,35 @@
+"""Loads assistant.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Final
+
+from assistant.files.documents import LARGEST_HANDWRITTEN_FILE, validated
+from assistant.files.text import read_text
+from assistant.model.drift import Settings
+from assistant.model.errors import InputError
+
+FILE_NAME: Final = "assistant.toml"
+
+
+def load_settings(folder: Path, named: Path | None = None) -> Settings:
+    """The named file, or the folder's own if it has one. Its paths are relative to it."""
+    path = named or folder / FILE_NAME
+    if named is None and not path.exists():
+        return Settings(format_version=1)
+    text = read_text(path, LARGEST_HANDWRITTEN_FILE)
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        why = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too large"
+        raise InputError(f"{path} is not valid TOML: {why}", "See docs/drift.md.") from None
+    settings = validated(Settings, document, path, "a settings file")
+    if settings.drift.record is None:
+        return settings
+    if not settings.drift.record.isprintable():
+        raise InputError(
+            f"{path}: drift.record holds a control character",
+            "Write a Windows path in single quotes, or with forward slashes.",
+        )
+    drift = settings.drift.model_copy(update={"record": str(path.parent / settings.drift.record)})
+    return settings.model_copy(update={"drift": drift})

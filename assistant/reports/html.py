@@ -1,0 +1,35 @@
+"""Pages as one HTML file that loads nothing else."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+
+from assistant.reports.outline import Code, Page, printable, spans
+
+
+def as_html(pages: Sequence[Page]) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"spans": spans, "printable": printable, "hashed": _hashed}
+    environment.tests["code"] = lambda piece: isinstance(piece, Code)
+    title = spans(pages[0].title) if pages else ()
+    return environment.from_string(_asset("page.html")).render(
+        pages=pages,
+        title="".join(piece.text if isinstance(piece, Code) else piece for piece in title),
+        kinds=list(dict.fromkeys(section.title for page in pages for section in page.sections)),
+        style=_asset("page.css"),
+        script=_asset("page.js"),
+    )
+
+
+def _asset(name: str) -> str:
+    return files("assistant.reports").joinpath("page").joinpath(name).read_text("utf-8")
+
+
+def _hashed(source: str) -> str:
+    """The content security policy admits the page's own style and script, and nothing else."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

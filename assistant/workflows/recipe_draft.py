@@ -1,0 +1,57 @@
+"""Saves the repairs of one stack or many as one recipe file, and proves that file by itself."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from assistant.files.recipes import load_recipes
+from assistant.files.text import write_output
+from assistant.model.plan import Plan
+from assistant.model.recipe import Recipe, RecipeFile
+from assistant.model.report import StackReport
+from assistant.model.urn import name_of, package_of
+from assistant.repairs.generalise import combined, recipes_of
+from assistant.workflows.api import planned
+from assistant.workflows.options import Options
+from assistant.workflows.session import Session
+
+
+class RecipeDraft:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._found: dict[str, tuple[Plan, list[Recipe]]] = {}
+
+    def learn(self, session: Session) -> StackReport:
+        plan, state = planned(session, self._options), session.state
+        packages = {package_of(entry.type) for entry in state.resources}
+        known = load_recipes(packages, self._options.recipes).recipes
+        recipes = list(recipes_of(plan, state, known, session.redactor))
+        self._found[str(session.identity)] = plan, recipes
+        return plan.as_report().stacks[0]
+
+    def save(self, path: Path) -> bool:
+        """False if there is nothing to save."""
+        recipes = combined(r for key in sorted(self._found) for r in self._found[key][1])
+        if recipes:
+            file = RecipeFile(format_version=1, recipes=tuple(recipes))
+            document = file.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+            write_output(path, yaml.safe_dump(document, sort_keys=False, allow_unicode=True))
+        return bool(recipes)
+
+    def prove(self, path: Path, session: Session) -> StackReport:
+        options = replace(self._options, recipes=(path,), renames={}, recipes_only=True)
+        plan = planned(session, options)
+        report = plan.as_report().stacks[0]
+        full = self._found.get(str(session.identity))
+        reached = {(repair.urn, repair.op_after) for repair in plan.repairs}
+        short = [
+            r.urn for r in (full[0].repairs if full else ()) if (r.urn, r.op_after) not in reached
+        ]
+        if not short:
+            return report
+        warning = (
+            f"The recipe does less than `assistant repair` would for {len(short)} resource(s), "
+            f"such as {name_of(short[0])}. Edit it, or repair this stack without it."
+        )
+        return report.model_copy(update={"warnings": (*report.warnings, warning)})
