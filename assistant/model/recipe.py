@@ -6,9 +6,10 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from assistant.model.base import StrictModel
-from assistant.model.paths import ANY, parse_path
+from assistant.model.paths import ANY, look_up, parse_path
 from assistant.model.release import Release, in_range
 from assistant.model.state import Resource
+from assistant.model.values import Value, is_blank, revealed
 
 
 def _valid_range(text: str) -> str:
@@ -45,6 +46,15 @@ class Condition(StrictModel):
             raise ValueError("a condition needs `one_of` or `empty`")
         return self
 
+    def accepts(self, value: Value) -> bool:
+        listed = self.one_of is None or revealed(value) in self.one_of
+        return listed and self.empty in (None, is_blank(value))
+
+    def holds(self, resource: Resource) -> bool:
+        """Outside an edit, where the side is by default the outputs."""
+        side = resource.inputs if self.side == "inputs" else resource.outputs
+        return self.accepts(look_up(side, parse_path(self.path)))
+
 
 class RecipeEdit(StrictModel):
     op: str
@@ -54,12 +64,27 @@ class RecipeEdit(StrictModel):
     value: JsonValue = None
     reason: str = ""
     when: tuple[Condition, ...] = ()
+    under: tuple[PathPattern, ...] = ()
+    """Repeats the edit inside each of these. All its other paths then start there."""
 
     @model_validator(mode="after")
     def _wildcards_are_bound(self) -> "RecipeEdit":
         if self.to and parse_path(self.to).count(ANY) > parse_path(self.path).count(ANY):
             raise ValueError("`to` has more wildcards than `path`")
         return self
+
+    def placed(self) -> tuple["RecipeEdit", ...]:
+        """This edit at each place that `under` names, with whole paths."""
+        return tuple(self._inside(place) for place in self.under) or (self,)
+
+    def _inside(self, place: str) -> "RecipeEdit":
+        def whole(path: str) -> str:
+            return place + (path if path.startswith("[") else f".{path}")
+
+        when = tuple(test.model_copy(update={"path": whole(test.path)}) for test in self.when)
+        to = self.to and whole(self.to)
+        update = {"path": whole(self.path), "to": to, "when": when, "under": ()}
+        return self.model_copy(update=update)
 
 
 class Reimport(StrictModel):
@@ -81,8 +106,14 @@ class Recipe(StrictModel):
     since: VersionRange = Field("", alias="from")
     """The release that state names. Prefer `markers`: state can be older than it says."""
     markers: tuple[int, ...] | None = None
+    when: tuple[Condition, ...] = ()
+    """Tests of the resource as stored, for a type whose resources go different ways."""
     numbering: Numbering = "pulumi"
     reason: str
+    needs_nothing: bool = False
+    """States that the new release takes this state as it is. It changes no repair."""
+    even_if_quiet: bool = False
+    """The preview shows nothing, yet a refresh or a delete would go wrong without this recipe."""
     successor: str | None = None
     """The type's new name, where one object simply changed its type."""
     marker: int | None = Field(None, ge=0)
@@ -94,6 +125,17 @@ class Recipe(StrictModel):
     """What a person must do instead. A type with steps is never rewritten."""
     imports: tuple[Reimport, ...] = ()
 
+    @model_validator(mode="after")
+    def _gives_one_answer(self) -> "Recipe":
+        rewrites = bool(self.edits or self.successor) or self.marker is not None
+        if rewrites + bool(self.steps) + self.needs_nothing > 1:
+            raise ValueError(
+                "a recipe has `steps`, or `needs_nothing`, or `edits`, `marker` and `successor`"
+            )
+        if self.imports and not self.steps:
+            raise ValueError("`imports` need `steps`")
+        return self
+
     def covers(self, token: str, old: Release, new: Release) -> bool:
         return (
             token in self.types
@@ -104,7 +146,8 @@ class Recipe(StrictModel):
 
     def applies(self, resource: Resource, old: Release, new: Release) -> bool:
         fits = self.markers is None or resource.marker in self.markers
-        return fits and self.covers(resource.type, old, new)
+        fits = fits and self.covers(resource.type, old, new)
+        return fits and all(condition.holds(resource) for condition in self.when)
 
 
 class KnownIssue(StrictModel):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Final
 
 from assistant.model.edit import Edit, Side
 from assistant.model.paths import ABSENT, Path, format_path, get_at, parse_path, update_at
@@ -17,10 +18,14 @@ from assistant.model.values import (
     Value,
     has_secret,
     is_blank,
+    is_object,
     opened,
     revealed,
 )
 from assistant.repairs.reshape import RESHAPES, EditError
+
+MOVES: Final = ("move", "append")
+"""The operations that take a value from `path` to `to`."""
 
 
 def side_of(resource: Resource, side: Side) -> Properties:
@@ -44,7 +49,7 @@ def apply_edit(resource: Resource, edit: Edit) -> Resource:
     try:
         path = parse_path(edit.path)
         edited = with_side(resource, edit.side, _edited(resource, edit, path))
-        if edit.op == "move" and edit.side == "inputs":
+        if edit.op in MOVES and edit.side == "inputs":
             return _follow_input(edited, path, parse_path(edit.to or ""))
         return edited
     except (EditError, ValueError) as error:
@@ -69,6 +74,8 @@ def _edited(resource: Resource, edit: Edit, path: Path) -> Value:
         raise EditError("there is no such value")
     if edit.op == "move":
         return _move(properties, path, parse_path(edit.to or ""))
+    if edit.op == "append":
+        return _append(properties, path, parse_path(edit.to or ""), edit.value or {})
     if edit.op == "drop-empty" and not is_blank(current):
         raise EditError("it is not empty")
     if edit.op in ("drop", "drop-empty"):
@@ -97,6 +104,29 @@ def _move(properties: Value, source: Path, destination: Path) -> Value:
             raise EditError(f"{format_path(destination)} already holds another value")
         moving = moving if has_secret(moving) and not is_blank(moving) else waiting
     return _relist_default(_put(rest, destination, moving), source, destination)
+
+
+def _append(properties: Value, source: Path, destination: Path, members: Value) -> Value:
+    """One list's items go to the end of another. If either is secret, so is the result."""
+    moving = get_at(properties, source)
+    rest = _relist_default(_put(properties, source, ABSENT), source, None)
+    waiting = get_at(rest, destination)
+    items, before = opened(moving), [] if opened(waiting) in (ABSENT, None) else opened(waiting)
+    if not isinstance(items, list) or not isinstance(before, list):
+        raise EditError("it joins two lists, and one of these is none")
+    joined = [*before, *(_with_members(item, members) for item in items)]
+    is_secret = isinstance(moving, Secret) or isinstance(waiting, Secret)
+    return _put(rest, destination, Secret(joined) if is_secret else joined)
+
+
+def _with_members(item: Value, members: Properties) -> Value:
+    if not members:
+        return item
+    if isinstance(item, Secret) and not item.sealed:
+        return Secret(_with_members(item.value, members))
+    if not is_object(item) or members.keys() & item.keys():
+        raise EditError("an item has no room for the members to add")
+    return {**item, **members}
 
 
 def _relist_default(properties: Value, source: Path, destination: Path | None) -> Value:
@@ -169,7 +199,7 @@ def described(resource: Resource, edits: Iterable[Edit], redactor: Redactor) -> 
     result = []
     for edit in edits:
         edited = apply_edit(resource, edit)
-        after = shown(edited, edit, edit.to if edit.op == "move" and edit.to else edit.path)
+        after = shown(edited, edit, edit.to if edit.op in MOVES and edit.to else edit.path)
         before = shown(resource, edit, edit.path)
         result.append(edit.model_copy(update={"before": before, "after": after}))
         resource = edited

@@ -77,14 +77,25 @@ def proposals(
             yield [*drops, *subset]
 
 
-def empty_containers(outputs: Properties, deployed: Properties) -> list[Edit]:
-    """Drops for a culprit that the plugin does not name: it fails, or blames other properties."""
-    return [
-        _drop(path)
+def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[Edit]]:
+    """Drops for a culprit that the plugin does not name: it fails, or blames other properties.
+
+    That is an empty container of the wrong kind, or `""` where a time or an address is parsed.
+    """
+    blanks = {
+        path: opened(get_at(outputs, path))
         for name, value in children(outputs)
         for path in _blanks(value, (name,), deployed)
-        if isinstance(opened(get_at(outputs, path)), list | dict)
-    ]
+    }
+    containers = [_drop(path) for path, value in blanks.items() if isinstance(value, list | dict)]
+    texts = [_drop(path) for path, value in blanks.items() if value == ""]
+    if containers:
+        yield containers
+        yield from (list(group) for group in grouped(containers))
+    if texts:
+        yield texts
+    if containers and texts:
+        yield [*containers, *texts]
 
 
 def _blanks(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer
 from assistant.model.paths import Path, parse_path, related
+from assistant.repairs.edits import MOVES
 
 
 def under_new_names(baseline: Answer, edits: Iterable[Edit]) -> Answer:
     """The old plugin's answer with its paths where the moves take them."""
     changes = dict(baseline.changes)
     for edit in edits:
-        if edit.op == "move" and edit.to:
+        if edit.op in MOVES and edit.to:
             source, destination = parse_path(edit.path), parse_path(edit.to)
             changes = {
                 (*destination, *path[len(source) :])

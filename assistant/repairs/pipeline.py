@@ -1,6 +1,7 @@
 """The experiments on one resource, and the repair that they support."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from assistant.model.edit import Edit
@@ -13,7 +14,7 @@ from assistant.model.schema import PackageSchema, ResourceSchema
 from assistant.model.state import Resource
 from assistant.model.urn import Urn, short_type
 from assistant.model.values import is_zero, opened, without_defaults
-from assistant.repairs.edits import apply_edits
+from assistant.repairs.edits import apply_edit, apply_edits
 from assistant.repairs.fit import deployed_inputs, fitting_edits
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import with_live_read
@@ -61,7 +62,7 @@ class Pipeline:
             # Check also reads the stored inputs, and may fail on their old shape alone.
             again = self.new_plugin.ask(carried, deployed)
             bump = replace(bump, rejected_inputs=again.rejected_inputs, checked=again.checked)
-        baseline = under_new_names(baseline, given)
+        baseline = under_new_names(self._apart_from_order(stored, baseline, given), given)
         trial = Trial(
             self.old,
             self.new,
@@ -77,12 +78,26 @@ class Pipeline:
             return replace(trial, refusal=refusal)
 
         search = Search(self.new_plugin, resource, deployed, baseline, bump, schema, retyping)
+        insisting = {recipe.id for recipe in recipes if recipe.even_if_quiet}
+        search.needed = any(edit.source in insisting for edit in given)
         return self._repair(trial, search, given)
 
     def _baseline(self, stored: Resource) -> Answer:
         answer = self.old_plugin.ask(stored, without_defaults(stored.inputs))
         # Stored inputs are checked ones, which a plugin may not accept a second time.
         return self.old_plugin.diff(stored, stored.inputs) if answer.rejected_inputs else answer
+
+    def _apart_from_order(self, stored: Resource, baseline: Answer, given: list[Edit]) -> Answer:
+        """The baseline less what the old plugin drops once lists without an order are sorted."""
+        ordered = stored
+        for edit in given if baseline.changes else ():
+            if edit.op == "sort":
+                with suppress(EditError):  # It may sort what only the new shape has.
+                    ordered = apply_edit(ordered, edit)
+        if ordered == stored:
+            return baseline
+        again = self._baseline(ordered)
+        return again if again.error is None and not beyond(again, baseline) else baseline
 
     def _read_live(self, trial: Trial, stored: Resource) -> Trial:
         baseline = trial.baseline
@@ -125,7 +140,8 @@ class Pipeline:
 
     def _repair(self, trial: Trial, search: Search, given: list[Edit]) -> Trial:
         quiet = trial.bump.error is None and not beyond(trial.bump, trial.baseline)
-        if quiet and not search.retyping:
+        fine = quiet and not search.retyping and not search.needed
+        if fine:
             best = Candidate(search.stored, (), trial.bump, complete=True)
         elif self.recipes_only and not trial.recipes:
             return replace(trial, refusal="no recipe covers it, and --recipes-only is set")
@@ -139,7 +155,7 @@ class Pipeline:
             best = best if self.recipes_only and not best.edits else result.candidate
         if search.schema is None and (unseen := self._unseen_inputs(search, best)):
             return replace(trial, homeless=unseen, refusal=_no_place(unseen, self.new))
-        if quiet and not search.retyping:
+        if fine:
             return trial
         if refusal := trial.live_problem or self._objection(search, best):
             return replace(trial, refusal=refusal)

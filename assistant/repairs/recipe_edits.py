@@ -16,10 +16,10 @@ from assistant.model.paths import (
 from assistant.model.recipe import Condition, Recipe, RecipeEdit
 from assistant.model.state import Resource
 from assistant.model.values import RESERVED, is_blank, opened, revealed
-from assistant.repairs.edits import apply_edit, marker_edit, side_of
+from assistant.repairs.edits import MOVES, apply_edit, marker_edit, side_of
 from assistant.repairs.reshape import ARGUMENTS, RESHAPES
 
-OPERATIONS = ("move", "copy", "fill", "drop", "drop-empty", *RESHAPES)
+OPERATIONS = ("move", "append", "copy", "fill", "drop", "drop-empty", *RESHAPES)
 _IDENTITY = ("id", *RESERVED)
 
 
@@ -28,8 +28,10 @@ def problems_in(recipe: Recipe) -> Iterator[str]:
         where = f"recipe {recipe.id}, edit {number}"
         if edit.op not in OPERATIONS:
             yield f"{where}: `op` must be one of {', '.join(OPERATIONS)}"
-        if (edit.op in ("move", "copy")) != bool(edit.to):
-            yield f"{where}: `to` goes with `move` and `copy`, and only with those"
+        if (edit.op in (*MOVES, "copy")) != bool(edit.to):
+            yield f"{where}: `to` goes with `move`, `append` and `copy`, and only with those"
+        if edit.op == "append" and not isinstance(edit.value, dict | None):
+            yield f"{where}: `value` must be the members to add to each item"
         if edit.op == "drop" and not edit.reason:
             yield f"{where}: `drop` needs a `reason`"
         if edit.op == "fill" and edit.value is None:
@@ -38,7 +40,12 @@ def problems_in(recipe: Recipe) -> Iterator[str]:
             yield f"{where}: `value` must be a list of the keys to keep"
         if edit.op in ARGUMENTS and not ARGUMENTS[edit.op][0](edit.value):
             yield f"{where}: `value` must be {ARGUMENTS[edit.op][1]}"
-        written = [edit.path, *([edit.to] if edit.to and edit.op == "move" else [])]
+        written = [
+            path
+            for placed in edit.placed()
+            for path in (placed.path, placed.to if edit.op in MOVES else None)
+            if path
+        ]
         if "outputs" in _sides(edit) and any(parse_path(path)[0] in _IDENTITY for path in written):
             yield f"{where}: a recipe cannot edit the ID or a reserved key"
 
@@ -47,7 +54,7 @@ def follow(resource: Resource, recipes: Sequence[Recipe]) -> tuple[Resource, lis
     """Apply recipes in order. What is already done yields no edit. Raises EditError."""
     edits = []
     for recipe in recipes:
-        for pattern in recipe.edits:
+        for pattern in (placed for edit in recipe.edits for placed in edit.placed()):
             # Conditions see the resource as it was before this pattern touched either side.
             start = resource
             for side in _sides(pattern):
@@ -98,7 +105,7 @@ def _edit_for(
         kept = isinstance(pattern.value, list) and path[-1] in pattern.value
         if declared or kept or not is_blank(current):
             return None
-    elif op == "move" and opened(current) is None:
+    elif op in MOVES and opened(current) in (None, *([[]] if op == "append" else [])):
         op, to = "drop-empty", ()
     return Edit(
         op=op,
@@ -116,7 +123,4 @@ def _holds(
     resource: Resource, condition: Condition, pattern: RecipeEdit, side: Side, path: Path
 ) -> bool:
     at = bind(parse_path(condition.path), parse_path(pattern.path), path)
-    value = look_up(side_of(resource, condition.side or side), at)
-    if condition.empty is not None and is_blank(value) != condition.empty:
-        return False
-    return condition.one_of is None or revealed(value) in condition.one_of
+    return condition.accepts(look_up(side_of(resource, condition.side or side), at))

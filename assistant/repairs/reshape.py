@@ -2,21 +2,27 @@
 
 import json
 import math
+import re
 from collections.abc import Callable
 from typing import Final
 
+from assistant.model.paths import children
 from assistant.model.values import (
     Secret,
     Value,
+    has_masked,
     has_secret,
     is_blank,
     is_object,
+    is_zero,
     opened,
     revealed,
     scalar_to_string,
+    without_defaults,
 )
 
 _LARGEST_EXACT: Final = 2**53
+_DURATION: Final = re.compile(r"(?:([0-9]{1,9})h)?(?:([0-9]{1,9})m)?(?:([0-9]{1,9})s)?")
 
 
 class EditError(Exception):
@@ -95,6 +101,93 @@ def translate(value: Value, table: Value) -> Value:
     return value
 
 
+def seconds(value: Value, _: Value) -> Value:
+    """`"1m30s"` as 90."""
+    if not isinstance(value, str):
+        return value
+    match = _DURATION.fullmatch(value)
+    if match is None:
+        raise EditError("it is not a duration in whole hours, minutes and seconds")
+    hours, minutes, rest = (int(part or 0) for part in match.groups())
+    return hours * 3600 + minutes * 60 + rest if value else None
+
+
+def to_json(value: Value, _: Value) -> Value:
+    """An object or a list as compact JSON with sorted keys."""
+    if not isinstance(value, dict | list):
+        return value
+    if has_masked(value):
+        raise EditError("it holds a secret that cannot be read")
+    plain = revealed(without_defaults(value))
+    text = json.dumps(plain, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return Secret(text) if has_secret(value) else text
+
+
+def sort(value: Value, key: Value) -> Value:
+    """For what was a set and is now a list, whose order in inputs and outputs must agree."""
+    if not isinstance(value, list):
+        return value
+
+    def rank(item: Value) -> str:
+        plain = revealed(item)
+        found = plain.get(key) if key and isinstance(plain, dict) else plain
+        return found if isinstance(found, str) else json.dumps(found, sort_keys=True)
+
+    return sorted(value, key=rank)
+
+
+def unroll(value: Value, key: Value) -> Value:
+    """`[{key: [a, b], c: d}]` as `[{key: a, c: d}, {key: b, c: d}]`."""
+    if not isinstance(value, list):
+        return value
+    unrolled = []
+    for item in value:
+        members = _members(item)
+        copies = [{**members, key: one} for one in _items(members.get(key))] or [members]
+        unrolled += [_as_secret_as(item, copy) for copy in copies]
+    return unrolled
+
+
+def spread(value: Value, keys: Value) -> Value:
+    """`[{a: [1, 2], b: 3}]` as `[{a: 1}, {a: 2}, {b: 3}]`, in the order of `keys`."""
+    if not isinstance(value, list):
+        return value
+    objects = [(item, _members(item)) for item in value]
+    if any(
+        name not in keys and not _is_unset(member)
+        for _, members in objects
+        for name, member in children(members)
+    ):
+        raise EditError("an item has a member that the recipe does not list")
+    return [
+        _as_secret_as(item, {key: one})
+        for key in keys
+        for item, members in objects
+        if not _is_unset(members.get(key))
+        for one in _items(members[key]) or [members[key]]
+    ]
+
+
+def _members(item: Value) -> dict[str, Value]:
+    if not is_object(opened(item)):
+        raise EditError("an item is not an object")
+    return dict(opened(item))
+
+
+def _items(value: Value) -> list[Value]:
+    inner = opened(value)
+    return [_as_secret_as(value, item) for item in inner] if isinstance(inner, list) else []
+
+
+def _is_unset(value: Value) -> bool:
+    """An object is set even when empty: `{everyone: {}}` says much."""
+    return not isinstance(opened(value), dict) and is_zero(value)
+
+
+def _as_secret_as(source: Value, value: Value) -> Value:
+    return Secret(opened(value)) if isinstance(source, Secret) else value
+
+
 RESHAPES: Final[dict[str, Callable[[Value, Value], Value]]] = {
     "clear": clear,
     "wrap": wrap,
@@ -104,11 +197,21 @@ RESHAPES: Final[dict[str, Callable[[Value, Value], Value]]] = {
     "nest": nest,
     "key-by": key_by,
     "translate": translate,
+    "seconds": seconds,
+    "to-json": to_json,
+    "sort": sort,
+    "unroll": unroll,
+    "spread": spread,
 }
 
 
 def _is_text(argument: Value) -> bool:
     return isinstance(argument, str) and bool(argument)
+
+
+def _is_keys(argument: Value) -> bool:
+    is_texts = isinstance(argument, list) and all(map(_is_text, argument))
+    return is_texts and len(set(argument)) == len(argument) > 0
 
 
 def _is_table(argument: Value) -> bool:
@@ -123,5 +226,8 @@ ARGUMENTS: Final[dict[str, tuple[Callable[[Value], bool], str]]] = {
     "nest": (_is_text, "the key"),
     "key-by": (_is_text, "the key"),
     "translate": (_is_table, "a list of [old, new] pairs"),
+    "sort": (lambda key: key is None or _is_text(key), "the key to sort by, if any"),
+    "unroll": (_is_text, "the key"),
+    "spread": (_is_keys, "a list of keys, each once"),
 }
 """What `value` must be, for the operations that take one."""

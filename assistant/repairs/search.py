@@ -31,6 +31,8 @@ class Search:
     bump: Answer
     schema: ResourceSchema | None
     retyping: bool = False
+    needed: bool = False
+    """Whether a recipe asks for its edits even where the plugin is quiet without them."""
     questions: int = 0
 
     def attempt(self, edits: Sequence[Edit]) -> Candidate:
@@ -44,6 +46,8 @@ class Search:
         return Candidate(resource, complete_edits, answer, self._rank(answer) == _COMPLETE)
 
     def accepts(self, candidate: Candidate) -> bool:
+        if self.needed and candidate.complete:
+            return True
         return acceptable(candidate.answer, self.bump, self.baseline, retyping=self.retyping)
 
     def best(self, given: Sequence[Edit], marker: int | None = None) -> Candidate:
@@ -123,6 +127,5 @@ class Search:
         if isinstance(name, str):
             shape = self.schema.outputs if self.schema else None
             yield from empties.proposals(name, outputs, self.deployed, best.answer, shape)
-        elif drops := empties.empty_containers(outputs, self.deployed):
-            yield drops
-            yield from (list(group) for group in empties.grouped(drops))
+        else:
+            yield from empties.blind_proposals(outputs, self.deployed)

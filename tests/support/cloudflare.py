@@ -1,0 +1,99 @@
+"""The real Cloudflare plugins, questioned directly, with the loopback API as their cloud."""
+
+import gzip
+import json
+import os
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+
+from assistant.demo.api import LoopbackApi
+from assistant.demo.sandbox import Sandbox
+from assistant.files.recipes import load_recipes
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release
+from assistant.model.schema import PackageSchema
+from assistant.model.state import Resource
+from assistant.plugins.locate import PluginHost
+from assistant.plugins.pool import PluginPool
+from assistant.repairs.pipeline import Pipeline
+from assistant.system.children import Reaper
+from tests.support.places import CORPUS, real_cloudflare
+
+OLD, NEW = Release("cloudflare", "5.49.1"), Release("cloudflare", "6.17.0")
+_PROVIDER = Resource(
+    "urn:pulumi:dev::site::pulumi:providers:cloudflare::default", "pulumi:providers:cloudflare"
+)
+
+
+def token(name):
+    return f"cloudflare:index/{name[0].lower()}{name[1:]}:{name}"
+
+
+def recipes():
+    return load_recipes(["cloudflare"]).recipes
+
+
+def successor(old_token):
+    named = (r.successor for r in recipes() if r.successor and r.covers(old_token, OLD, NEW))
+    return next(named, old_token)
+
+
+def schema_document(release):
+    file = CORPUS / "schemas" / f"pulumi-cloudflare-v{release.version}.schema.json.gz"
+    return json.loads(gzip.decompress(file.read_bytes()))
+
+
+def resource(name, inputs, outputs, resource_id="0123456789abcdef0123456789abcdef"):
+    return Resource(
+        f"urn:pulumi:dev::site::{token(name)}::sample",
+        token(name),
+        inputs,
+        {"id": resource_id, **outputs},
+        {"custom": True, "id": resource_id, "provider": _PROVIDER.reference},
+    )
+
+
+class Bench:
+    def __init__(self, sandbox, api, pool):
+        self.api = api
+        self._sandbox, self._pool = sandbox, pool
+        self._installed = set()
+        self._schema = None
+
+    def plugin(self, release):
+        if release not in self._installed:
+            self._sandbox.use_plugin(real_cloudflare(release.version), release.version)
+            self._installed.add(release)
+        return self._pool.provider(release, _PROVIDER)
+
+    @property
+    def schema(self):
+        """The corpus has it for builds that embed none."""
+        if self._schema is None:
+            self.plugin(NEW)
+            self._schema = self._pool.schema(NEW)
+            if not self._schema.tokens and CORPUS.is_dir():
+                self._schema = PackageSchema(schema_document(NEW))
+        return self._schema
+
+    def trial(self, stored, old=OLD, *, with_schema=True, **changes):
+        schema = self.schema if with_schema else PackageSchema({})
+        pipeline = Pipeline(old, NEW, self.plugin(old), self.plugin(NEW), schema, recipes())
+        return replace(pipeline, **changes).run(stored, successor(stored.type))
+
+    def reads(self, release, entry):
+        """The paths that a refresh asks the API for."""
+        start = len(self.api.requests)
+        self.plugin(release).read(entry)
+        return [path for _, path in self.api.requests[start:]]
+
+
+@contextmanager
+def open_bench(folder):
+    with ExitStack() as exits:
+        sandbox = Sandbox(folder)
+        api = exits.enter_context(closing(LoopbackApi(folder)))
+        env = {key: value for key, value in (os.environ | sandbox.env | api.env).items() if value}
+        reaper = exits.enter_context(closing(Reaper()))
+        pool = PluginPool(PluginHost(sandbox.project, sandbox.home, env), Redactor(), reaper)
+        yield Bench(sandbox, api, exits.enter_context(closing(pool)))
