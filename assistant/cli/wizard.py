@@ -1,14 +1,15 @@
-"""`assistant upgrade`: check and repair, as a conversation."""
+"""`assistant upgrade`: baseline, forecast, bump, check and repair, as a conversation."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+from assistant.cli.preparing import Preparation, chapter
 from assistant.cli.repairing import consent, exit_code, finish_interrupted, write_question
 from assistant.cli.terminal import Terminal
 from assistant.engine.cli import StackHandle, open_stack, open_workspace, stack_names
 from assistant.engine.project import Project
 from assistant.model.edit import Repair
-from assistant.model.errors import DeclinedError, StackNotFoundError
+from assistant.model.errors import DeclinedError, InputError, StackNotFoundError
 from assistant.model.plan import Plan
 from assistant.model.report import DEFAULT_FAIL_ON, Report
 from assistant.model.urn import name_of, short_type
@@ -26,6 +27,8 @@ class Wizard:
     options: Options
     yes: bool = False
     backup_dir: Path | None = None
+    release: tuple[str, str] | None = None
+    """The provider and version to move to. None looks for a bump that was already made."""
 
     @property
     def asking(self) -> bool:
@@ -34,11 +37,20 @@ class Wizard:
     def run(self, folder: Path, stack: str | None) -> int:
         handle = self._choose_stack(folder, stack)
         with open_session(handle, self.terminal.progress, self.backup_dir) as session:
-            report = finish_interrupted(self.terminal, session, self.yes)
-            if report:
+            if report := finish_interrupted(self.terminal, session, self.yes):
                 self.terminal.result(report)
-            report = report or self._check_and_repair(session)
-        return exit_code(report, DEFAULT_FAIL_ON, explicit=False)
+                return _code(report)
+            if self.release is None:
+                return _code(self._check_and_repair(session))
+            preparation = Preparation(self.terminal, session, self.options, self.yes, *self.release)
+            if preparation.is_done():
+                self.terminal.say("The program already has {} {}.".format(*self.release))
+                return _code(self._check_and_repair(session))
+            if (code := preparation.run()) is not None:
+                return code
+        # What a session has learnt about the project is stale after the bump.
+        with open_session(handle, self.terminal.progress, self.backup_dir) as session:
+            return _code(self._check_and_repair(session))
 
     def _choose_stack(self, folder: Path, stack: str | None) -> StackHandle:
         if stack or not self.asking:
@@ -55,12 +67,15 @@ class Wizard:
         return StackHandle(self.terminal.choose("Which stack?", names, default), workspace)
 
     def _check_and_repair(self, session: Session) -> Report:
+        chapter(self.terminal, "Check")
         investigation = Investigation(session, self.options)
         diagnosis = Report(stacks=(investigation.report(),))
         self.terminal.result(diagnosis)
+        self._require_the_release(investigation)
         if investigation.blocker() or not investigation.selection.repairs:
             self._end_without_repair(diagnosis)
             return diagnosis
+        chapter(self.terminal, "Repair")
         plan = investigation.plan()
         if left_out := self._choose_cohorts(plan):
             investigation.settle(left_out)
@@ -72,6 +87,19 @@ class Wizard:
         self.terminal.say()
         self.terminal.result(report)
         return report
+
+    def _require_the_release(self, investigation: Investigation) -> None:
+        """A bump can land in another environment than the one that runs the program."""
+        if self.release is None:
+            return
+        package, version = self.release
+        targets = investigation.evidence.targets.values()
+        used = {target.new.version for target in targets if target.new.package == package}
+        if used and version not in used:
+            raise InputError(
+                f"The program runs with {package} {', '.join(sorted(used))}, not {version}",
+                "Install the bump where Pulumi runs the program, then run this again.",
+            )
 
     def _choose_cohorts(self, plan: Plan) -> list[str]:
         """The resources that the user leaves out. With one cohort, the last question is enough."""
@@ -111,5 +139,12 @@ class Wizard:
             1: "Mend the error above, then run `assistant upgrade` again.",
             3: "No repair is needed, or none is safe. Follow the advice above before `pulumi up`.",
         }[diagnosis.exit_code()]
+        lines = [[step]]
+        if not self.release and diagnosis.complete and not diagnosis.stacks[0].upgrades:
+            lines.append(["No bump was found. Start one: `assistant upgrade PROVIDER@VERSION`."])
         self.terminal.say()
-        self.terminal.show([Page(["Next"], [[step]])])
+        self.terminal.show([Page(["Next"], lines)])
+
+
+def _code(report: Report) -> int:
+    return exit_code(report, DEFAULT_FAIL_ON, explicit=False)

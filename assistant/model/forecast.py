@@ -1,8 +1,115 @@
-"""What a bump would do, before any code changes."""
+"""What a bump would do, before any code changes, and which releases show a symptom."""
+
+from typing import Final, Literal
 
 from assistant.model.base import Model
+
+VERDICTS: Final = ("quiet", "repairable", "code-edit", "person")
+"""From least to most work. A resource gets the last one that applies."""
+
+
+class Site(Model):
+    """One resource that a code edit concerns."""
+
+    urn: str
+    source: str | None = None
+    """`file:line` as state records it, relative to the project."""
+    value: str | None = None
+    """The value from state that keeps things as they are: short JSON, with secrets masked."""
+
+
+class CodeEdit(Model):
+    kind: str
+    type: str
+    path: str = ""
+    to: str | None = None
+    """The new name of the type or the property."""
+    summary: str
+    certain: bool = True
+    """False where state cannot tell whether the program needs it."""
+    sites: tuple[Site, ...] = ()
+
+
+class ResourceForecast(Model):
+    urn: str
+    type: str
+    verdict: str
+    op: str | None = None
+    """The step after the bump, on unrepaired state. None where the plugins could not tell."""
+    op_after_repair: str | None = None
+    """Set where a repair is proven, even if the resource needs more than that."""
+    reason: str = ""
+    source: str | None = None
+
+
+class Notice(Model):
+    """A known issue of the new release, for a type that the stack uses."""
+
+    id: str
+    summary: str
+    fixed: str | None = None
+    link: str
 
 
 class Forecast(Model):
     provider: str
     version: str
+    basis: str = "plugins"
+    """The weakest source that it rests on: `plugins`, `schemas` or `known-issues`."""
+    resources: tuple[ResourceForecast, ...] = ()
+    code_edits: tuple[CodeEdit, ...] = ()
+    known_issues: tuple[Notice, ...] = ()
+
+    def having(self, verdict: str) -> list[ResourceForecast]:
+        return [resource for resource in self.resources if resource.verdict == verdict]
+
+
+class Probe(Model):
+    """What one release does."""
+
+    version: str
+    status: Literal["good", "bad", "unknown"]
+    summary: str
+    repairable: bool = False
+    """Whether a state repair alone ends the symptom."""
+    urns: tuple[str, ...] = ()
+    """The resources that show it."""
+
+
+class BadRange(Model):
+    """Bad releases with no good one between them, among those that were tried."""
+
+    first: str
+    last: str
+    good_before: str | None = None
+    good_after: str | None = None
+
+
+class Recommendation(Model):
+    kind: str
+    """`safe-version`, `stepping-stone`, `repair` or `stay`."""
+    version: str
+    summary: str
+
+
+class Bisection(Model):
+    format_version: Literal[1] = 1
+    stack: str
+    provider: str
+    current: str
+    symptom: str
+    probes: tuple[Probe, ...] = ()
+    untried: tuple[str, ...] = ()
+    ranges: tuple[BadRange, ...] = ()
+    recommendations: tuple[Recommendation, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def bad(self) -> tuple[str, ...]:
+        return tuple(probe.version for probe in self.probes if probe.status == "bad")
+
+    def exit_code(self) -> int:
+        """1 if a release could not be judged, 3 if one is bad, else 0."""
+        if any(probe.status == "unknown" for probe in self.probes):
+            return 1
+        return 3 if self.bad else 0

@@ -31,7 +31,7 @@ class PluginHost:
         engine. `exact` prefers the cache to those, to reach a version that the engine would not.
         """
         found = self._find(release, exact)
-        if not found and self._may_install and self.install and self.install(release):
+        if not found and self.fetch(release):
             found = self._find(release, exact)
         if not found:
             name, version = release.plugin, release.plugin_version
@@ -40,6 +40,10 @@ class PluginHost:
                 f"Run `pulumi plugin install resource {name} {version}`.",
             )
         return found
+
+    def fetch(self, release: Release) -> bool:
+        """Have Pulumi install the plugin, where that is allowed."""
+        return self.may_install and self.install is not None and self.install(release)
 
     def installed_versions(self, plugin: str) -> list[str]:
         """Oldest first."""
@@ -53,7 +57,7 @@ class PluginHost:
         return sorted(versions, key=version_key)
 
     @property
-    def _may_install(self) -> bool:
+    def may_install(self) -> bool:
         return self.env.get("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "").lower() not in _TRUE
 
     def _find(self, release: Release, exact: bool) -> Path | None:

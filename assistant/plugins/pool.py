@@ -22,8 +22,12 @@ _DEFAULT_TIMEOUT = 60.0
 
 
 class PluginPool:
-    def __init__(self, host: PluginHost, redactor: Redactor, reaper: Reaper) -> None:
+    def __init__(
+        self, host: PluginHost, redactor: Redactor, reaper: Reaper, *, exact: bool = False
+    ) -> None:
+        """With `exact`, no binary ever answers for a version other than its own."""
         self.host = host
+        self._exact = exact
         self._redactor = redactor
         self._reaper = reaper
         self._timeout = _timeout(host.env.get(TIMEOUT_VARIABLE))
@@ -31,6 +35,9 @@ class PluginPool:
         self._engine: EngineStub | None = None
         self._providers: dict[tuple[Release, str], Provider | PluginError] = {}
         self._schemas: dict[Release, PackageSchema] = {}
+        # Failures are kept, since each may have cost a timeout or a download.
+        self._without_schema: dict[Release, PluginError] = {}
+        self._unstartable: dict[tuple[Release, bool], PluginError] = {}
 
     def provider(
         self,
@@ -60,13 +67,16 @@ class PluginPool:
     def schema(self, release: Release, *, exact: bool = False) -> PackageSchema:
         """Needs no configuration. Raises PluginError."""
         with self._lock:
+            if release in self._without_schema:
+                raise self._without_schema[release].with_traceback(None)
             if release not in self._schemas:
                 connection = self._connect(release, exact)
                 try:
                     parameterize(connection, release)
                     self._schemas[release] = read_schema(connection, release)
                 except CallError as error:
-                    raise self._failure(release, "give its schema", error) from None
+                    self._without_schema[release] = self._failure(release, "give its schema", error)
+                    raise self._without_schema[release] from None
                 finally:
                     connection.close()
             return self._schemas[release]
@@ -101,11 +111,25 @@ class PluginPool:
         raise self._failure(release, "be configured", errors[-1])
 
     def _connect(self, release: Release, exact: bool) -> Connection:
+        key = (release, exact or self._exact)
+        if key not in self._unstartable:
+            try:
+                return self._launch(*key)
+            except PluginError as error:
+                self._unstartable[key] = error
+        raise self._unstartable[key].with_traceback(None)
+
+    def _launch(self, release: Release, exact: bool) -> Connection:
         binary = self.host.locate(release, exact=exact)
         self._engine = self._engine or EngineStub()
         connection = Connection(binary, self.host, self._engine, self._reaper, self._timeout)
         if exact and self.host.pulumi_home.absolute() not in binary.parents:
-            self._require_version(connection, release)
+            try:
+                self._require_version(connection, release)
+            except PluginError:
+                if not self.host.fetch(release) or self.host.locate(release, exact=True) == binary:
+                    raise
+                return self._launch(release, exact)
         return connection
 
     def _require_version(self, connection: Connection, release: Release) -> None:

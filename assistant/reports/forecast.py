@@ -1,9 +1,161 @@
-"""Lays out a forecast."""
+"""Lays out a forecast, and a bisection."""
 
-from assistant.model.report import StackReport
-from assistant.reports.findings import stack_page
-from assistant.reports.outline import Page
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from assistant.model.forecast import (
+    VERDICTS,
+    BadRange,
+    Bisection,
+    CodeEdit,
+    Forecast,
+    ResourceForecast,
+    Site,
+)
+from assistant.model.report import Finding, StackReport
+from assistant.model.urn import name_of, short_type
+from assistant.reports.findings import problem_entry
+from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
+
+_LABELS: Final = {
+    "quiet": "quiet",
+    "repairable": "repairable",
+    "code-edit": "in need of a code edit",
+    "person": "in need of a person",
+}
 
 
 def forecast_page(stack: StackReport) -> Page:
-    return stack_page(stack)
+    forecast = stack.forecast
+    assert forecast
+    olds = ", ".join(upgrade.old for upgrade in stack.upgrades) or forecast.version
+    findings = {finding.previous_urn or finding.urn: finding for finding in stack.findings}
+    tally = ", ".join(
+        f"{number:,} {_LABELS[verdict]}"
+        for verdict in VERDICTS
+        if (number := len(forecast.having(verdict)))
+    )
+    edits = forecast.code_edits
+
+    def group(title: str, verdict: str, tone: Tone) -> Section:
+        return Section(title, list(_resource_entries(forecast.having(verdict), findings)), tone)
+
+    sections = [
+        Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
+        Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
+        group("Needs a person", "person", "danger"),
+        group("Needs a code edit", "code-edit", "warning"),
+        group("Repairable", "repairable", "good"),
+        Section("Code edits", [_edit_entry(e) for e in edits if e.certain], "warning"),
+        Section("Check your code for these", list(_possible_edits(edits))),
+        Section("Known issues", list(_notices(forecast))),
+    ]
+    grave = not stack.complete or forecast.having("person")
+    lead = "" if stack.complete else "The forecast is incomplete. "
+    return Page(
+        ["Forecast for ", Code(stack.stack), f": {forecast.provider} {olds} → {forecast.version}"],
+        [[f"{lead}{count(len(forecast.resources), 'resource')}: {tally or 'it is not used'}."]],
+        [section for section in sections if section.entries],
+        "danger" if grave else "warning" if stack.findings else "good",
+    )
+
+
+def _resource_entries(
+    resources: Sequence[ResourceForecast], findings: dict[str, Finding]
+) -> Iterator[Entry]:
+    groups: dict[object, list[ResourceForecast]] = {}
+    for item in resources:
+        groups.setdefault((item.type, item.op, item.op_after_repair, item.reason), []).append(item)
+    for group in sorted(groups.values(), key=len, reverse=True):
+        first, found = group[0], [findings[item.urn] for item in group]
+        step = {None: "", "same": "", "error": " would fail"}.get(first.op, f" would {first.op}")
+        if first.op_after_repair:
+            after = "quiet" if first.op_after_repair == "same" else first.op_after_repair
+            step += f"; after a state repair: {after}"
+        head: Line = [f"{len(group):,} of ", Code(short_type(first.type)), step]
+        names = listing(sorted(name_of(item.urn) for item in group))
+        yield Entry(head, [names, *([[first.reason]] if first.reason else []), *_details(found)])
+
+
+def _details(found: Sequence[Finding]) -> Iterator[Line]:
+    if error := next((finding.error for finding in found if finding.error), None):
+        yield ["fails: ", Code(error)]
+    shown: dict[str, Counter[str]] = {}
+    for finding in found:
+        for item in finding.properties:
+            if item.rule != "culprit":
+                shown.setdefault(item.cause, Counter())[item.path or "(no property named)"] += 1
+    for cause, paths in shown.items():
+        yield [f"{cause}: ", *listing([path for path, _ in paths.most_common()])]
+    for hazard, number in Counter(name for f in found for name in f.hazards).items():
+        reason = next(f.hazard_reasons[hazard] for f in found if hazard in f.hazards)
+        yield [f"hazard {hazard} ({number:,} of them): {reason}"]
+    for remedy in found[0].remedies:
+        if remedy.kind == "reimport":
+            yield [f"→ {remedy.summary}"]
+            yield from ([f"  {number}. {step}"] for number, step in enumerate(remedy.steps, 1))
+
+
+def _edit_entry(edit: CodeEdit) -> Entry:
+    places: dict[tuple[str | None, str | None], list[Site]] = {}
+    for site in edit.sites:
+        places.setdefault((site.source, site.value), []).append(site)
+    lines: list[Line] = []
+    for (source, value), sites in places.items():
+        where: Line = [Code(source), ": "] if source else []
+        keep: Line = [" = ", Code(value)] if value else []
+        lines.append([*where, *listing(sorted(name_of(site.urn) for site in sites), 3), *keep])
+    return Entry([Code(short_type(edit.type)), f": {edit.summary}"], lines)
+
+
+def _possible_edits(edits: Sequence[CodeEdit]) -> Iterator[Entry]:
+    """By type, since each concerns all of a type's resources or the code that reads them."""
+    by_type: dict[str, list[CodeEdit]] = {}
+    for edit in edits:
+        if not edit.certain:
+            by_type.setdefault(edit.type, []).append(edit)
+    for token, group in by_type.items():
+        sources = {site.source: None for edit in group for site in edit.sites if site.source}
+        where: Line = [" at ", *listing(list(sources))] if sources else []
+        yield Entry([Code(short_type(token)), *where], [[edit.summary] for edit in group])
+
+
+def _notices(forecast: Forecast) -> Iterator[Entry]:
+    for issue in forecast.known_issues:
+        fixed = f"Fixed in {issue.fixed}. " if issue.fixed else ""
+        yield Entry([issue.summary], [[f"{fixed}See ", Code(issue.link)]])
+
+
+def bisection_page(result: Bisection) -> Page:
+    width = max((len(probe.version) for probe in result.probes), default=0)
+    probes = [
+        Entry(
+            [f"{probe.version:<{width}}  {probe.status:<7}  {probe.summary}"],
+            [listing(sorted(map(name_of, probe.urns)))] if probe.urns else [],
+        )
+        for probe in result.probes
+    ]
+    untried = [Entry(listing(result.untried, 12))] if result.untried else []
+    sections = [
+        Section("Warnings", [Entry([warning]) for warning in result.warnings], "warning"),
+        Section("Releases", probes),
+        Section("Not tried, so a short-lived fault may hide there", untried, "warning"),
+        Section("Recommended", [Entry([r.summary]) for r in result.recommendations], "good"),
+    ]
+    clean = "No release that could be judged shows it."
+    return Page(
+        ["Bisection for ", Code(result.stack), f": {result.provider}, from {result.current}"],
+        [
+            [f"Symptom: {result.symptom}."],
+            *([[_range_text(found)] for found in result.ranges] or [[clean]]),
+        ],
+        [section for section in sections if section.entries],
+        ("good", "danger", "plain", "warning")[result.exit_code()],
+    )
+
+
+def _range_text(found: BadRange) -> str:
+    start = f"after {found.good_before}" if found.good_before else "the first that was judged"
+    end = f"ends with {found.good_after}" if found.good_after else "no later release tried ends it"
+    return f"It starts with {found.first} ({start}), and {end}."

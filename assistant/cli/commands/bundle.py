@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant.cli import flags
+
+
+def bundle(
+    release: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[PROVIDER@VERSION]",
+            help="The faulty release. By default, the bump that was already made.",
+        ),
+    ] = None,
+    out: Annotated[Path, typer.Option("--out", "-o", help="A new folder for the files.")] = Path(
+        "assistant-bundle"
+    ),
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PROPERTY", help="Leave its values as they are, secrets aside."),
+    ] = None,
+    state: Annotated[Path | None, typer.Option(help="Read this export, and no stack.")] = None,
+    stack: flags.Stack = None,
+    cwd: flags.Cwd = Path(),
+    written_by: flags.From = None,
+    recipes: flags.Recipes = None,
+    output: flags.Output = flags.Format.text,
+    non_interactive: flags.NonInteractive = False,
+) -> None:
+    """Write a redacted reproduction for a provider's maintainers.
+
+    Nothing is sent.
+    """
+    from assistant.cli.arguments import options_from, refuse_together
+    from assistant.cli.releases import bench_from, release_from
+    from assistant.cli.terminal import Terminal
+    from assistant.files.bundles import require_empty, write_bundle
+    from assistant.reports.bundle import contents_page, issue_page
+    from assistant.reports.markdown import as_markdown
+    from assistant.workflows.bundling import bumped_release, bundled
+
+    if state:
+        refuse_together("--state", {"--stack": stack})
+        if release is None:
+            raise typer.BadParameter("--state needs PROVIDER@VERSION")
+    wanted = None if release is None else release_from(release)
+    options = options_from(written_by, recipes)
+    terminal = Terminal(output, non_interactive=non_interactive)
+    terminal.stack_name = stack or ""
+    with terminal.failures_reported():
+        require_empty(out)
+        with bench_from(terminal, cwd, stack, state) as bench:
+            package, version = wanted or bumped_release(bench)
+            result, disguised = bundled(bench, package, version, options, keep or ())
+        write_bundle(out, result, disguised, as_markdown([issue_page(result)]))
+        terminal.document(result, [contents_page(result, str(out))])

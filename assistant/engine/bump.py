@@ -1,0 +1,239 @@
+"""How a project's own package manager moves it to another provider release."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Final
+
+import yaml
+
+from assistant.engine.project import Project
+from assistant.model.errors import InputError
+from assistant.model.release import Release, version_key
+from assistant.model.urn import package_of
+
+_SPECIFIERS: Final = r"(?:[ \t,]*[<>=!~]+[ \t]*[\w.*+-]+)*"
+_PYTHON_LOCKS: Final = {"uv.lock": "uv", "poetry.lock": "poetry"}
+_NODE_LOCKS: Final = {
+    "pnpm-lock.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "package-lock.json": "npm",
+}
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    file: Path
+    before: str = field(repr=False)
+    after: str = field(repr=False)
+
+    @property
+    def lines(self) -> list[str]:
+        """The new text of each line that changes."""
+        pairs = zip(self.before.splitlines(), self.after.splitlines(), strict=False)
+        return [new.strip() for old, new in pairs if old != new]
+
+
+@dataclass(frozen=True)
+class Bump:
+    """With neither a command nor a rewrite, the notes say what to do by hand."""
+
+    folder: Path
+    command: tuple[str, ...] = ()
+    rewrites: tuple[Rewrite, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def command_line(self) -> str:
+        quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        return quote(self.command)
+
+
+def plan_bump(
+    project: Project, release: Release, env: Mapping[str, str], terraform_address: str | None = None
+) -> Bump:
+    """Only reads. `terraform_address` is that of a generated package's Terraform provider."""
+    if terraform_address:
+        return _generated(project, release, terraform_address)
+    main = project.folder / str(project.settings.get("main") or "")
+    runtime = project.settings.get("runtime")
+    options = runtime.get("options") if isinstance(runtime, dict) else None
+    program = _Program(
+        project,
+        main if main.is_dir() else main.parent,
+        options if isinstance(options, dict) else {},
+        env,
+    )
+    planner = _PLANNERS.get(project.runtime)
+    return (planner and planner(program, release)) or _by_hand(project, release)
+
+
+@dataclass(frozen=True)
+class _Program:
+    project: Project
+    folder: Path
+    options: Mapping[str, str]
+    env: Mapping[str, str] = field(repr=False)
+
+    def nearest(self, *names: str) -> Path | None:
+        """In the program's folder or above, as far as the repository's root."""
+        for folder in (self.folder, *self.folder.parents):
+            if found := next((folder / name for name in names if (folder / name).is_file()), None):
+                return found
+            if (folder / ".git").exists():
+                break
+        return None
+
+    def manager(self, option: str, locks: Mapping[str, str], default: str) -> str:
+        if (named := self.options.get(option)) in (default, *locks.values()):
+            return str(named)
+        lock = self.nearest(*locks)
+        return locks[lock.name] if lock else default
+
+
+def _text(file: Path | None) -> str:
+    """With its line endings as they are."""
+    try:
+        return file.read_bytes().decode() if file else ""
+    except (OSError, UnicodeDecodeError):
+        raise InputError(f"{file} cannot be read as UTF-8", "Make the bump yourself.") from None
+
+
+def _by_hand(project: Project, release: Release) -> Bump:
+    note = f"Set the {release.package} package to {release.version} in the program, and install it."
+    return Bump(project.folder, notes=(note,))
+
+
+def _python(program: _Program, release: Release) -> Bump:
+    manager = program.manager("toolchain", _PYTHON_LOCKS, "pip")
+    manifest = program.nearest("requirements.txt" if manager == "pip" else "pyproject.toml")
+    text = _text(manifest)
+    spelt = "[-_.]".join(map(re.escape, re.split("[-_.]", release.package)))
+    name = rf"pulumi(?:verse)?[-_.]{spelt}(?![\w.-])"
+    listed = re.search(name, text, re.IGNORECASE)
+    pinned = f"{listed.group() if listed else f'pulumi-{release.package}'}=={release.version}"
+    if manager != "pip":
+        return Bump(manifest.parent if manifest else program.folder, (manager, "add", pinned))
+    line = rf"(?im)^([ \t]*{name}(?:\[[^\]\n]*\])?){_SPECIFIERS}(?=[ \t]*(?:[;#\r]|$))"
+    edited, matches = re.subn(line, lambda match: f"{match[1]}=={release.version}", text)
+    if "--hash" in text:
+        return _by_hand(
+            program.project, release
+        )  # Only the tool that made the hashes can redo them.
+    note = (
+        f"No requirements.txt pins it, so also set {pinned} where the project lists its packages."
+    )
+    return Bump(
+        program.project.folder,
+        (_interpreter(program), "-m", "pip", "install", pinned),
+        (Rewrite(manifest, text, edited),) if manifest and edited != text else (),
+        () if matches else (note,),
+    )
+
+
+def _interpreter(program: _Program) -> str:
+    """The one that Pulumi runs the program with."""
+    windows = sys.platform == "win32"
+    if folder := program.options.get("virtualenv"):
+        return str(Path(folder, "Scripts", "python.exe") if windows else Path(folder, "bin/python"))
+    return program.env.get("PULUMI_PYTHON_CMD") or ("python" if windows else "python3")
+
+
+def _node(program: _Program, release: Release) -> Bump:
+    manifest = program.nearest("package.json")
+    try:
+        document = json.loads(_text(manifest).removeprefix("\ufeff") or "{}")
+        listed = [*document.get("dependencies", ()), *document.get("devDependencies", ())]
+        declared = str(document.get("packageManager", "")).partition("@")[0]
+    except (ValueError, AttributeError, TypeError):
+        raise InputError(f"{manifest} is not a package.json that can be read") from None
+    default = declared if declared in _NODE_LOCKS.values() else "npm"
+    manager = program.manager("packagemanager", _NODE_LOCKS, default)
+    own = re.escape(release.package)
+    pattern = re.compile(rf"@pulumi(?:verse)?/{own}|(?:@[\w.-]+/)?pulumi-{own}")
+    name = next(filter(pattern.fullmatch, listed), f"@pulumi/{release.package}")
+    verb = "install" if manager == "npm" else "add"
+    exact = "--save-exact" if manager in ("npm", "pnpm") else "--exact"
+    command = (manager, verb, exact, f"{name}@{release.version}")
+    return Bump(manifest.parent if manifest else program.folder, command)
+
+
+def _go(program: _Program, release: Release) -> Bump:
+    manifest = program.nearest("go.mod")
+    pattern = rf"(?<!\S)(\w[\w./-]*/pulumi-{re.escape(release.package)}/sdk)(/v\d+)?\s"
+    listed = re.search(pattern, _text(manifest))
+    base = listed[1] if listed else f"github.com/pulumi/pulumi-{release.package}/sdk"
+    major = version_key(release.version).major
+    module = base + (f"/v{major}" if major > 1 else "")
+    old = listed.group().strip() if listed else module
+    note = f"Then change the imports from {old} to {module}, and run `go mod tidy`."
+    return Bump(
+        manifest.parent if manifest else program.folder,
+        ("go", "get", f"{module}@v{release.version}"),
+        notes=(note,) if old != module else (),
+    )
+
+
+def _dotnet(program: _Program, release: Release) -> Bump | None:
+    files = [f for kind in ("cs", "fs", "vb") for f in program.folder.glob(f"*.{kind}proj")]
+    if len(files) != 1:
+        return None
+    parts = release.package.split("-")
+    pattern = rf'"(Pulumi(?:verse)?\.{re.escape("".join(parts))})"'
+    listed = re.search(pattern, _text(files[0]), re.IGNORECASE)
+    name = listed[1] if listed else f"Pulumi.{''.join(map(str.capitalize, parts))}"
+    return Bump(program.folder, ("dotnet", "add", "package", name, "--version", release.version))
+
+
+def _yaml(program: _Program, release: Release) -> Bump:
+    main = program.folder / "Main.yaml"
+    file = main if main.is_file() else program.project.file
+    text = edited = _text(file)
+    try:
+        pins = list(_version_pins(yaml.compose(text), release.package))
+    except yaml.YAMLError:
+        raise InputError(f"{file} cannot be read as YAML", "Correct it.") from None
+    # From the end, so that earlier positions hold. An anchored value is one node, met many times.
+    for node in sorted(set(pins), key=lambda node: -node.start_mark.index):
+        start, end = node.start_mark.index, node.end_mark.index
+        spelt = edited[start:end].replace(node.value, release.version)
+        edited = edited[:start] + spelt + edited[end:]
+    if pins and not (program.project.folder / "sdks" / release.package).is_dir():
+        return Bump(program.project.folder, rewrites=(Rewrite(file, text, edited),))
+    command = ("pulumi", "package", "add", f"{release.package}@{release.version}")
+    return Bump(program.project.folder, command, (Rewrite(file, text, edited),) if pins else ())
+
+
+def _members(node: yaml.Node | None) -> dict[str, yaml.Node]:
+    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+    return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
+
+
+def _version_pins(document: yaml.Node | None, package: str) -> Iterator[yaml.ScalarNode]:
+    for resource in map(_members, _members(_members(document).get("resources")).values()):
+        token, version = resource.get("type"), _members(resource.get("options")).get("version")
+        if token and package_of(str(token.value)) == package:
+            if isinstance(version, yaml.ScalarNode) and version.value:
+                yield version
+
+
+def _generated(project: Project, release: Release, address: str) -> Bump:
+    """The base plugin stays as it is, since the forecast was made with it."""
+    base = f"{release.plugin}@{release.plugin_version}"
+    return Bump(project.folder, ("pulumi", "package", "add", base, address, release.version))
+
+
+_PLANNERS: Final[dict[str, Callable[[_Program, Release], Bump | None]]] = {
+    "python": _python,
+    "nodejs": _node,
+    "go": _go,
+    "dotnet": _dotnet,
+    "yaml": _yaml,
+}

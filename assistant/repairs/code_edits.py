@@ -1,0 +1,212 @@
+"""The edits that a program needs for a new release, from schemas, recipes and stored state."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from assistant.model.edit import Edit
+from assistant.model.forecast import CodeEdit, Site
+from assistant.model.paths import (
+    ABSENT,
+    Path,
+    children,
+    format_path,
+    generalised,
+    get_at,
+    look_up,
+    parse_path,
+)
+from assistant.model.recipe import Recipe
+from assistant.model.redaction import Redactor
+from assistant.model.schema import PackageSchema, ResourceSchema, Shape
+from assistant.model.source import source_of
+from assistant.model.state import Resource
+from assistant.model.urn import short_type
+from assistant.model.values import Value, is_object, opened, without_defaults
+from assistant.repairs.edits import apply_edits
+from assistant.repairs.fit import deployed_inputs, fitting_edits
+from assistant.repairs.recipe_edits import follow
+from assistant.repairs.reshape import EditError
+
+_KINDS = {"array": "a list", "object": "an object"}
+
+
+@dataclass(frozen=True)
+class Need:
+    """One code edit for one resource."""
+
+    kind: str
+    summary: str
+    path: str = ""
+    to: str | None = None
+    certain: bool = True
+    value: Value = field(default=None, repr=False)
+
+
+def needs_of(
+    stored: Resource,
+    new_type: str,
+    recipes: Sequence[Recipe],
+    old: PackageSchema,
+    new: PackageSchema,
+    homeless: Sequence[Path] = (),
+) -> list[Need]:
+    """`homeless` are inputs that a plugin without a schema was seen to ignore."""
+    needs = list(_type_needs(stored.type, new_type, recipes, new))
+    if not any(need.kind == "removed-type" for need in needs):
+        schemas = old.resource(stored.type), new.resource(new_type)
+        needs += _property_needs(stored, recipes, *schemas, homeless)
+    # A recipe's advice is for the type, and may not concern the way this resource uses it.
+    needs += [Need("recipe", text, certain=False) for recipe in recipes for text in recipe.code]
+    return needs
+
+
+def pin(path: str, value: Value) -> Need:
+    summary = f"Set `{path}` to keep its value: the new release would change it"
+    return Need("pin", summary, path, value=value)
+
+
+def merged(needs: Iterable[tuple[Resource, Need]], redactor: Redactor) -> tuple[CodeEdit, ...]:
+    """Each edit once, with every resource that needs it."""
+    groups: dict[tuple[str, str, str], tuple[Need, dict[str, Site]]] = {}
+    for resource, need in needs:
+        _, sites = groups.setdefault((resource.type, need.kind, need.summary), (need, {}))
+        value = None if need.value is None else redactor.value(need.value)
+        sites.setdefault(
+            resource.urn, Site(urn=resource.urn, source=source_of(resource), value=value)
+        )
+    edits = (
+        CodeEdit(
+            kind=need.kind,
+            type=token,
+            path=need.path,
+            to=need.to,
+            summary=need.summary,
+            certain=need.certain,
+            sites=tuple(sites.values()),
+        )
+        for (token, _, _), (need, sites) in groups.items()
+    )
+    return tuple(sorted(edits, key=lambda edit: (not edit.certain, edit.type)))
+
+
+def _type_needs(
+    token: str, new_type: str, recipes: Sequence[Recipe], schema: PackageSchema
+) -> Iterator[Need]:
+    name = short_type(token)
+    if new_type != token:
+        # Without a schema, the old name may live on as a deprecated one.
+        summary = f"Use `{short_type(new_type)}` in place of `{name}`"
+        yield Need("renamed-type", summary, to=new_type, certain=schema.lacks(token))
+    elif schema.lacks(token) or any(recipe.steps for recipe in recipes):
+        heirs = {item.type for r in recipes for item in r.imports} or schema.successors(token)
+        hint = ", ".join(f"`{short_type(heir)}`" for heir in sorted(heirs))
+        yield Need("removed-type", f"`{name}` is gone" + (f"; see {hint}" if hint else ""))
+
+
+def _property_needs(
+    stored: Resource,
+    recipes: Sequence[Recipe],
+    old: ResourceSchema | None,
+    new: ResourceSchema | None,
+    homeless: Sequence[Path],
+) -> Iterator[Need]:
+    try:
+        carried, edits = follow(stored, recipes)
+        fitted = fitting_edits(carried, "inputs", new) if new else []
+        carried = apply_edits(carried, fitted)
+    except EditError:
+        carried, edits, fitted = stored, [], []
+    yield from _edited_inputs(stored, carried, [*edits, *fitted])
+    sent = without_defaults(carried.inputs)
+    for path in dict.fromkeys((*homeless, *(_unknown(sent, new.inputs) if new else ()))):
+        yield _removed_input(path)
+    if new:
+        for path in _missing(deployed_inputs(carried, new)[0], new.inputs):
+            yield _required(path, look_up(carried.outputs, path))
+        for name in set(new.inputs.required) & (carried.inputs.keys() - sent.keys()):
+            if old and name not in old.inputs.required:
+                yield _required((name,), carried.inputs[name])
+    if old and new:
+        yield from _reshaped(without_defaults(stored.inputs), old.inputs, new.inputs)
+    yield from _outputs(stored, edits, old, new)
+
+
+def _edited_inputs(stored: Resource, carried: Resource, edits: Sequence[Edit]) -> Iterator[Need]:
+    """What recipes and fitting do to stored inputs, the program must do to its own."""
+    sent = without_defaults(stored.inputs)
+    for edit in edits:
+        if edit.side != "inputs":
+            continue
+        path = parse_path(edit.path)
+        in_program = look_up(sent, path) is not None
+        if edit.op == "move" and edit.to and in_program:
+            before, after = _pattern(path), _pattern(parse_path(edit.to))
+            yield Need("renamed-input", f"Rename the input `{before}` to `{after}`", before, after)
+        elif edit.op == "drop" and in_program:
+            yield _removed_input(path)
+        elif edit.op in ("copy", "fill"):
+            yield _required(path, look_up(carried.inputs, path))
+
+
+def _pattern(path: Path) -> str:
+    return format_path(generalised(path))
+
+
+def _removed_input(path: Path) -> Need:
+    return Need("removed-input", f"Remove the input `{_pattern(path)}`", _pattern(path))
+
+
+def _required(path: Path, value: Value) -> Need:
+    summary = f"Set the input `{_pattern(path)}`, which is now needed"
+    return Need("required-input", summary, _pattern(path), value=value)
+
+
+def _shaped(value: Value, shape: Shape, path: Path = ()) -> Iterator[tuple[Path, Value, Shape]]:
+    """Every object in a value that the schema describes as one."""
+    inner = opened(value)
+    if shape.kind == "object" and is_object(inner):
+        yield path, value, shape
+    if shape.kind in (("array",) if isinstance(inner, list) else ("object", "map")):
+        for part, _ in children(value):
+            if child := shape.child(part):
+                yield from _shaped(get_at(value, (part,)), child, (*path, part))
+
+
+def _unknown(inputs: Value, schema: Shape) -> Iterator[Path]:
+    for path, value, shape in _shaped(inputs, schema):
+        for name, item in children(value):
+            if name not in shape.properties and opened(item) is not None:
+                yield (*path, name)
+
+
+def _missing(inputs: Value, schema: Shape) -> Iterator[Path]:
+    for path, value, shape in _shaped(inputs, schema):
+        for name in shape.required:
+            if opened(get_at(value, (name,))) in (ABSENT, None):
+                yield (*path, name)
+
+
+def _reshaped(inputs: Value, old: Shape, new: Shape) -> Iterator[Need]:
+    """Schemas are compared, not values: a plugin may store another shape than it is sent."""
+    for path, value, shape in _shaped(inputs, old):
+        for name, _ in children(value):
+            before, after = shape.child(name), new.at((*path, name))
+            if before and after and len({before.kind, after.kind} - {"any"}) == 2:
+                text = _pattern((*path, name))
+                now, was = (_KINDS.get(s.kind, f"a {s.kind}") for s in (after, before))
+                yield Need("reshaped-input", f"The input `{text}` is now {now}, not {was}", text)
+
+
+def _outputs(
+    stored: Resource, edits: Sequence[Edit], old: ResourceSchema | None, new: ResourceSchema | None
+) -> Iterator[Need]:
+    gone: dict[str, str | None] = {}
+    if new:
+        names = old.outputs.properties if old else dict(children(stored.outputs))
+        gone = {str(name): None for name in names if name != "id" and not new.outputs.child(name)}
+    for edit in edits:
+        if edit.side == "outputs" and edit.op in ("move", "drop"):
+            gone[_pattern(parse_path(edit.path))] = edit.to and _pattern(parse_path(edit.to))
+    for name, to in gone.items():
+        summary = f"The output `{name}` is " + (f"now `{to}`" if to else "gone")
+        yield Need("removed-output", summary, name, to, certain=False)

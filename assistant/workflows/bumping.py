@@ -1,0 +1,86 @@
+"""Makes the bump in the user's project, once they have agreed to it."""
+
+import shutil
+import subprocess
+from collections import deque
+from collections.abc import Mapping
+from pathlib import Path
+
+from assistant.engine.bump import Bump, plan_bump
+from assistant.model.errors import InputError
+from assistant.model.release import Release
+from assistant.plugins.releases import terraform_address
+from assistant.system.children import end_process_tree
+from assistant.system.signals import uninterrupted
+from assistant.workflows.session import Session
+
+_SHOWN_LINES = 6
+
+
+def bump_for(session: Session, release: Release) -> Bump:
+    return plan_bump(session.cli.project, release, session.cli.env, terraform_address(release))
+
+
+def make_bump(session: Session, bump: Bump) -> None:
+    """The files change last, so that a command that fails or is interrupted leaves them alone."""
+    for rewrite in bump.rewrites:
+        if _content(rewrite.file) != rewrite.before.encode():
+            raise InputError(f"{rewrite.file} changed while you were asked", "Run this again.")
+    if bump.command:
+        session.progress(f"Running {bump.command_line}")
+        _run(session, bump, session.cli.env)
+    with uninterrupted():
+        for rewrite in bump.rewrites:
+            if _content(rewrite.file) != rewrite.before.encode():
+                raise InputError(f"The command changed {rewrite.file}", "Run this again.")
+            try:
+                rewrite.file.write_bytes(rewrite.after.encode())
+            except OSError as error:
+                raise InputError(f"{rewrite.file} cannot be written: {error.strerror}") from None
+
+
+def _content(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return None
+
+
+def _run(session: Session, bump: Bump, env: Mapping[str, str]) -> None:
+    name, *arguments = bump.command
+    advice = "Make the bump yourself, then run `assistant upgrade` again."
+    # `which` also finds the .cmd launchers of Windows.
+    program = shutil.which(
+        name if Path(name).name == name else bump.folder / name, path=env.get("PATH")
+    )
+    if program is None:
+        raise InputError(f"The command {name} was not found", advice)
+    try:
+        process = subprocess.Popen(
+            [str(program), *arguments],
+            cwd=bump.folder,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise InputError(f"{name} cannot be run: {error.strerror}", advice) from None
+    session.reaper.watch(process.pid)
+    with process:
+        try:
+            last = deque(filter(None, map(str.strip, process.stdout or ())), _SHOWN_LINES)
+            process.wait()
+        except BaseException:
+            end_process_tree(process.pid, group=True)
+            raise
+        finally:
+            session.reaper.forget(process.pid)
+    if process.returncode:
+        said = session.redactor.text(" | ".join(last))
+        raise InputError(
+            f"`{bump.command_line}` failed with exit {process.returncode}: {said}", advice
+        )
