@@ -130,6 +130,8 @@ class StandIn:
 
     def _outputs(self, record: dict[str, Any], name: str) -> Properties:
         outputs = outputs_of(record, name, self._marker)
+        if outputs["data"] and self._marker == 3:
+            outputs["content"] = outputs["value"]
         return {**outputs, "data": outputs["data"] or None}
 
     def _call(self, method: str, zone: str, id: str | None, body: object = None) -> Any:

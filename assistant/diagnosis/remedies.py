@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from assistant.diagnosis.case import Case
 from assistant.diagnosis.hazards.identity import renamed_in_place
 from assistant.diagnosis.hazards.needless_replace import matching_issue
+from assistant.diagnosis.successors import forget_steps, imports_for
 from assistant.model.paths import format_path
 from assistant.model.recipe import KnownIssue
 from assistant.model.report import Remedy
@@ -20,7 +21,7 @@ def remedies(case: Case, causes: Collection[str], hazards: Collection[str]) -> t
         *_state(case, causes),
         *_decisions(case, causes, hazards),
     )
-    return tuple(dict.fromkeys(found))
+    return tuple(remedy for index, remedy in enumerate(found) if remedy not in found[:index])
 
 
 def _fixed_in(issue: KnownIssue) -> Iterator[Remedy]:
@@ -47,7 +48,7 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         names = ", ".join(f"`{format_path(p)}`" for p in renamed_in_place(case) or case.changes)
         summary = f"Set the resource option `replaceOnChanges` to {names}."
         yield Remedy(kind="replace-on-changes", summary=summary)
-    if "same-object" in hazards and "program" in causes:
+    if "same-object" in hazards and "program" in causes and "needless-replace" not in hazards:
         summary = (
             "If the replacement is wanted, set `deleteBeforeReplace` or change the name."
             if case.op == "replace"
@@ -70,7 +71,12 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
 def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
     if steps := tuple(step for recipe in case.recipes for step in recipe.steps):
         summary = "Import the successor, and forget the old entry without deleting the object."
-        yield Remedy(kind="reimport", summary=summary, steps=steps)
+        yield Remedy(
+            kind="reimport",
+            summary=summary,
+            steps=(*steps, *forget_steps(case)),
+            imports=imports_for(case),
+        )
         return
     if not {"churn", "renamed"} & {*causes}:
         return

@@ -89,6 +89,15 @@ def find_targets(
     return targets
 
 
+def default_releases(preview: Preview) -> list[Release]:
+    """The releases that the names of a preview's default providers give."""
+    named = (
+        (package_of(step.type), version_in_default_name(provider_urn(step.provider)))
+        for step in preview.steps.values()
+    )
+    return list({Release(package, version) for package, version in named if version})
+
+
 def _presumed_urn(provider: Resource, preview: Preview, declared: Sequence[Release]) -> str | None:
     if not is_default_provider(provider.urn):
         step = preview.step_for(provider.urn)

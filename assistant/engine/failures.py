@@ -86,7 +86,7 @@ def preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
             + redactor.message(failure.message)[:_LONGEST],
             "Give it the credentials and config that it needs.",
         )
-    if re.search(r"unhandled exception|Traceback \(most recent", failure.message):
+    if failure.from_program or re.search(r"unhandled exception|Traceback \(most", failure.message):
         return ProgramError(_exception_summary(failure.message, redactor), advice)
     subject = f" at {name_of(failure.urn)}" if failure.urn else ""
     detail = redactor.message(failure.message)[:_LONGEST]
@@ -100,5 +100,6 @@ def _exception_summary(text: str, redactor: Redactor) -> str:
     where = " at {}:{}".format(*own_frames[-1]) if own_frames else ""
     lines = [line for line in text.splitlines() if line.strip()]
     raised = [line for line in lines if re.match(r"[\w.]*(Error|Exception)\b", line)]
-    last = (raised or lines)[-1]
+    # Python ends with the exception. Compilers and the YAML host begin with the first error.
+    last = raised[-1] if raised and own_frames else (raised or lines or ["no message"])[0]
     return f"The program failed{redactor.text(where)}: {redactor.message(last)[:_LONGEST]}"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import grpc
 from pulumi.automation._server import LanguageServer
-from pulumi.runtime.proto import language_pb2_grpc
+from pulumi.runtime.proto import language_pb2, language_pb2_grpc
 
 from assistant.engine.cli import Cli, Outcome
 from assistant.engine.event_stream import event_log
@@ -109,6 +109,15 @@ def _run(cli: Cli, arguments: list[str], reaper: Reaper, enough: threading.Event
     return running.result()
 
 
+class _InlineHost(LanguageServer):
+    def Run(self, request: object, context: object) -> object:
+        try:
+            return super().Run(request, context)  # type: ignore[no-untyped-call]
+        except grpc.RpcError:
+            # After a failed step the engine is gone, and the SDK's farewell to it would be logged.
+            return language_pb2.RunResponse()
+
+
 @contextmanager
 def _program(cli: Cli) -> Iterator[list[str]]:
     """Hosts an inline program as `Stack.preview` does."""
@@ -117,7 +126,7 @@ def _program(cli: Cli) -> Iterator[list[str]]:
         yield ["--exec-kind", "auto.local"]
         return
     server = grpc.server(ThreadPoolExecutor(4), options=CHANNEL_OPTIONS)
-    language_pb2_grpc.add_LanguageRuntimeServicer_to_server(LanguageServer(program), server)
+    language_pb2_grpc.add_LanguageRuntimeServicer_to_server(_InlineHost(program), server)
     port = server.add_insecure_port("127.0.0.1:0")
     server.start()
     try:

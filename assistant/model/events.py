@@ -16,6 +16,7 @@ _PROTECTION = re.compile(
     r"(?:as it is currently marked for protection|cannot be deleted\s+because it is protected)"
 )
 _CLOSING = re.compile(r"(preview|update) failed\.?")
+_EXITED = re.compile(r"[Pp]rogram exited with non-zero exit code")
 _REPLACEMENTS = {"create-replacement", "replace", "import-replacement", "read-replacement"}
 _DISPOSALS = {"delete-replaced", "discard-replaced", "remove-pending-replace"}
 
@@ -28,6 +29,7 @@ class PreviewBuilder:
         self._refreshes: dict[str, Step] = {}
         self._disposals: dict[str, Step] = {}
         self._failures: list[Failure] = []
+        self._printed: list[str] = []
         self._protected: set[str] = set()
         self._config: dict[str, str] = {}
         self._sequences: list[int] = []
@@ -56,6 +58,8 @@ class PreviewBuilder:
             self._add_outputs(payload["metadata"])
         elif name == "diagnosticEvent" and payload.get("severity") == "error":
             self._add_error(str(payload.get("urn") or ""), payload.get("message") or "")
+        elif name == "diagnosticEvent" and payload.get("severity") == "info#err":
+            self._printed.append(_MARKUP.sub("", payload.get("message") or "").strip())
         elif name == "policyEvent" and payload.get("enforcementLevel") == "mandatory":
             self._add_error("", f"policy {payload.get('policyName')} is violated")
         elif name == "errorEvent":
@@ -115,7 +119,14 @@ class PreviewBuilder:
     def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
         """`failed` is whether the CLI exited with an error, where that is known."""
         gaps = self._gaps()
-        if (failed or self._failed) and not (self._failures or self._protected or gaps):
+        failures = self._failures
+        exited = [failure for failure in failures if _EXITED.search(failure.message)]
+        # The YAML host and compilers report on standard error, and the engine adds little or nothing.
+        silent = (failed or self._failed) and not failures and not self._protected
+        if (silent and self._printed) or (exited and exited == failures):
+            text = "\n".join(self._printed) or exited[0].message
+            failures = [Failure("", text, from_program=True)]
+        if (failed or self._failed) and not (failures or self._protected or gaps):
             gaps.append("the preview failed without saying why")
         steps = dict(self.steps)
         for urn, step in self._disposals.items():
@@ -124,7 +135,7 @@ class PreviewBuilder:
                 steps[urn] = replace(step, old=step.old.with_fields(delete=True))
         return Preview(
             steps=steps,
-            failures=tuple(self._failures),
+            failures=tuple(failures),
             protected=frozenset(self._protected),
             gaps=tuple(gaps),
             refreshes=self._refreshes,

@@ -64,6 +64,8 @@ class Failure:
 
     urn: str
     message: str = field(repr=False)
+    from_program: bool = False
+    """Whether this is what the program or its compiler printed before it exited."""
 
 
 @dataclass(frozen=True)

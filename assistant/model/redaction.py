@@ -19,6 +19,7 @@ _PLAIN = re.compile(
     rf"\W*(?:{_IDENTIFIER}(?:\[\d{{1,3}}\])?(?:\.{_IDENTIFIER}(?:\[\d{{1,3}}\])?)*"
     r"|\d{1,3}|v?\d{1,2}\.\d{1,3}\.\d{1,2})?\W*"
 )
+_TYPE = re.compile(r"[a-z-]+:[a-z][a-zA-Z0-9/]*:[A-Z][A-Za-z]+")
 _LONGEST_PLAIN = 48
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
 
@@ -73,7 +74,11 @@ class Redactor:
         def keep_or_hide(match: re.Match[str]) -> str:
             token = match.group()
             plain = len(token) <= _LONGEST_PLAIN and _PLAIN.fullmatch(token)
-            return token if plain or token.strip(".:[]") in self._public else "[hidden]"
+            return (
+                token
+                if plain or token.strip(".:[]") in self._public or _TYPE.fullmatch(token)
+                else "[hidden]"
+            )
 
         return _TOKEN.sub(keep_or_hide, " ".join(self.text(text).split()))
 

@@ -3,15 +3,14 @@
 import base64
 import io
 import pickle
-import re
+from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, ClassVar, Final
 
 PROVIDER_KEY: Final = "__provider"
 DYNAMIC_PACKAGES: Final = ("pulumi-python", "pulumi-nodejs")
 _CODE_BUILDER: Final = "dill._dill._create_code"
-_DISPLAY_ONLY: Final = ("__firstlineno__",)
 
 
 class Difference(Enum):
@@ -22,50 +21,56 @@ class Difference(Enum):
     UNKNOWN = "unknown"
 
 
-class _Inert:
-    """Stands for every class and function that the pickle names, and records what it is given."""
+class _Call:
+    """A call that the pickle asks for, and all that it then puts into the result."""
 
-    name = ""
-
-    def __new__(cls, *args: Any, **kwargs: Any) -> "_Inert":
-        instance = super().__new__(cls)
-        instance.__dict__["parts"] = [args, kwargs]
-        return instance
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        self.parts: list[Any]
-
-    def __call__(self, *args: Any) -> "_Inert":
-        return type(self)(self, *args)
-
-    def __setstate__(self, state: Any) -> None:
-        self.parts.append(state)
+    def __init__(self, number: int, function: Any, arguments: Any) -> None:
+        self.number, self.function, self.arguments = number, function, arguments
+        self.additions: list[Any] = []
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self.parts.append((key, value))
+        self.additions.append((key, value))
 
     def append(self, item: Any) -> None:
-        self.parts.append(item)
+        self.additions.append(item)
+
+
+@dataclass(frozen=True)
+class _Name:
+    text: str
 
 
 class _InertUnpickler(pickle._Unpickler):
-    """Imports and calls nothing real. It keeps every call, since dill fills objects by calls."""
+    """Imports nothing and calls nothing. It lists the calls, since dill fills objects by calls."""
+
+    stack: list[Any]
 
     def __init__(self, data: bytes) -> None:
         super().__init__(io.BytesIO(data))
-        self.calls: list[_Inert] = []
+        self.calls: list[_Call] = []
 
-    def find_class(self, module: str, name: str) -> type:
-        calls = self.calls
+    def find_class(self, module: str, name: str) -> _Name:
+        return _Name(f"{module}.{name}")
 
-        class Named(_Inert):
-            def __new__(cls, *args: Any, **kwargs: Any) -> "Named":
-                instance: Any = super().__new__(cls, *args, **kwargs)
-                calls.append(instance)
-                return instance  # type: ignore[no-any-return]
+    def _note_call(self) -> None:
+        arguments, function = self.stack.pop(), self.stack.pop()
+        self.calls.append(_Call(len(self.calls), function, arguments))
+        self.stack.append(self.calls[-1])
 
-        Named.name = f"{module}.{name}"
-        return Named
+    def _note_state(self) -> None:
+        state = self.stack.pop()
+        self.stack[-1].additions.append(state)
+
+    def _refuse(self) -> None:
+        raise pickle.UnpicklingError
+
+    dispatch: ClassVar[dict[int, Any]] = {
+        **pickle._Unpickler.dispatch,
+        **dict.fromkeys(pickle.REDUCE + pickle.NEWOBJ, _note_call),
+        **dict.fromkeys(pickle.BUILD, _note_state),
+        **dict.fromkeys(pickle.INST + pickle.OBJ + pickle.NEWOBJ_EX, _refuse),
+        **dict.fromkeys(pickle.EXT1 + pickle.EXT2 + pickle.EXT4, _refuse),
+    }
 
 
 def difference(old: object, new: object) -> Difference:
@@ -85,42 +90,39 @@ def _outline(blob: str) -> str | None:
     try:
         unpickler = _InertUnpickler(base64.b64decode(blob, validate=True))
         root = unpickler.load()
-        numbers = {id(call): number for number, call in enumerate(unpickler.calls)}
-        calls = [(call.name, _plain(_placeless(call), numbers, ())) for call in unpickler.calls]
-        return repr((calls, _plain(root, numbers, ())))
+        calls = [[call.function, _placeless(call), call.additions] for call in unpickler.calls]
+        return repr(_plain([calls, root], ()))
     except Exception:
         # A damaged or foreign pickle can raise nearly anything.
         return None
 
 
-def _placeless(call: _Inert) -> list[Any]:
-    """A code object's arguments without its file, first line and line table."""
-    if call.name != _CODE_BUILDER:
-        return call.parts
-    arguments = list(call.parts[0])
+def _placeless(call: _Call) -> list[Any]:
+    """The arguments, less a code object's file and lines."""
+    arguments = list(call.arguments)
+    if call.function != _Name(_CODE_BUILDER):
+        return arguments
     if not isinstance(arguments[0], int):
         del arguments[0]  # dill's copy of the old-style line table
-    # Python 3.11 on has 18 arguments: ..., file, name, qualified name, line, table, ...
-    file, line = (9, 12) if len(arguments) == 18 else (9, 11)
+    # From Python 3.11 there are 18: ..., file, name, qualified name, line, table, ...
+    file, line = (10, 13) if len(arguments) == 18 else (10, 12)
     expected = isinstance(arguments[file], str) and isinstance(arguments[line], int)
-    if len(arguments) not in (16, 18) or not expected or not re.search(r"\S", arguments[file]):
+    if len(arguments) not in (16, 18) or not expected:
         raise ValueError("an unknown layout")
     return [item for index, item in enumerate(arguments) if index not in (file, line, line + 1)]
 
 
-def _plain(value: Any, numbers: dict[int, int], above: tuple[int, ...]) -> Any:
-    if isinstance(value, _Inert):
-        return "call", numbers[id(value)]
-    if isinstance(value, type):
-        return "name", getattr(value, "name", "")
+def _plain(value: Any, above: tuple[int, ...]) -> Any:
+    if isinstance(value, _Call):
+        return "call", value.number
     if id(value) in above:
         return "cycle", above.index(id(value))
     above = (*above, id(value))
     if isinstance(value, dict):
-        items = [item for item in value.items() if item[0] not in _DISPLAY_ONLY]
-        return "dict", [[_plain(part, numbers, above) for part in item] for item in items]
+        items = [item for item in value.items() if item[0] != "__firstlineno__"]
+        return "dict", [[_plain(part, above) for part in item] for item in items]
     if isinstance(value, set | frozenset):
-        return "set", sorted(repr(_plain(item, numbers, above)) for item in value)
+        return "set", sorted(repr(_plain(item, above)) for item in value)
     if isinstance(value, list | tuple):
-        return type(value).__name__, [_plain(item, numbers, above) for item in value]
+        return type(value).__name__, [_plain(item, above) for item in value]
     return value

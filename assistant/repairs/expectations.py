@@ -42,12 +42,15 @@ def as_predicted(evidence: Evidence, state: State) -> list[Expectation]:
             repaired = (
                 urn in evidence.repaired and trial is not None and trial.candidate is not None
             )
+            edits = real_edits(step, trial)
+            # Beside an edit, a provider may list computed properties, as it did before the repair.
+            allowed_paths = {**predicted, **step.changes} if edits or not repaired else predicted
             expectations.append(
                 Expectation(
                     urn=after,
                     op=step.op,
-                    allowed=_texts(predicted if repaired else step.changes),
-                    required=_texts(real_edits(step, trial)),
+                    allowed=_texts(allowed_paths),
+                    required=_texts(edits),
                     unseen=repaired,
                 )
             )

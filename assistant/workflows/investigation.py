@@ -1,17 +1,22 @@
 """Preview, experiments, repairs and rehearsal: everything that comes before a write."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Final
 
+from assistant.diagnosis.targets import default_releases
 from assistant.engine.scratch import UnfaithfulCopyError
 from assistant.files.recipes import load_recipes
 from assistant.model.errors import AssistantError, PreviewError
-from assistant.model.evidence import Evidence, Trial
+from assistant.model.evidence import Evidence, Target, Trial
 from assistant.model.plan import Plan
 from assistant.model.preview import Preview
+from assistant.model.release import Release
 from assistant.model.report import Refusal, StackReport
 from assistant.model.serialized import PROVIDER_KEY
+from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.repairs.expectations import as_predicted, as_rehearsed, violations
 from assistant.repairs.rewrite import rewrite
@@ -20,7 +25,7 @@ from assistant.workflows.experiments import Laboratory
 from assistant.workflows.intent import Intent, IntentReader
 from assistant.workflows.options import Options
 from assistant.workflows.session import Session
-from assistant.workflows.summary import preview_errors, stack_report
+from assistant.workflows.summary import preview_errors, quiet_but_unsafe, stack_report
 
 _MOST_REHEARSALS: Final = 4
 LEFT_OUT: Final = "you left its cohort out"
@@ -41,7 +46,7 @@ class Investigation:
             options,
             self.data.recipes,
             self.laboratory.schema,
-            lambda: session.declared,
+            lambda: self._declared,
         )
         self._blobs = session.program_blobs() if self._dynamic_providers_changed() else {}
         self.notes: list[str] = []
@@ -113,7 +118,7 @@ class Investigation:
         }
         if not selection.repairs and not report.complete and not self._left_out():
             raise self._no_way_through(report)
-        rehearsal = evidence.rehearsal
+        rehearsal, unsafe = evidence.rehearsal, quiet_but_unsafe(evidence)
         return Plan(
             identity=self.session.identity,
             state_digest=self.session.export.digest,
@@ -125,7 +130,7 @@ class Investigation:
             refusals=tuple(
                 Refusal(urn=urn, reason=reason)
                 for urn, reason in sorted(selection.refusals.items())
-                if urn in cohorts
+                if urn in cohorts or urn in unsafe
             ),
             expectations=tuple(
                 as_rehearsed(rehearsal) if rehearsal else as_predicted(evidence, state)
@@ -174,13 +179,38 @@ class Investigation:
             shown, step = self.preview.step_for(urn), intent.steps.get(urn)
             if step and not step.new and is_default_provider(target.entry.urn):
                 continue  # The old release deletes it.
-            if target.bumped if shown is None else not shown.quiet or self.options.live:
+            noisy = target.bumped if shown is None else not shown.quiet or self.options.live
+            if noisy or self._insists(stored[urn], target):
                 retyping = urn in intent.pairing.renamed
                 jobs.append((stored[urn], target, intent.type_of(stored[urn]), retyping))
         if self.laboratory.has_new(jobs):
             self.session.progress(f"Questioning the plugins about {len(jobs)} resource(s)")
         trials = self.laboratory.run(jobs)
         return self.laboratory.with_witnesses(trials, stored, intent.targets, intent.steps)
+
+    def _insists(self, entry: Resource, target: Target) -> bool:
+        """Whether a recipe knows of harm that the preview does not show."""
+        recipes = (recipe for recipe in self.data.recipes if recipe.even_if_quiet)
+        return target.bumped and any(r.applies(entry, target.old, target.new) for r in recipes)
+
+    @cached_property
+    def _declared(self) -> list[Release]:
+        """The program's releases, where the preview stopped before naming them.
+
+        CLIs before 3.131 hide default providers. On empty state no stored resource can fail, so
+        a preview there gets far enough to name them.
+        """
+        errors = preview_errors(self.preview, self.session.redactor)
+        surveyed: list[Release] = []
+        if all(error.kind == "preview" for error in errors):
+            with suppress(AssistantError):
+                empty = self.session.state.with_resources(())
+                survey = self.session.rehearse(empty, "Looking for the program's providers")
+                surveyed = default_releases(survey)
+        stored = {entry.release.package for entry in self.session.state.providers.values()}
+        missing = stored - {release.package for release in surveyed}
+        declared = self.session.declared if missing else []
+        return [*surveyed, *(release for release in declared if release.package in missing)]
 
     def _dynamic_providers_changed(self) -> bool:
         return any(

@@ -1,12 +1,13 @@
 """Evidence as one stack's report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.diagnosis.diagnose import diagnose
 from assistant.engine.failures import preview_error
 from assistant.model.errors import AssistantError
 from assistant.model.evidence import Evidence
 from assistant.model.preview import Failure, Preview
+from assistant.model.recipe import Recipe
 from assistant.model.redaction import Redactor
 from assistant.model.report import Finding, Problem, StackReport, Upgrade
 from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of
@@ -55,7 +56,7 @@ def stack_report(
         errors=tuple(problems),
         unreached=tuple(unreached),
         findings=findings,
-        warnings=tuple(warnings),
+        warnings=(*warnings, *_quiet_warnings(evidence)),
         upgrades=tuple(Upgrade(provider=p, old=old, new=new) for p, old, new in sorted(upgrades)),
         quiet=preview.unlisted_quiet
         + sum(
@@ -65,6 +66,27 @@ def stack_report(
             for urn, step in preview.steps.items()
         ),
     )
+
+
+def quiet_but_unsafe(evidence: Evidence) -> dict[str, Recipe]:
+    """Resources that preview as unchanged, though a recipe knows that they need more."""
+    return {
+        urn: recipe
+        for urn, trial in evidence.trials.items()
+        if (step := evidence.preview.step_for(urn)) and step.quiet
+        for recipe in trial.recipes
+        if recipe.even_if_quiet and (trial.candidate or trial.refusal)
+    }
+
+
+def _quiet_warnings(evidence: Evidence) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for urn, recipe in quiet_but_unsafe(evidence).items():
+        refusal = f"No repair is offered: {evidence.refusals.get(urn)}."
+        advice = "Run `assistant repair`." if urn in evidence.repaired else " ".join(recipe.steps)
+        groups.setdefault((recipe.reason, advice or refusal), []).append(name_of(urn))
+    for (reason, advice), names in groups.items():
+        yield f"Unchanged in the preview ({', '.join(names)}), but {reason}. {advice}"
 
 
 def _problems(

@@ -6,6 +6,7 @@ backup's record says how far a write got, for the next run to settle after a cra
 
 import json
 from collections.abc import Callable
+from typing import TypeVar
 
 from assistant.engine import state as engine_state
 from assistant.engine.state import Export
@@ -26,6 +27,7 @@ from assistant.system.signals import uninterrupted
 from assistant.workflows.session import Session
 from assistant.workflows.verification import verify
 
+Raised = TypeVar("Raised", bound=BaseException)
 _REPLAN = "Make a new plan with `assistant repair`."
 
 
@@ -53,9 +55,11 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
                 backup, written = _import(session, backup, stdin=text)
                 _require_no_lost_update(session, backup, last_update)
             _require_as_intended(session, written, repaired)
-        except (KeyboardInterrupt, VerificationError) as error:
+            return _verified(session, plan, backup, repaired)
+        except StaleStateError:
+            raise
+        except BaseException as error:
             raise _restored(session, backup, error) from None
-        return _verify_or_restore(session, plan, backup, repaired)
 
 
 def finish(session: Session) -> RepairResult:
@@ -64,7 +68,14 @@ def finish(session: Session) -> RepairResult:
         backup = unverified(session)
         if backup is None:
             raise BackupError("No repair of this stack waits for its verification")
-        return _verify_or_restore(session, session.backups.plan_of(backup), backup, session.state)
+        _require_unchanged(engine_state.export(session.cli), session.export.digest, "it was read")
+        plan = session.backups.plan_of(backup)
+        try:
+            return _verified(session, plan, backup, session.state)
+        except AssistantError as error:
+            undone = _restored(session, backup, error)
+            # Unlike in `apply`, undoing the repair is this run's change to the state.
+            raise VerificationError(undone.message, undone.advice, state_changed=True) from None
 
 
 def roll_back(session: Session, backup_id: str | None, confirm: Callable[[Backup], bool]) -> Backup:
@@ -189,16 +200,13 @@ def _require_as_intended(session: Session, written: Export, intended: State) -> 
         raise VerificationError("The state that was read back differs from the one written")
 
 
-def _verify_or_restore(session: Session, plan: Plan, backup: Backup, state: State) -> RepairResult:
-    try:
-        report = verify(session, plan, state, backup)
-    except BaseException as error:
-        raise _restored(session, backup, error) from None
+def _verified(session: Session, plan: Plan, backup: Backup, state: State) -> RepairResult:
+    report = verify(session, plan, state, backup)
     backup = session.backups.update(backup, status="verified")
     return RepairResult(changed=True, backup=backup, report=report)
 
 
-def _restored(session: Session, backup: Backup, cause: BaseException) -> BaseException:
+def _restored(session: Session, backup: Backup, cause: Raised) -> Raised | VerificationError:
     """Undo a repair that could not be verified. Returns what to raise."""
     reason = cause.message if isinstance(cause, AssistantError) else "The run was interrupted"
     if isinstance(cause, Exception) and not isinstance(cause, AssistantError):

@@ -24,8 +24,16 @@ def config(case: Case, path: Path) -> Verdict | None:
 
 
 def replaced(case: Case, path: Path) -> Verdict | None:
-    if path != ("provider",) or not case.step or case.step.diffed:
+    if not case.step or case.step.diffed or case.op != "replace" or path not in ((), ("provider",)):
         return None
-    if case.target and not case.target.same_provider:
+    urn = provider_urn(case.step.provider)
+    provider = case.evidence.preview.steps.get(urn)
+    if case.target and not case.target.same_provider and path:
         return Verdict("program", "the program gives it another provider")
-    return Verdict("cascade", "its provider is replaced", roots=(provider_urn(case.step.provider),))
+    # A cascade does not fail a check, so it needs a root that is reported.
+    shown = provider is not None and provider.op == "replace"
+    if shown or (case.target and case.target.same_provider and case.target.replaced):
+        return Verdict("cascade", "its provider is replaced", roots=(urn,))
+    if path:
+        return Verdict("unexplained", "its provider is replaced, and the events do not say why")
+    return None
