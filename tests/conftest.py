@@ -56,3 +56,11 @@ def moto():
     server.start()
     yield "http://{}:{}".format(*server.get_host_and_port())
     server.stop()
+
+
+@pytest.fixture
+def shop(engine, tmp_path):
+    """An empty stack for inline programs on the test provider."""
+    from tests.support.workshop import Workshop
+
+    return Workshop(tmp_path)

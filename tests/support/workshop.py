@@ -1,0 +1,72 @@
+"""Inline programs on the test provider, driven through the library."""
+
+import json
+
+import pulumi
+from pulumi import automation as auto
+
+import assistant
+from assistant.demo import plugin_server
+from assistant.demo.sandbox import Sandbox
+from assistant.model.urn import name_of
+from tests.support import widgets
+
+
+class Thing(pulumi.CustomResource):
+    def __init__(self, token, name, version, inputs=None, **options):
+        properties = {"name": name, **(inputs or {}), "address": None}
+        super().__init__(
+            token, name, properties, pulumi.ResourceOptions(version=version, **options)
+        )
+
+
+class Provider(pulumi.ProviderResource):
+    def __init__(self, name, version, **config):
+        super().__init__("widgets", name, config, pulumi.ResourceOptions(version=version))
+
+
+class Workshop(Sandbox):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.cloud = folder / "cloud"
+        self.cloud.mkdir()
+        self.env["WIDGETS_CLOUD"] = str(self.cloud)
+        for version in widgets.VERSIONS:
+            plugin_server.install(self.home, "widgets", version, widgets.__file__)
+        options = auto.LocalWorkspaceOptions(work_dir=str(self.project), env_vars=self.env)
+        self.inline = auto.create_stack("dev", "shop", lambda: None, opts=options)
+
+    def running(self, program):
+        self.inline.workspace.program = program
+        return self.inline
+
+    def deploy(self, program):
+        self.running(program).up()
+
+    def check(self, program, **options):
+        report = assistant.check(self.running(program), **options)
+        return report, {name_of(finding.urn): finding for finding in report.findings}
+
+    def plan(self, program, **options):
+        return assistant.plan_repair(self.running(program), **options)
+
+    def repair(self, program, **options):
+        return assistant.apply_repair(
+            self.inline, self.plan(program, **options), confirm=lambda _: True
+        )
+
+    def summary(self):
+        """What the engine itself counts for the current program, less what is the same."""
+        counts = self.inline.preview().change_summary
+        return {
+            str(getattr(op, "value", op)): n
+            for op, n in counts.items()
+            if op not in ("same", auto.OpType.SAME)
+        }
+
+    def run(self, command):
+        """`refresh` or `destroy`, which old CLIs refuse for an inline program."""
+        self.cli().output(command, command, "--yes", "--skip-preview")
+
+    def drift(self, name, **values):
+        (self.cloud / f"id-{name}").write_text(json.dumps(values))
