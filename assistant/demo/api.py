@@ -19,6 +19,22 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from assistant.demo.zone import ZONE, ZONE_ID, api_record
 
 _ROUTE = re.compile(rf"/client/v4/zones/{ZONE_ID}(/dns_records(?:/(\w+))?)?")
+_DATA_FIELDS = {
+    "CAA": "flags tag value",
+    "CERT": "algorithm certificate key_tag type",
+    "DNSKEY": "algorithm flags protocol public_key",
+    "DS": "algorithm digest digest_type key_tag",
+    "HTTPS": "priority target value",
+    "LOC": "altitude lat_degrees lat_direction lat_minutes lat_seconds long_degrees "
+    "long_direction long_minutes long_seconds precision_horz precision_vert size",
+    "NAPTR": "flags order preference regex replacement service",
+    "SMIMEA": "certificate matching_type selector usage",
+    "SRV": "port priority target weight",
+    "SSHFP": "algorithm fingerprint type",
+    "SVCB": "priority target value",
+    "TLSA": "certificate matching_type selector usage",
+    "URI": "target weight",
+}
 
 
 class LoopbackApi:
@@ -56,6 +72,15 @@ class LoopbackApi:
     @property
     def writes(self) -> list[tuple[str, str]]:
         return [request for request in self.requests if request[0] != "GET"]
+
+    def forget_unused_data(self) -> None:
+        """Plugins before 6 send every field of `data`. Today's API keeps only a kind's own."""
+        for record in self.records.values():
+            if data := record.get("data"):
+                fields = _DATA_FIELDS[record["type"]].split()
+                record["data"] = {key: data[key] for key in fields if key in data}
+                if record["type"] == "DNSKEY":
+                    record["data"]["flags"] = int(data["flags"])
 
     def close(self) -> None:
         self._server.shutdown()

@@ -6,6 +6,8 @@ import os
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
+import pytest
+
 from assistant.demo.api import LoopbackApi
 from assistant.demo.sandbox import Sandbox
 from assistant.files.recipes import load_recipes
@@ -29,6 +31,10 @@ def token(name):
     return f"cloudflare:index/{name[0].lower()}{name[1:]}:{name}"
 
 
+def type_name(type_token):
+    return type_token.rpartition(":")[2]
+
+
 def recipes():
     return load_recipes(["cloudflare"]).recipes
 
@@ -38,9 +44,11 @@ def successor(old_token):
     return next(named, old_token)
 
 
-def schema_document(release):
+def corpus_schema(release):
     file = CORPUS / "schemas" / f"pulumi-cloudflare-v{release.version}.schema.json.gz"
-    return json.loads(gzip.decompress(file.read_bytes()))
+    if not file.is_file():
+        pytest.skip("Pulumi's public test files are absent")
+    return PackageSchema(json.loads(gzip.decompress(file.read_bytes())))
 
 
 def resource(name, inputs, outputs, resource_id="0123456789abcdef0123456789abcdef"):
@@ -58,7 +66,7 @@ class Bench:
         self.api = api
         self._sandbox, self._pool = sandbox, pool
         self._installed = set()
-        self._schema = None
+        self._schemas = {}
 
     def plugin(self, release):
         if release not in self._installed:
@@ -66,18 +74,16 @@ class Bench:
             self._installed.add(release)
         return self._pool.provider(release, _PROVIDER)
 
-    @property
-    def schema(self):
-        """The corpus has it for builds that embed none."""
-        if self._schema is None:
-            self.plugin(NEW)
-            self._schema = self._pool.schema(NEW)
-            if not self._schema.tokens and CORPUS.is_dir():
-                self._schema = PackageSchema(schema_document(NEW))
-        return self._schema
+    def schema_of(self, release):
+        """Some builds embed none, and then the corpus has it."""
+        if release not in self._schemas:
+            self.plugin(release)
+            embedded = self._pool.schema(release)
+            self._schemas[release] = embedded if embedded.tokens else corpus_schema(release)
+        return self._schemas[release]
 
     def trial(self, stored, old=OLD, *, with_schema=True, **changes):
-        schema = self.schema if with_schema else PackageSchema({})
+        schema = self.schema_of(NEW) if with_schema else PackageSchema({})
         pipeline = Pipeline(old, NEW, self.plugin(old), self.plugin(NEW), schema, recipes())
         return replace(pipeline, **changes).run(stored, successor(stored.type))
 

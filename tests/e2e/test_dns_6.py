@@ -1,0 +1,127 @@
+"""DNS records from 3.6.0 and 5.49.1 to 6.17.0, on the real engine and the real plugins."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+
+from assistant.demo.sandbox import DnsSandbox
+from assistant.model.values import Secret
+from tests.support.dns import SECRET
+from tests.support.places import ROOT, SDK_CACHE, real_cloudflare
+from tests.support.running import (
+    assistant,
+    exported,
+    files_holding,
+    named,
+    pulumi,
+    state_of,
+    steps,
+)
+
+ROTATED = "verify=r0tated-canary"
+JSON = ("--stack", "dev", "--format", "json")
+NOW = ("--yes", "--skip-preview", "--stack", "dev")
+
+
+@pytest.fixture
+def zone(engine, tmp_path):
+    binaries = {version: real_cloudflare(version) for version in ("3.6.0", "5.49.1", "6.17.0")}
+    with closing(DnsSandbox(tmp_path, SDK_CACHE)) as sandbox:
+        for version, binary in binaries.items():
+            sandbox.use_plugin(binary, version)
+        for name in ("__main__.py", "records.py"):
+            shutil.copy(ROOT / "stacks" / "dns-6" / name, sandbox.project)
+        yield sandbox
+
+
+def deploy(zone, version, count=50):
+    """Then bump to 6.17.0. Gives the number of records."""
+    if version == "3.6.0":
+        zone.deploy_3_6_0(SECRET, count=count)
+    else:
+        zone.create_stack("dev")
+        zone.set_config({"count": count, "everyKind": count == 50})
+        zone.set_secret("token", SECRET)
+        zone.use_sdk(version)
+        pulumi(zone, "up", *NOW)
+    zone.api.forget_unused_data()
+    zone.api.requests.clear()
+    zone.use_sdk("6.17.0")
+    return len(zone.api.records)
+
+
+def records_in(zone):
+    return {n: e for n, e in named(state_of(zone)).items() if e.type.startswith("cloudflare:")}
+
+
+@pytest.mark.parametrize("version", ["5.49.1", "3.6.0"])
+def test_one_repair_leaves_no_false_step_and_a_whole_stack(zone, version):
+    count = deploy(zone, version)
+    zone.set_config({"migrated": True})
+    before = records_in(zone)
+    assert len(before) == count >= 50
+
+    repair = assistant(zone, "repair", "--yes", *JSON, code=0)
+    assert {done["op_before"] for done in repair.stack["repair"]["repairs"]} >= {"error"}
+    assert steps(zone) == {}
+    after = records_in(zone)
+    assert {n: e.id for n, e in after.items()} == {n: e.id for n, e in before.items()}
+    assert after["token"].outputs["content"] == Secret(SECRET)
+    assert zone.api.requests == []
+
+    pulumi(zone, "refresh", *NOW)
+    refreshed = records_in(zone)
+    assert refreshed.keys() == before.keys()
+    assert refreshed["token"].outputs["content"] == Secret(SECRET)
+    assert len(zone.api.requests) >= count
+    assert steps(zone) == {}
+    pulumi(zone, "up", *NOW)
+    assert zone.api.writes == []
+    assert SECRET not in repair.output
+    assert files_holding(zone.folder, SECRET) == []
+
+    pulumi(zone, "destroy", *NOW)
+    assert zone.api.records == {}
+
+
+@pytest.mark.parametrize("version", ["5.49.1", "3.6.0"])
+def test_real_edits_remain_and_deploy(zone, version):
+    deploy(zone, version, count=10)
+    edits = {"host1": {"content": "198.51.100.7"}, "host2": {"name": "renamed"}}
+    zone.set_config({"migrated": True, "edits": edits})
+    zone.set_secret("token", ROTATED)
+
+    repair = assistant(zone, "repair", "--yes", *JSON, code=0)
+    remaining = dict.fromkeys(("host1", "host2", "token"), "update")
+    assert steps(zone) == remaining
+    assert {name: f["causes"] for name, f in repair.findings.items()} == {
+        name: ["program"] for name in remaining
+    }
+    assert zone.api.writes == []
+
+    pulumi(zone, "up", *NOW)
+    assert len(zone.api.writes) == 3
+    assert {"198.51.100.7", ROTATED} <= {record["content"] for record in zone.api.records.values()}
+    assert steps(zone) == {}
+    for secret in (SECRET, ROTATED):
+        assert secret not in repair.output
+        assert files_holding(zone.folder, secret) == []
+
+
+def test_the_bump_alone_fails_the_program_and_check_says_what_lies_ahead(zone):
+    deploy(zone, "5.49.1", count=10)
+    before = exported(zone)
+
+    check = assistant(zone, "check", *JSON, code=1)
+    assert check.stack["complete"] is False
+    assert [error["kind"] for error in check.stack["errors"]] == ["program"]
+    assert "unexpected keyword argument 'value'" in check.stack["errors"][0]["message"]
+    assert {"host0", "host1", "token", "sip", "caa"} <= check.findings.keys()
+    assert (check.findings["host1"]["op"], check.findings["sip"]["op"]) == ("update", "error")
+    advice = [s for r in check.findings["host1"]["remedies"] for s in r.get("steps") or ()]
+    assert "Replace `Record` with `DnsRecord`." in advice
+    assert SECRET not in check.output
+
+    assistant(zone, "repair", "--yes", *JSON, code=1)
+    assert exported(zone) == before
