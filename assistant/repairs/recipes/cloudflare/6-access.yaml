@@ -175,6 +175,7 @@ recipes:
       - {op: seconds, path: tlsTimeout, under: *origins}
     code:
       - Rename `ingressRules` to `ingresses`, and write each duration as a number of seconds.
+      - In each `originRequest`, set the timeouts and `keepAliveConnections`. 6.x has no defaults.
       - Remove `warpRouting`, `bastionMode`, `ipRules`, `proxyAddress` and `proxyPort`.
 
   - id: cloudflare/6/device-managed-networks

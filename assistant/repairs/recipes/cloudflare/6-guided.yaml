@@ -15,6 +15,15 @@ recipes:
         id: "zones/{zoneId}/{applicationId}"
         when: [{path: zoneId, empty: false}]
 
+  - id: cloudflare/6/api-shield-schema
+    types: [cloudflare:index/apiShieldSchema:ApiShieldSchema]
+    <<: *six
+    reason: 6.x deprecates it, and either replaces it or cannot find it
+    steps: ["Replace it with a `SchemaValidationSchemas`."]
+    imports:
+      - type: cloudflare:index/schemaValidationSchemas:SchemaValidationSchemas
+        id: "{zoneId}/{id}"
+
   - id: cloudflare/6/argo
     types: [cloudflare:index/argo:Argo]
     <<: *six
@@ -190,6 +199,7 @@ recipes:
       - cloudflare:index/zeroTrustTunnelRoute:ZeroTrustTunnelRoute
     <<: *six
     reason: its successor has the route's own ID, which state lacks
+    even_if_quiet: true
     steps:
       - Find the route's ID with `cloudflared tunnel route ip show`.
       - Import a `ZeroTrustTunnelCloudflaredRoute` as `<account ID>/<route ID>`.
@@ -215,6 +225,7 @@ recipes:
     types: [cloudflare:index/workersForPlatformsNamespace:WorkersForPlatformsNamespace]
     <<: *six
     reason: its successor has the namespace's name for an ID
+    even_if_quiet: true
     steps: ["Replace it with a `WorkersForPlatformsDispatchNamespace`."]
     imports:
       - type: cloudflare:index/workersForPlatformsDispatchNamespace:WorkersForPlatformsDispatchNamespace

@@ -31,16 +31,6 @@ recipes:
     even_if_quiet: true
     edits: [{op: copy, path: operationId, to: id, in: outputs}]
 
-  - id: cloudflare/6/api-shield-schema
-    types: [cloudflare:index/apiShieldSchema:ApiShieldSchema]
-    <<: *six
-    reason: *names
-    edits:
-      - {op: move, path: source, to: file}
-      - {op: drop-empty, path: validationEnabled, in: outputs}
-      - {op: copy, path: schemaId, to: id, in: outputs, reason: *address}
-    code: ["Rename `source` to `file`, set `kind`, and write `validationEnabled` as a string."]
-
   - id: cloudflare/6/origin-pulls-certificate
     types:
       - cloudflare:index/authenticatedOriginPullsCertificate:AuthenticatedOriginPullsCertificate
@@ -85,7 +75,9 @@ recipes:
       - {op: unwrap, path: ssls}
       - {op: move, path: ssls, to: ssl}
       - {op: unwrap, path: ssl.settings}
-    code: ["Write `ssl` and its `settings` as one object each, and remove `waitForSslPendingValidation`."]
+    code:
+      - Write `ssl` and its `settings` as one object each, and remove `waitForSslPendingValidation`.
+      - Set `ssl.type`. Its default was `dv`, and 6.x has none.
 
   - id: cloudflare/6/custom-pages
     types: [cloudflare:index/customPages:CustomPages]

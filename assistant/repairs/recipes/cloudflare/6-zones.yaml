@@ -50,6 +50,8 @@ recipes:
         value: false
         under: *parameters
         reason: &default state has no value, and this is the default in 6.x
+      - {op: fill, path: description, value: "", reason: *default}
+      - {op: fill, path: "rules[*].description", value: "", reason: *default}
     code:
       - In `actionParameters`, write `headers` as a map by name, and each value of `rules` as a list.
       - Write `autominifies`, `responses` and `statusCodeRanges` as one object, in the singular.
