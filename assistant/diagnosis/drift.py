@@ -41,6 +41,8 @@ class Observation:
     answer: Answer | None = None
     """Its answer for the live state. None where that says nothing about the live values."""
     schema: ResourceSchema | None = None
+    misread: str = ""
+    """A recipe's reason why this plugin can miss the object, though its diff is quiet."""
 
 
 def with_secrets_marked(resource: Resource, schema: ResourceSchema | None) -> Resource:
@@ -76,8 +78,9 @@ def judges_outputs(reading: Reading) -> bool:
 def judge(seen: Observation, redactor: Redactor) -> tuple[Finding | None, list[Noise]]:
     stored, live = seen.stored, seen.live
     if live is None:
-        if seen.baseline.changes:
-            why = "the plugin finds no object, but it also disputes the stored state"
+        if seen.baseline.changes or seen.misread:
+            doubt = seen.misread or "it disputes the stored state"
+            why = f"the plugin finds no object, but may have asked for the wrong one: {doubt}"
             return _finding(stored, "delete", "unexplained", reason=why), []
         return _finding(stored, "delete", "drift"), []
 

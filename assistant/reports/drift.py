@@ -19,8 +19,13 @@ _ADVICE = (
 def drift_page(stack: StackReport, drift: DriftSummary) -> Page:
     new = [_entry(finding) for finding in stack.findings if finding.status != "known"]
     known = [_entry(finding) for finding in stack.findings if finding.status == "known"]
+    # A refresh would drop from state an object that the plugin only failed to find.
+    if any(f.op == "delete" and "unexplained" in f.causes for f in stack.findings) or stack.failing:
+        advice = "→ Do not run `pulumi refresh` until the doubtful reads are explained."
+    else:
+        advice = _ADVICE
     if new or known:
-        (new or known).append(Entry([_ADVICE]))
+        (new or known).append(Entry([advice]))
     ignored = [Entry(head(i.finding), [[*_paths(i.finding), i.reason]]) for i in drift.ignored]
     sections = [
         Section("Errors", list(_errors(stack)), "danger"),

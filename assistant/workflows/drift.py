@@ -13,11 +13,12 @@ from assistant.diagnosis.drift import Observation, judge, judges_outputs, with_s
 from assistant.diagnosis.triage import with_ignores
 from assistant.engine import state as engine_state
 from assistant.engine.cli import StackLike
+from assistant.files.recipes import load_recipes
 from assistant.files.settings import load_settings
 from assistant.model.drift import UNREAD, IgnoreRule
 from assistant.model.errors import InputError, PendingOperationsError, PluginError, StaleStateError
 from assistant.model.redaction import Redactor
-from assistant.model.release import Release
+from assistant.model.release import Release, in_range
 from assistant.model.report import DriftSummary, Problem, Report, StackReport
 from assistant.model.schema import PackageSchema
 from assistant.model.serialized import DYNAMIC_PACKAGES
@@ -121,7 +122,13 @@ def _read_all(
     configs = _current_configs(session, provider, release)
     plugin = session.pool.provider(release, provider, configs, exact=True)
     schema = session.pool.schema(release, exact=True)
-    return in_parallel(partial(_read, plugin, schema, session.redactor), entries)
+    misread = {
+        token: recipe.reason
+        for recipe in load_recipes([release.package]).recipes
+        if recipe.even_if_quiet and in_range(release.version, recipe.to)
+        for token in recipe.types
+    }
+    return in_parallel(partial(_read, plugin, schema, session.redactor, misread), entries)
 
 
 def _current_configs(session: Session, entry: Resource, release: Release) -> Iterator[Properties]:
@@ -134,7 +141,11 @@ def _current_configs(session: Session, entry: Resource, release: Release) -> Ite
 
 
 def _read(
-    plugin: Provider, package: PackageSchema, redactor: Redactor, entry: Resource
+    plugin: Provider,
+    package: PackageSchema,
+    redactor: Redactor,
+    misread: Mapping[str, str],
+    entry: Resource,
 ) -> Observation | _Unread:
     deployed = without_defaults(entry.inputs)
     baseline = plugin.ask(entry, deployed)
@@ -157,7 +168,7 @@ def _read(
     schema = package.resource(entry.type)
     stored = with_secrets_marked(entry, schema)
     if reading.outputs is None:
-        return Observation(stored, baseline)
+        return Observation(stored, baseline, misread=misread.get(entry.type, ""))
     live = replace(entry, outputs=reading.outputs, inputs=reading.inputs or entry.inputs)
     answer = plugin.diff(live, checked)
     live = replace(

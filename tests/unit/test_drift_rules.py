@@ -77,6 +77,15 @@ def test_without_a_schema_a_changed_output_is_unexplained():
     assert finding.causes == ("unexplained",)
 
 
+@pytest.mark.parametrize(
+    ("baseline", "misread", "cause"),
+    [(QUIET, "", "drift"), (shows("size"), "", "unexplained"), (QUIET, "why", "unexplained")],
+)
+def test_gone_is_a_deletion_only_if_the_plugin_could_have_found_it(baseline, misread, cause):
+    finding, _ = judge(Observation(Resource(URN, TYPE), baseline, misread=misread), Redactor())
+    assert (finding.op, finding.causes) == ("delete", (cause,))
+
+
 def test_ignore_changes_covers_its_own_path_only():
     before, after = {"tags": {"a": "1", "b": "1"}}, {"tags": {"a": "2", "b": "2"}}
     finding, noise = judged(before, after, shows("tags"), ignoreChanges=["tags.a"])

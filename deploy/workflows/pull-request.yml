@@ -1,0 +1,50 @@
+# Says which changes of a version bump are real, in one comment on its pull request.
+name: Upgrade check
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: upgrade-check-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    env: # Add the credentials of your backend and your cloud.
+      PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
+      PULUMI_CONFIG_PASSPHRASE: ${{ secrets.PULUMI_CONFIG_PASSPHRASE }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      # A hidden folder, so that `--all` does not find the examples in it.
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.ASSISTANT_REPOSITORY }}
+          ref: ${{ vars.ASSISTANT_REF }}
+          path: .assistant
+          persist-credentials: false
+      - uses: pulumi/actions@v6
+      - id: dependencies
+        run: pulumi install # Once in each project.
+      - id: check
+        uses: ./.assistant/deploy/action
+        with:
+          arguments: check --all
+      - id: comment
+        if: ${{ !cancelled() && steps.check.outputs.result }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          RESULT: ${{ steps.check.outputs.result }}
+        run: gh pr comment "$NUMBER" --body-file "$RESULT.md" --edit-last --create-if-none
+      - if: ${{ !cancelled() && steps.check.outputs.result }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: upgrade-check
+          path: ${{ steps.check.outputs.result }}.*
