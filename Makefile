@@ -22,8 +22,10 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# On the pinned, current CLI. For the one on PATH: make bench BENCH_CLI=with_pulumi
+BENCH_CLI ?= with_bridge
 bench: .venv/installed
-	$(WITH_PULUMI) $(BIN)/python scripts/bench.py $(ARGS)
+	$(BIN)/python scripts/$(BENCH_CLI).py $(BIN)/python scripts/bench.py $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Name one with: make PYTHON=python3.11")'

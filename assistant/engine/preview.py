@@ -21,6 +21,13 @@ from assistant.model.preview import Preview, Step
 from assistant.system.children import Reaper, children_with_argument, end_process_tree
 from assistant.system.rpc import CHANNEL_OPTIONS
 
+_PREVIEW_ENV = {
+    "PULUMI_DEBUG_COMMANDS": "true",  # `--event-log` exists only with this.
+    # Recent CLIs serialize the whole state after each step of a preview, then discard it. That is
+    # most of a large preview's time. The final state is still built and checked.
+    "PULUMI_SKIP_CHECKPOINTS": "true",
+}
+
 Watcher = Callable[[Mapping[str, Step]], bool | None]
 """Sees the steps so far, each time there is a new one. It may return True to end the preview."""
 
@@ -72,7 +79,7 @@ def run_preview(
         event_log(cli.version, folder, collector.add) as log,
     ):
         outcome = _run(
-            cli.with_env({"PULUMI_DEBUG_COMMANDS": "true"}),
+            cli.with_env(_PREVIEW_ENV),
             [*arguments, *program_arguments, "--event-log", log],
             reaper,
             collector.enough,

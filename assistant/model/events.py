@@ -121,7 +121,7 @@ class PreviewBuilder:
         gaps = self._gaps()
         failures = self._failures
         exited = [failure for failure in failures if _EXITED.search(failure.message)]
-        # The YAML host and compilers report on standard error, and the engine adds little or nothing.
+        # The YAML host and compilers report on standard error, and the engine adds little.
         silent = (failed or self._failed) and not failures and not self._protected
         if (silent and self._printed) or (exited and exited == failures):
             text = "\n".join(self._printed) or exited[0].message
