@@ -6,8 +6,8 @@ import pytest
 import assistant
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
+from tests.support.gadgets import GADGET
 from tests.support.running import exported, files_holding, named, state_of
-from tests.support.widgets import GADGET
 from tests.support.workshop import Provider, Thing
 
 SECRET = "t0ken-canary"

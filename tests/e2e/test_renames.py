@@ -6,9 +6,9 @@ import pulumi
 
 from assistant.model.urn import name_of
 from assistant.workflows.reimport import write_import_file
+from tests.support.gadgets import GADGET, SPROCKET, WIDGET
 from tests.support.running import named, state_of
 from tests.support.running import pulumi as run_pulumi
-from tests.support.widgets import GADGET, SPROCKET, WIDGET
 from tests.support.workshop import Thing
 
 
