@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import closing
 
+import pexpect
 import pytest
 import yaml
 
@@ -150,3 +152,30 @@ def test_an_interrupted_repair_leaves_each_stack_settled(sandbox, moto, how):
             assert (status, stacks[name]["errors"][0]["state_changed"]) == ("unverified", True)
     if how == "SIGTERM":
         assert any(stack["repair"] for stack in stacks.values())
+
+
+def test_a_stack_runs_only_in_the_project_that_owns_it(sandbox):
+    add_stack(sandbox, "dev")
+    twin = sandbox.project / "twin"
+    twin.mkdir()
+    shutil.copy(sandbox.project / "Pulumi.yaml", twin)
+    assert assistant(sandbox, "drift", "--all", *JSON, code=0).stack["drift"]["read"] == 2
+    shutil.copy(sandbox.project / "Pulumi.dev.yaml", twin)
+    assert "Projects of one name" in assistant(sandbox, "drift", "--all", code=1).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_a_terminal_is_asked_for_each_stack(sandbox):
+    for name in ("a", "b"):
+        sandbox.deploy_3_6_0(SECRET, name, count=7)
+    sandbox.use_sdk("4.15.0")
+    before = exported(sandbox, "a")
+    command, *arguments = [*ASSISTANT, "repair", "--all"]
+    env = environment(sandbox, TERM="dumb")
+    child = pexpect.spawn(command, arguments, cwd=sandbox.project, env=env, timeout=600)
+    with closing(child):
+        for name, answer in (("a", "n"), ("b", "y")):
+            child.expect(f"Back up {name}, then")
+            child.sendline(answer)
+        child.expect(pexpect.EOF)
+    assert (child.exitstatus, exported(sandbox, "a"), steps(sandbox, "b")) == (1, before, {})
