@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from assistant.demo.sandbox import DnsSandbox
+from assistant.model.state import Resource
 from assistant.model.values import Secret
+from tests.support.cloudflare import token
 from tests.support.dns import SECRET
 from tests.support.places import ROOT, SDK_CACHE, real_cloudflare
 from tests.support.running import (
@@ -35,13 +37,13 @@ def zone(engine, tmp_path):
         yield sandbox
 
 
-def deploy(zone, version, count=50):
+def deploy(zone, version, count=50, *, explicit=False):
     """Then bump to 6.17.0. Gives the number of records."""
     if version == "3.6.0":
-        zone.deploy_3_6_0(SECRET, count=count)
+        zone.deploy_3_6_0(SECRET, count=count, explicit_provider=explicit)
     else:
         zone.create_stack("dev")
-        zone.set_config({"count": count, "everyKind": count == 50})
+        zone.set_config({"count": count, "everyKind": count == 50, "explicitProvider": explicit})
         zone.set_secret("token", SECRET)
         zone.use_sdk(version)
         pulumi(zone, "up", *NOW)
@@ -85,9 +87,9 @@ def test_one_repair_leaves_no_false_step_and_a_whole_stack(zone, version):
     assert zone.api.records == {}
 
 
-@pytest.mark.parametrize("version", ["5.49.1", "3.6.0"])
-def test_real_edits_remain_and_deploy(zone, version):
-    deploy(zone, version, count=10)
+@pytest.mark.parametrize(("version", "explicit"), [("5.49.1", True), ("3.6.0", False)])
+def test_real_edits_remain_and_deploy(zone, version, explicit):
+    deploy(zone, version, count=10, explicit=explicit)
     edits = {"host1": {"content": "198.51.100.7"}, "host2": {"name": "renamed"}}
     zone.set_config({"migrated": True, "edits": edits})
     zone.set_secret("token", ROTATED)
@@ -95,9 +97,8 @@ def test_real_edits_remain_and_deploy(zone, version):
     repair = assistant(zone, "repair", "--yes", *JSON, code=0)
     remaining = dict.fromkeys(("host1", "host2", "token"), "update")
     assert steps(zone) == remaining
-    assert {name: f["causes"] for name, f in repair.findings.items()} == {
-        name: ["program"] for name in remaining
-    }
+    causes = {name: f["causes"] for name, f in repair.findings.items() if name != "main"}
+    assert causes == {name: ["program"] for name in remaining}
     assert zone.api.writes == []
 
     pulumi(zone, "up", *NOW)
@@ -125,3 +126,49 @@ def test_the_bump_alone_fails_the_program_and_check_says_what_lies_ahead(zone):
 
     assistant(zone, "repair", "--yes", *JSON, code=1)
     assert exported(zone) == before
+
+
+QUIET_PROGRAM = """
+import pulumi_cloudflare as cloudflare
+
+cloudflare.D1Database("db", account_id="account", name="db")
+cloudflare.ZeroTrustTunnelCloudflaredRoute(
+    "route", account_id="account", network="10.0.0.0/8", tunnel_id="tunnel"
+)
+"""
+
+
+def test_state_that_previews_as_unchanged_but_cannot_be_refreshed(zone):
+    prefix = "urn:pulumi:dev::dns::"
+    root = Resource(f"{prefix}pulumi:pulumi:Stack::dns-dev", "pulumi:pulumi:Stack")
+    kind, config = "pulumi:providers:cloudflare", {"version": "5.49.1"}
+    provider = Resource(
+        f"{prefix}{kind}::default_5_49_1", kind, config, config, {"custom": True, "id": "1"}
+    )
+
+    def entry(type_name, name, entry_id, /, **inputs):
+        fields = {
+            "custom": True,
+            "id": entry_id,
+            "parent": root.urn,
+            "provider": provider.reference,
+        }
+        inputs["accountId"] = "account"
+        urn = f"{prefix}{token(type_name)}::{name}"
+        return Resource(urn, token(type_name), inputs, {**inputs, "id": entry_id}, fields)
+
+    database = entry("D1Database", "db", "db-id", name="db")
+    route = entry("TunnelRoute", "route", "10.0.0.0/8", network="10.0.0.0/8", tunnelId="tunnel")
+    zone.create_stack("dev", [root, provider, database, route])
+    (zone.project / "__main__.py").write_text(QUIET_PROGRAM)
+    zone.use_sdk("6.17.0")
+    assert steps(zone) == {}
+
+    warnings = " ".join(assistant(zone, "check", *JSON).stack["warnings"])
+    assert "(db), but 6.x finds the object by an output" in warnings
+    assert "(route), but its successor has the route's own ID" in warnings
+
+    assistant(zone, "repair", "--yes", *JSON, code=0)
+    after = records_in(zone)
+    assert after["db"].outputs["uuid"] == "db-id"
+    assert after["route"] == route

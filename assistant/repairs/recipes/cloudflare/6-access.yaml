@@ -140,7 +140,7 @@ recipes:
       - cloudflare:index/accessCustomPage:AccessCustomPage
       - cloudflare:index/zeroTrustAccessCustomPage:ZeroTrustAccessCustomPage
     <<: *six
-    reason: &address 6.x finds the object by this output, which 5.x did not have
+    reason: &address 6.x finds the object by an output that 5.x did not store
     even_if_quiet: true
     edits: [{op: copy, path: uid, to: id, in: outputs}]
 

@@ -198,7 +198,7 @@ recipes:
       - cloudflare:index/tunnelRoute:TunnelRoute
       - cloudflare:index/zeroTrustTunnelRoute:ZeroTrustTunnelRoute
     <<: *six
-    reason: its successor has the route's own ID, which state lacks
+    reason: its successor has the route's own ID, which state lacks, so a refresh by 6.x would not find it
     even_if_quiet: true
     steps:
       - Find the route's ID with `cloudflared tunnel route ip show`.
@@ -224,7 +224,7 @@ recipes:
   - id: cloudflare/6/platforms-namespace
     types: [cloudflare:index/workersForPlatformsNamespace:WorkersForPlatformsNamespace]
     <<: *six
-    reason: its successor has the namespace's name for an ID
+    reason: its successor has the namespace's name for an ID, so a refresh by 6.x would not find it
     even_if_quiet: true
     steps: ["Replace it with a `WorkersForPlatformsDispatchNamespace`."]
     imports:

@@ -27,7 +27,7 @@ recipes:
   - id: cloudflare/6/api-shield-operation
     types: [cloudflare:index/apiShieldOperation:ApiShieldOperation]
     <<: *six
-    reason: &address 6.x finds the object by this output, which 5.x did not have
+    reason: &address 6.x finds the object by an output that 5.x did not store
     even_if_quiet: true
     edits: [{op: copy, path: operationId, to: id, in: outputs}]
 

@@ -62,7 +62,7 @@ recipes:
     types:
       - cloudflare:index/workersForPlatformsDispatchNamespace:WorkersForPlatformsDispatchNamespace
     <<: *six
-    reason: &address 6.x finds the object by this output, which 5.x did not have
+    reason: &address 6.x finds the object by an output that 5.x did not store
     even_if_quiet: true
     edits: [{op: copy, path: namespaceName, to: name, in: outputs}]
 
