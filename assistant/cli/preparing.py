@@ -14,7 +14,7 @@ from assistant.model.errors import DeclinedError
 from assistant.model.forecast import Forecast
 from assistant.model.release import Release
 from assistant.model.report import Report
-from assistant.reports.outline import Code, Entry, Line, Page, Section, count
+from assistant.reports.outline import Code, Line, Page, count
 from assistant.workflows import transaction
 from assistant.workflows.bench import bench_of
 from assistant.workflows.bumping import bump_for, make_bump
@@ -53,7 +53,8 @@ class Preparation:
         transaction.require_settled(self.session)
         with bench_of(self.session) as bench:
             targets = bench.targets(self.package, self.version, self.options)
-            self._baseline()
+            if self._baseline_has_the_release():
+                return None
             chapter(self.terminal, "Forecast")
             stack = forecasted(bench, self.package, self.version, self.options)
         self.terminal.result(Report(stacks=(stack,)))
@@ -62,9 +63,14 @@ class Preparation:
             self._ask_to_go_on("The forecast is incomplete")
         return self._bump(next(iter(targets.values())).new, stack.forecast)
 
-    def _baseline(self) -> None:
+    def _baseline_has_the_release(self) -> bool:
+        """Some languages name a generated package's version only in a preview."""
+        baseline = Investigation(self.session, self.options)
+        used = {target.new for target in baseline.evidence.targets.values()}
+        if {r.version for r in used if r.package == self.package} == {self.version}:
+            return True
         chapter(self.terminal, "Baseline")
-        stack = Investigation(self.session, self.options).report()
+        stack = baseline.report()
         self.terminal.result(Report(stacks=(stack,)))
         if not stack.complete:
             self._ask_to_go_on("The preview fails before the bump")
@@ -73,6 +79,7 @@ class Preparation:
             question = f"{changes} would change even without this bump. Go on?"
             if not self.terminal.confirm(question, default=True):
                 raise DeclinedError("You stopped before the bump", "Deploy those changes first.")
+        return False
 
     def _ask_to_go_on(self, problem: str) -> None:
         """`--yes` consents to changes. It does not wave on a step that failed."""
@@ -82,9 +89,8 @@ class Preparation:
 
     def _bump(self, release: Release, forecast: Forecast) -> int | None:
         bump = bump_for(self.session, release)
-        self.terminal.say()
-        steps = Section(f"To move the program to {release}", list(self._steps(bump)))
-        self.terminal.show([Page(["== Bump =="], sections=[steps])])
+        steps = [f"To move the program to {release}:"], *self._steps(bump)
+        chapter(self.terminal, "Bump", *steps)
         if not (bump.command or bump.rewrites):
             return self._leave("Make the bump.")
         if not consent(self.terminal, self.yes, "Make this bump now?"):
@@ -96,15 +102,15 @@ class Preparation:
             return self._leave(f"Make the {count(len(edits), 'code edit')} from the forecast.")
         return self._leave(*bump.notes) if bump.notes else None
 
-    def _steps(self, bump: Bump) -> Iterator[Entry]:
+    def _steps(self, bump: Bump) -> Iterator[Line]:
         root = self.session.cli.project.folder
         if bump.command:
             where: Line = [" in ", Code(relpath(bump.folder, root))] if bump.folder != root else []
-            yield Entry(["run ", Code(bump.command_line), *where])
+            yield ["  run ", Code(bump.command_line), *where]
         for rewrite in bump.rewrites:
             for line in dict.fromkeys(rewrite.lines):
-                yield Entry(["in ", Code(relpath(rewrite.file, root)), ", set ", Code(line)])
-        yield from (Entry([note]) for note in bump.notes)
+                yield ["  in ", Code(relpath(rewrite.file, root)), ", set ", Code(line)]
+        yield from ([f"  {note}"] for note in bump.notes)
 
     def _leave(self, *work: str) -> int:
         self.terminal.say()

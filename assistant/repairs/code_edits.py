@@ -22,7 +22,7 @@ from assistant.model.source import source_of
 from assistant.model.state import Resource
 from assistant.model.urn import short_type
 from assistant.model.values import Value, is_object, opened, without_defaults
-from assistant.repairs.edits import apply_edits
+from assistant.repairs.edits import MOVES, apply_edits
 from assistant.repairs.fit import deployed_inputs, fitting_edits
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import EditError
@@ -139,9 +139,10 @@ def _edited_inputs(stored: Resource, carried: Resource, edits: Sequence[Edit]) -
             continue
         path = parse_path(edit.path)
         in_program = look_up(sent, path) is not None
-        if edit.op == "move" and edit.to and in_program:
+        if edit.op in MOVES and edit.to and in_program:
             before, after = _pattern(path), _pattern(parse_path(edit.to))
-            yield Need("renamed-input", f"Rename the input `{before}` to `{after}`", before, after)
+            verb = "Rename the input" if edit.op == "move" else "Move the items of the input"
+            yield Need("renamed-input", f"{verb} `{before}` to `{after}`", before, after)
         elif edit.op == "drop" and in_program:
             yield _removed_input(path)
         elif edit.op in ("copy", "fill"):
@@ -205,7 +206,7 @@ def _outputs(
         names = old.outputs.properties if old else dict(children(stored.outputs))
         gone = {str(name): None for name in names if name != "id" and not new.outputs.child(name)}
     for edit in edits:
-        if edit.side == "outputs" and edit.op in ("move", "drop"):
+        if edit.side == "outputs" and edit.op in (*MOVES, "drop"):
             gone[_pattern(parse_path(edit.path))] = edit.to and _pattern(parse_path(edit.to))
     for name, to in gone.items():
         summary = f"The output `{name}` is " + (f"now `{to}`" if to else "gone")

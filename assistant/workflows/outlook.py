@@ -116,7 +116,7 @@ class Outlook:
         if schema is None or schema.resource(entry.type):
             return entry.type
         recipes = [r for r in self.data.recipes if r.covers(entry.type, target.old, target.new)]
-        if any(recipe.steps for recipe in recipes):
+        if any(recipe.steps for recipe in self.recipes_for(entry)):
             return entry.type
         named = {r.successor for r in recipes if r.successor} or {*schema.successors(entry.type)}
         return named.pop() if len(named) == 1 else entry.type

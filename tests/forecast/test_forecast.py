@@ -107,6 +107,21 @@ def test_own_recipes_apply(widgets):
     assert report.stacks[0].forecast.resources[0].op_after_repair == "same"
 
 
+def test_harm_that_only_a_recipe_knows_of_is_not_quiet(widgets):
+    widgets.install("1.2.0")
+    recipe = {"id": "r", "to": ">=1.2", "reason": "a refresh drops it", "even_if_quiet": True}
+    fill = {"op": "fill", "path": "color", "value": "none"}
+    recipes = [
+        recipe | {"types": [widget("a").type], "edits": [fill]},
+        recipe | {"id": "s", "types": [GADGET], "steps": ["Import it again."]},
+    ]
+    file = widgets.folder / "recipes.json"
+    file.write_text(json.dumps({"format_version": 1, "recipes": recipes}))
+    state = widgets.state_file(widget("a"), widget("b", GADGET))
+    report = forecast(state, "widgets@1.2.0", recipes=file)
+    assert (verdicts(report), report.exit_code()) == ({"a": "repairable", "b": "person"}, 3)
+
+
 def test_a_new_default_is_pinned_to_the_stored_value(widgets):
     widgets.install("3.0.0")
     report = forecast(widgets.state_file(widget("a"), widget("b", tier="basic")), "widgets@3.0.0")

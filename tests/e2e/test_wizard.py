@@ -1,0 +1,138 @@
+"""`assistant upgrade` in a pseudo-terminal, on the real engine, with real pip."""
+
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.support.dns import SECRET, dns_sandbox
+from tests.support.running import assistant, exported, files_holding, steps
+from tests.support.wizard import project_files, use_pip, wizard
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminal")
+
+EDIT = {"edits": {"host1": {"value": "198.51.100.7"}}}
+TARGET = ("cloudflare@4.15.0", "--stack", "dev")
+BUMP, WRITE = "Make this bump now?", "then write this repair"
+
+
+@pytest.fixture
+def unbumped(engine, tmp_path):
+    with closing(dns_sandbox(tmp_path, "stand-in")) as sandbox:
+        sandbox.deploy_3_6_0(SECRET, count=9)
+        use_pip(sandbox, "3.6.0", "4.15.0")
+        yield sandbox
+
+
+def everything(sandbox):
+    return exported(sandbox), project_files(sandbox), list(sandbox.home.glob("assistant/**/*.json"))
+
+
+def test_the_whole_upgrade(dns):
+    dns.deploy_3_6_0(SECRET, count=9)
+    use_pip(dns, "3.6.0", "4.15.0")
+    with wizard(dns, "cloudflare@4.15.0") as talk:
+        talk.answer(BUMP, "y")
+        talk.answer(WRITE, "y")
+        text = talk.end(0)
+    order = [
+        "The preview is quiet: 9 resources",
+        "9 resources: 9 repairable",
+        "venv/bin/python -m pip install pulumi-cloudflare==4.15.0",
+        "9 only because of the upgrade",
+        "Repaired and verified 9 resources",
+        "Run `pulumi up`",
+    ]
+    assert sorted(order, key=text.index) == order
+    assert (dns.project / "requirements.txt").read_text() == "pulumi\npulumi-cloudflare==4.15.0\n"
+    assert steps(dns) == {}
+    assert dns.api.requests == []
+    assert SECRET not in text
+    assert files_holding(dns.home, SECRET) == []
+
+
+def test_it_can_be_left_at_each_step_and_resumed(unbumped):
+    unbumped.set_config(EDIT)
+    before, changes = everything(unbumped), "1 resource would change even without this bump"
+    with wizard(unbumped, *TARGET) as talk:
+        talk.interrupt(changes)
+        assert "State was not changed" in talk.end(1)
+    with wizard(unbumped, *TARGET) as talk:
+        talk.answer(changes, "y")
+        talk.interrupt(BUMP)
+        talk.end(1)
+    assert everything(unbumped) == before
+
+    with wizard(unbumped, *TARGET) as talk:
+        talk.answer(changes, "y")
+        talk.answer(BUMP, "y")
+        talk.interrupt("Include these 8")
+        talk.end(1)
+    assert exported(unbumped) == before[0]
+
+    resumed = assistant(unbumped, "upgrade", *TARGET, "--yes", code=0)
+    assert "already has cloudflare 4.15.0" in resumed.stderr
+    assert "Baseline" not in resumed.stdout
+    assert steps(unbumped) == {"host1": "update"}
+
+
+def test_a_bump_that_is_not_agreed_or_fails_changes_nothing(unbumped):
+    before = everything(unbumped)
+    unasked = assistant(unbumped, "upgrade", *TARGET, code=1)
+    assert "Pass --yes" in unasked.stderr
+    assert "pip install pulumi-cloudflare==4.15.0" in unasked.stdout
+
+    empty = str(unbumped.folder / "backend")
+    failed = assistant(unbumped, "upgrade", *TARGET, "--yes", code=1, PIP_FIND_LINKS=empty)
+    assert "No matching distribution" in failed.stderr
+
+    with wizard(unbumped, "cloudflare@4.99.0", "--stack", "dev") as talk:
+        talk.interrupt("The forecast is incomplete. Go on")
+        assert "4.99.0 is not installed" in talk.end(1)
+    assert everything(unbumped) == before
+
+
+def test_a_bump_that_the_program_does_not_get_is_not_repaired_for(unbumped):
+    unbumped.use_sdk("3.6.0")  # It shadows the virtualenv.
+    before = exported(unbumped)
+    ran = assistant(unbumped, "upgrade", *TARGET, "--yes", code=1)
+    assert "runs with cloudflare 3.6.0, not 4.15.0" in ran.stderr
+    assert exported(unbumped) == before
+
+
+def test_it_finds_the_bump_and_asks_for_the_stack_and_each_cohort(bumped):
+    bumped.set_config(EDIT)
+    bumped.create_stack("selected")
+    before = everything(bumped)
+    with wizard(bumped) as talk:
+        talk.interrupt("Which stack?")
+        talk.end(1)
+    with wizard(bumped) as talk:
+        talk.answer("Which stack?", "dev")
+        talk.answer("Include these 8", "y")
+        talk.answer("Include host1", "y")
+        talk.interrupt(WRITE)
+        assert "cloudflare 3.6.0 → 4.15.0" in talk.end(1)
+    assert everything(bumped) == before
+
+    with wizard(bumped) as talk:
+        talk.answer("Which stack?", "dev")
+        talk.answer("Include these 8", "y")
+        talk.answer("Include host1", "n")
+        talk.answer(WRITE, "y")
+        assert "Repaired and verified 8 resources" in talk.end(3)
+    assert steps(bumped) == {"host1": "replace"}
+
+
+def test_an_unverified_repair_comes_first(bumped):
+    assistant(bumped, "repair", "--yes", "--stack", "dev", code=0)
+    (record,) = (
+        f for f in bumped.home.glob("assistant/**/*.json") if '"verified"' in f.read_text()
+    )
+    record.write_text(record.read_text().replace('"verified"', '"unverified"'))
+    before = everything(bumped)
+    with wizard(bumped, *TARGET) as talk:
+        talk.interrupt("Verify it now, or undo it?")
+        talk.end(1)
+    assert everything(bumped) == before
+    assert '"unverified"' in record.read_text()

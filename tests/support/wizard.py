@@ -1,0 +1,107 @@
+"""The wizard in a pseudo-terminal, and a project that real pip can bump."""
+
+import io
+import os
+import re
+import signal
+import subprocess
+import sys
+import sysconfig
+import venv
+from contextlib import contextmanager
+from pathlib import Path
+
+import pexpect
+from filelock import FileLock
+
+from tests.support.places import SDK_CACHE
+from tests.support.running import ASSISTANT, environment
+
+_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+class Conversation:
+    def __init__(self, child):
+        self._child = child
+        self._log = child.logfile_read = io.StringIO()
+
+    @property
+    def raw(self):
+        return self._log.getvalue()
+
+    @property
+    def text(self):
+        return _ESCAPE.sub("", self.raw)
+
+    def wait_for(self, question):
+        found = self._child.expect([re.escape(question) + r"[^\n]*: ", pexpect.EOF])
+        assert found == 0, f"it never asked {question!r}:\n{self.text[-5000:]}"
+
+    def answer(self, question, reply):
+        self.wait_for(question)
+        self._child.sendline(reply)
+
+    def interrupt(self, question):
+        self.wait_for(question)
+        self._child.sendintr()
+
+    def end(self, code):
+        self._child.expect(pexpect.EOF)
+        self._child.close()
+        assert "Traceback" not in self.text, self.text[-5000:]
+        assert self._child.exitstatus == code, self.text[-5000:]
+        return self.text
+
+
+@contextmanager
+def wizard(sandbox, *arguments):
+    """The terminal is wide, so that no line is wrapped."""
+    child = pexpect.spawn(
+        ASSISTANT[0],
+        [*ASSISTANT[1:], "upgrade", *arguments],
+        cwd=sandbox.project,
+        env=environment(sandbox, TERM="xterm-256color", COLUMNS=None, NO_COLOR=None),
+        encoding="utf-8",
+        dimensions=(50, 400),
+        timeout=240,
+        # A test run in the background ignores Ctrl-C, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        yield Conversation(child)
+    finally:
+        child.close(force=True)
+
+
+def project_files(sandbox):
+    return {file.name: file.read_bytes() for file in sandbox.project.iterdir() if file.is_file()}
+
+
+def use_pip(sandbox, version, *later):
+    """Give the DNS example a virtualenv with this SDK. pip then sees only a folder of wheels."""
+    wheels = SDK_CACHE / "wheels"
+    for each in (version, *later):
+        _build_wheel(wheels, each)
+    folder = sandbox.project / "venv"
+    venv.create(folder, symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
+    # All else, pip included, is borrowed from the tests' own environment.
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (sandbox.project / "Pulumi.yaml").write_text(
+        "name: dns\nruntime:\n  name: python\n  options:\n    virtualenv: venv\n"
+    )
+    (sandbox.project / "requirements.txt").write_text(f"pulumi\npulumi-cloudflare=={version}\n")
+    sandbox.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PULUMI_PYTHON_CMD": ""}
+    install = [folder / "bin" / "python", "-m", "pip", "install", f"pulumi-cloudflare=={version}"]
+    subprocess.run(install, env=environment(sandbox), check=True, capture_output=True)
+
+
+def _build_wheel(wheels, version):
+    wheels.mkdir(parents=True, exist_ok=True)
+    with FileLock(wheels / "lock"):
+        if not any(wheels.glob(f"pulumi_cloudflare-{version}-*.whl")):
+            command = [sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", wheels]
+            # An old SDK's build downloads its plugin, if it finds `pulumi` on PATH.
+            env = os.environ | {"PATH": str(wheels)}
+            package = f"pulumi-cloudflare=={version}"
+            subprocess.run([*command, package], env=env, check=True, capture_output=True)
