@@ -4,6 +4,8 @@ BIN := .venv/bin
 WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
+ON_BOTH_CLIS := $(addprefix tests/e2e/test_,dns_upgrade.py cases.py rehearsal.py)
+
 .PHONY: demo test test-bridge lint bench
 
 demo: .venv/installed
@@ -14,7 +16,7 @@ test: .venv/installed
 
 # The current CLI, the YAML host and the real Terraform bridge. Needs Go and micromamba or conda.
 test-bridge: .venv/installed
-	$(BIN)/python scripts/with_bridge.py $(PYTEST) tests/bridge tests/e2e/test_dns_upgrade.py $(ARGS)
+	$(BIN)/python scripts/with_bridge.py $(PYTEST) tests/bridge $(ON_BOTH_CLIS) $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

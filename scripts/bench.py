@@ -110,9 +110,8 @@ def from_saved_files() -> None:
     print("\nFrom saved files, 1,000 and 10,000 records")
     for name, ((small, _), (large, memory)) in results.items():
         met = _met(large / small <= 12 and memory < 1000)
-        print(
-            f"  {name:17}{small:5.1f} s {large:6.1f} s  {large / small:.1f} times, {memory:.0f} MB: {met}"
-        )
+        growth = f"{large / small:.1f} times, {memory:.0f} MB"
+        print(f"  {name:17}{small:5.1f} s {large:6.1f} s  {growth}: {met}")
 
 
 def help_time() -> None:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from contextlib import closing
 
 import pytest
@@ -16,6 +17,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# A shell that runs pytest in the background ignores SIGINT, and the tool would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,7 +1,6 @@
 """Runs one command's work on one stack or on many."""
 
 import re
-import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -15,6 +14,7 @@ from assistant.cli.terminal import Interrupted, Terminal
 from assistant.model.errors import AssistantError
 from assistant.model.patterns import is_pattern
 from assistant.model.report import MOST_SHARDS, Report, Shard, StackReport
+from assistant.system.signals import diverted
 
 if TYPE_CHECKING:
     from assistant.workflows.discovery import Member
@@ -119,7 +119,7 @@ class Fleet:
     def _collect(
         self, terminal: Terminal, submitted: Iterable[Future[StackReport]]
     ) -> list[StackReport]:
-        with _signals_set(self._stopping):
+        with diverted(lambda number: self._stopping.set()):
             futures = list(submitted)  # No stack starts before the handlers are in place.
             told = False
             # Windows delivers Ctrl-C only between waits.
@@ -157,24 +157,6 @@ class Fleet:
             failure = _InternalError.of(error)
         stopped = Interrupted("Interrupted before this stack was done", "Run this again.")
         return report or StackReport.failed(member.stack, failure or stopped)
-
-
-@contextmanager
-def _signals_set(event: threading.Event) -> Iterator[None]:
-    """SIGINT and SIGTERM set the event and raise nothing, however often they come."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = {
-        number: signal.signal(number, lambda number, frame: event.set())
-        for number in (signal.SIGINT, signal.SIGTERM)
-        if signal.getsignal(number) is not None
-    }
-    try:
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
 
 
 class _InternalError(AssistantError):

@@ -13,7 +13,7 @@ from assistant.model.paths import Path, format_path, look_up, related, touches
 from assistant.model.report import CAUSES, Finding, PropertyFinding
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import digest
-from assistant.model.values import MASK, Likeness, Value, has_secret
+from assistant.model.values import MASK, UNKNOWN, Likeness, Value, has_secret
 
 _LONGEST_ERROR = 600
 _SHOWN_CONFIG = {*TARGET_KEYS, "version"} - {"kubeconfig", "assumeRole", "assumeRoles"}
@@ -27,6 +27,7 @@ def _finding(case: Case) -> Finding:
     answers = ((name, rule(case)) for name, rule in RESOURCE_RULES.items())
     rule, verdict = next(((name, found) for name, found in answers if found), ("", None))
     paths = {*case.changes, *(case.trial.drifted if case.trial else ())}
+    paths = {path for path in paths if not _recomputed(case, path)} or paths
     judged = {path: _judge(case, path) for path in sorted(paths, key=format_path)}
     if verdict and verdict.cause == "churn":
         # An error names no property, so those whose repair ends it stand in.
@@ -61,6 +62,14 @@ def _finding(case: Case) -> Finding:
         notes=tuple(_notes(case)),
         cohort=digest([case.type, case.op, causes, [remedy.kind for remedy in advice]])[:8],
     )
+
+
+def _recomputed(case: Case, path: Path) -> bool:
+    """An output that no input sets, and that only turns unknown along with any other change."""
+    if not path or case.changes.get(path, True) or case.program is None:
+        return False
+    unset = look_up(case.program, path) is None and look_up(case.deployed, path) is None
+    return unset and case.wanted_value(path) == UNKNOWN
 
 
 def _judge(case: Case, path: Path) -> tuple[str, Verdict]:

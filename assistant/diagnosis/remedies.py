@@ -84,7 +84,7 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         summary = "Run `assistant repair --sync-dynamic`, or deploy if `update` is harmless."
         yield Remedy(kind="sync", summary=summary)
     elif refusal := case.evidence.refusals.get(case.key):
-        yield Remedy(kind="review", summary=f"No repair is offered: {refusal}.")
+        yield Remedy(kind="no-repair", summary=f"No repair is offered: {refusal}.")
     elif case.key in case.evidence.repaired:
         issues = case.known_issues("churn")
         warnings = [issue.repair_warning for issue in issues if issue.repair_warning]

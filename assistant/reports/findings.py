@@ -14,6 +14,11 @@ FALSE_CAUSES = frozenset({"churn", "renamed"})
 DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"})
 
 
+_AGAINST_CHURN = frozenset({"change-version", "alias", "edit-code", "repair", "no-repair", "sync"})
+_Told = set[tuple[str, ...]]
+"""The lists of steps that a page has already spelt out."""
+
+
 def is_false(finding: Finding) -> bool:
     """Whether nothing but the upgrade is behind this step."""
     causes = set(finding.causes)
@@ -29,12 +34,13 @@ def stack_page(stack: StackReport) -> Page:
     false = [f for f in findings if FALSE_CAUSES & {*f.causes}]
     following = [f for f in findings if "cascade" in f.causes]
     written = stack.repair is not None and stack.repair.status == "repaired"
+    told: _Told = set()
     sections = [
         Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
-        Section("Your changes", list(_own_entries(own)), "good"),
-        Section("Needs a decision", list(_doubtful_entries(doubtful)), "danger"),
-        Section("Caused by the upgrade", list(_false_entries(false)), "warning"),
+        Section("Your changes", list(_own_entries(own, told)), "good"),
+        Section("Needs a decision", list(_doubtful_entries(doubtful, told)), "danger"),
+        Section("Caused by the upgrade", list(_false_entries(false, told)), "warning"),
         Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
     ]
     repair = list(repair_sections(stack.repair)) if stack.repair else []
@@ -129,7 +135,7 @@ def _grouped(findings: Sequence[Finding], causes: frozenset[str]) -> list[list[F
     return list(groups.values())
 
 
-def _own_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
+def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
     for group in _grouped(findings, frozenset({"program"})):
         first = group[0]
         items = [item for item in first.properties if item.cause == "program"]
@@ -140,11 +146,13 @@ def _own_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
         if first.error:
             details.append(["fails: ", Code(first.error)])
         # A finding with other causes too gets its advice once, under those.
-        advice = _advice(group) if {*first.causes} <= {"program", "cascade"} else _hazards(group)
+        advice = _advice(group, told) if {*first.causes} <= {"program", "cascade"} else []
+        if not advice:
+            advice = _hazards(group, of_replacing=_real_op(first) != "update")
         yield Entry(_head(group, _real_op(first)), [*_names(group, len(group)), *details, *advice])
 
 
-def _doubtful_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
+def _doubtful_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
     for group in _grouped(findings, DOUBTFUL):
         first = group[0]
         details: list[Line] = [[f"{first.causes[0]}: {first.reason}"]] if first.reason else []
@@ -159,10 +167,13 @@ def _doubtful_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
         if first.error:
             details.append(["fails: ", Code(first.error)])
         op = first.op if first.op == "error" else _real_op(first)
-        yield Entry(_head(group, op), [*_names(group, len(group)), *details, *_advice(group)])
+        yield Entry(
+            _head(group, op),
+            [*_names(group, len(group)), *details, *_advice(group, told, churn=False)],
+        )
 
 
-def _false_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
+def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
     # Those with real changes too are listed above, and share the advice of their kind here.
     groups: dict[object, list[Finding]] = {}
     for group in cohorts(findings):
@@ -192,7 +203,9 @@ def _false_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
             details.append(["at fault in state: ", *listing(culprits)])
         if mixed := sum(not is_false(finding) for finding in group):
             details.append([f"{mixed:,} of them also changed as listed above"])
-        yield Entry(_head(group, first.op), [*details, *_advice(group)], _members(group))
+        yield Entry(
+            _head(group, first.op), [*details, *_advice(group, told, churn=True)], _members(group)
+        )
 
 
 def _by_frequency(paths: Sequence[str]) -> list[str]:
@@ -216,9 +229,11 @@ def _cascade_entry(group: Sequence[Finding]) -> Entry:
     return Entry(_head(group, group[0].op), details, _members(group))
 
 
-def _hazards(group: Sequence[Finding]) -> list[Line]:
+def _hazards(group: Sequence[Finding], *, of_replacing: bool = True) -> list[Line]:
     lines: list[Line] = []
     for hazard, number in Counter(name for finding in group for name in finding.hazards).items():
+        if hazard in ("protected", "same-object") and not of_replacing:
+            continue
         first = next(finding for finding in group if hazard in finding.hazards)
         share = f" ({number:,} of them)" if len(group) > 1 else ""
         lines.append([f"hazard {hazard}{share}: {first.hazard_reasons.get(hazard, '')}"])
@@ -227,11 +242,19 @@ def _hazards(group: Sequence[Finding]) -> list[Line]:
     return lines
 
 
-def _advice(group: Sequence[Finding]) -> list[Line]:
+def _advice(group: Sequence[Finding], told: _Told, *, churn: bool | None = None) -> list[Line]:
+    """A finding that is listed twice has its remedies split: those against churn, and the rest."""
+    twice = bool(FALSE_CAUSES & {*group[0].causes} and DOUBTFUL & {*group[0].causes})
     lines = _hazards(group)
     lines += [[note] for note in dict.fromkeys(note for finding in group for note in finding.notes)]
     for remedy in group[0].remedies:
+        if twice and (remedy.kind in _AGAINST_CHURN) != churn:
+            continue
         link: Line = [" See ", Code(remedy.link)] if remedy.link else []
         lines.append([f"→ {remedy.summary}", *link])
-        lines += [[f"  {number}. {step}"] for number, step in enumerate(remedy.steps, 1)]
+        if remedy.steps in told:
+            lines.append(["  The steps are as above."])
+        elif remedy.steps:
+            told.add(remedy.steps)
+            lines += [[f"  {number}. {step}"] for number, step in enumerate(remedy.steps, 1)]
     return lines

@@ -2,26 +2,31 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
 @contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Deliver SIGINT and SIGTERM after the block. Other threads never receive them anyway."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    received: list[int] = []
+def diverted(handler: Callable[[int], object]) -> Iterator[None]:
+    """SIGINT and SIGTERM call the handler, and raise nothing. Other threads never get them."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
     previous = {
-        number: signal.signal(number, lambda number, frame: received.append(number))
+        number: signal.signal(number, lambda number, frame: handler(number))
         for number in (signal.SIGINT, signal.SIGTERM)
-        if signal.getsignal(number) is not None
+        if on_main_thread and signal.getsignal(number) is not None
     }
     try:
         yield
     finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
+        for number, earlier in previous.items():
+            signal.signal(number, earlier)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Deliver SIGINT and SIGTERM after the block."""
+    received: list[int] = []
+    with diverted(received.append):
+        yield
     if received:
         signal.raise_signal(received[0])

@@ -226,7 +226,10 @@ class Investigation:
 
     def _copy_is_faithful(self) -> bool:
         """Whether unrepaired state previews on the scratch backend as it does on the real one."""
-        control = self.session.rehearse(self.session.state, "Comparing the copy with the stack")
+        try:
+            control = self.session.rehearse(self.session.state, "Comparing the copy with the stack")
+        except UnfaithfulCopyError:
+            return False
         if control.failures and not self.preview.failures:
             return False
         return all(

@@ -10,9 +10,9 @@ from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackLike
 from assistant.engine.config import declared_releases, read_config
 from assistant.engine.preview import Watcher, private_config, run_preview
-from assistant.engine.scratch import ScratchStack
+from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
 from assistant.files.backups import BackupStore
-from assistant.model.errors import StackNotFoundError
+from assistant.model.errors import EngineError, StackNotFoundError
 from assistant.model.evidence import Target
 from assistant.model.preview import Preview, Step
 from assistant.model.redaction import Redactor
@@ -79,12 +79,14 @@ class Session:
     def rehearse(self, state: State, doing: str = "Rehearsing on a private copy") -> Preview:
         """Preview this state on a scratch backend. Raises UnfaithfulCopyError."""
         self.progress(doing)
-        if self._scratch is None:
-            folder = self._private_folder()
-            self._scratch = ScratchStack(self.cli, self.config_file, self.state, folder)
+        with _only_on_the_copy():
+            if self._scratch is None:
+                folder = self._private_folder()
+                self._scratch = ScratchStack(self.cli, self.config_file, self.state, folder)
         scratch = self._scratch
         scratch.load(state)
-        return run_preview(scratch.cli, scratch.config_file, self.reaper, self._counting(doing))
+        with _only_on_the_copy():
+            return run_preview(scratch.cli, scratch.config_file, self.reaper, self._counting(doing))
 
     def program_blobs(self) -> dict[str, str]:
         """The program's serialized Python dynamic providers. Neither old nor new ones are run."""
@@ -118,6 +120,17 @@ class Session:
             return watcher(steps) if watcher else None
 
         return watch
+
+
+@contextmanager
+def _only_on_the_copy() -> Iterator[None]:
+    """The real stack got further than this, so the failure says nothing about a repair."""
+    try:
+        yield
+    except UnfaithfulCopyError:
+        raise
+    except EngineError as error:
+        raise UnfaithfulCopyError(f"a copy cannot be previewed here ({error.message})") from None
 
 
 def plugin_host(

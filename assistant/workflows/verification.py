@@ -1,12 +1,13 @@
 """The real preview after a write, judged against what the plan predicted."""
 
+from assistant.model.edit import Rebind
 from assistant.model.errors import VerificationError
 from assistant.model.evidence import Evidence
 from assistant.model.plan import Backup, Plan
 from assistant.model.preview import Preview
 from assistant.model.report import Finding, Report, StackReport
 from assistant.model.state import State
-from assistant.model.urn import name_of
+from assistant.model.urn import name_of, provider_urn
 from assistant.repairs.expectations import violations
 from assistant.workflows.session import Session
 from assistant.workflows.summary import preview_errors, stack_report
@@ -19,6 +20,12 @@ def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report
         errors = preview_errors(preview, session.redactor)
         why = errors[0].message if errors else "It did not reach every resource"
         raise VerificationError(f"The verifying preview did not complete. {why}")
+    for change in plan.rebinds:
+        if not _runs_release(change, preview, state):
+            raise VerificationError(
+                f"The program does not use {change.package} {change.version}, "
+                "and deploying other code would undo the repair"
+            )
     faults = list(violations(plan.expectations, preview, state))
     if faults:
         urn, why = faults[0]
@@ -27,6 +34,16 @@ def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report
     remaining = _remaining(session, plan, state, preview)
     summary = plan.summary("repaired", backup.path)
     return Report(stacks=(remaining.model_copy(update={"repair": summary}),))
+
+
+def _runs_release(change: Rebind, preview: Preview, state: State) -> bool:
+    """The old plugin can be quiet on repaired state too, so a quiet preview does not show this."""
+    if change.new_provider is None:
+        step = preview.step_for(provider_urn(change.provider))
+        return step is None or step.new is None or step.new.release.version == change.version
+    users = (entry.urn for entry in state.resources if entry.provider == change.new_provider)
+    steps = (step for urn in users if (step := preview.step_for(urn)) and step.new)
+    return all(provider_urn(step.provider) == provider_urn(change.new_provider) for step in steps)
 
 
 def _remaining(session: Session, plan: Plan, state: State, preview: Preview) -> StackReport:
@@ -47,8 +64,8 @@ def _merged(now: Finding, before: Finding | None, repaired: set[str]) -> Finding
     judged = {item.path: item for item in before.properties if item.cause != "churn"}
     properties = tuple(judged.get(item.path, item) for item in now.properties)
     causes = tuple(dict.fromkeys(item.cause for item in properties)) or now.causes
-    own = ("repair", "alias", "review") if "unexplained" not in causes else ("repair", "alias")
-    remedies = tuple(remedy for remedy in before.remedies if remedy.kind not in own)
+    done = {"repair", "alias", "edit-code", *(() if "unexplained" in causes else ("review",))}
+    remedies = tuple(remedy for remedy in before.remedies if remedy.kind not in done)
     kept = {name: why for name, why in before.hazard_reasons.items() if name.endswith("-replace")}
     hazards = now.hazard_reasons | kept
     update = {

@@ -1,0 +1,112 @@
+"""The scratch copy, and what happens around it."""
+
+import pulumi
+import pytest
+from packaging.version import Version
+
+import assistant
+from assistant.engine import event_stream, preview, scratch
+from assistant.model.urn import name_of
+from tests.support.dns import SECRET
+from tests.support.faults import Faults
+from tests.support.gadgets import GADGET
+from tests.support.running import assistant as run_assistant
+from tests.support.running import files_holding, state_of
+from tests.support.running import pulumi as run_pulumi
+from tests.support.workshop import Thing
+
+
+def confirmed(stack, plan):
+    return assistant.apply_repair(stack, plan, confirm=lambda _: True)
+
+
+def test_a_referenced_stack_is_copied_too(shop):
+    other = pulumi.automation.Stack.create("network", shop.inline.workspace)
+    other.up(program=lambda: pulumi.export("token", pulumi.Output.secret("from-network")))
+
+    def program(version):
+        network = pulumi.StackReference("organization/shop/network")
+        Thing(GADGET, "one", version, {"token": network.require_output("token")})
+
+    shop.deploy(lambda: program("1.0.0"))
+    plan = shop.plan(lambda: program("1.1.0"))
+    assert (plan.rehearsed, len(plan.repairs), plan.expectations) == (True, 1, ())
+
+
+def test_a_copy_under_a_new_key_previews_the_same(bumped, monkeypatch):
+    """Pulumi Cloud's key does not work on a file backend. Here a passphrase stands for it."""
+    monkeypatch.setattr(scratch, "_needs_new_key", lambda state: True)
+    bumped.set_config({"edits": {"host1": {"ttl": 120}}})
+    plan = assistant.plan_repair(bumped.stack())
+    assert plan.rehearsed
+    assert [(name_of(e.urn), e.required) for e in plan.expectations] == [("host1", ("ttl",))]
+    assert files_holding(bumped.folder, SECRET) == []
+
+
+def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop):
+    def program(version, note):
+        # Like a program that reads its organization's name, this one can tell the copy.
+        Thing(GADGET, "one", version, {"note": note})
+        Thing(GADGET, "other", "1.0.0", {"note": "copy" if rehearsing else "real"})
+
+    def progress(message):
+        nonlocal rehearsing
+        rehearsing = message.startswith(("Rehearsing", "Comparing"))
+
+    rehearsing = False
+    shop.deploy(lambda: program("1.0.0", "before"))
+    plan = shop.plan(lambda: program("1.1.0", "edited"), progress=progress)
+    assert (plan.rehearsed, len(plan.repairs)) == (False, 1)
+    assert "not rehearsed, because a copy previews differently" in plan.notes[0]
+
+    rehearsing = False
+    (left,) = confirmed(shop.inline, plan).report.findings
+    assert (name_of(left.urn), [p.path for p in left.properties]) == ("one", ["note"])
+
+
+def test_a_plan_applied_with_the_old_code_is_undone(bumped):
+    plan = assistant.plan_repair(bumped.stack())
+    before = state_of(bumped).resources
+    bumped.use_sdk("3.6.0")
+    with pytest.raises(assistant.VerificationError, match=r"does not use cloudflare 4\.15\.0"):
+        confirmed(bumped.stack(), plan)
+    assert state_of(bumped).resources == before
+
+
+def test_the_users_login_and_config_stay_as_they_are(bumped):
+    run_pulumi(bumped, "login", bumped.env["PULUMI_BACKEND_URL"])
+    files = [bumped.home / "credentials.json", *bumped.project.glob("Pulumi.*")]
+    before = [file.read_bytes() for file in files]
+    run_assistant(bumped, "repair", "-s", "dev", "--yes", code=0, PULUMI_BACKEND_URL=None)
+    assert [file.read_bytes() for file in files] == before
+    (backup,) = assistant.list_backups(bumped.stack())
+    assert backup.identity.backend == bumped.env["PULUMI_BACKEND_URL"]
+
+
+def test_a_missing_config_file_is_not_created(shop):
+    shop.deploy(lambda: Thing(GADGET, "one", "1.0.0"))
+    (shop.project / "Pulumi.dev.yaml").unlink()
+    assert shop.repair(lambda: Thing(GADGET, "one", "1.1.0")).changed
+    assert not (shop.project / "Pulumi.dev.yaml").exists()
+
+
+def test_the_number_of_previews_does_not_grow_with_the_stack(bumped):
+    faults = Faults(bumped)
+    bumped.deploy_3_6_0(SECRET, "large", count=60)
+    for stack in ("dev", "large"):
+        run_assistant(bumped, "repair", "-s", stack, "--yes", code=0, **faults.at("no fault"))
+    previews = [line for line in faults.log.read_text().splitlines() if " preview " in line]
+    assert [line.rpartition(" ")[2] for line in previews] == ["dev"] * 3 + ["large"] * 3
+
+
+@pytest.mark.parametrize("route", ["file", "socket"])
+def test_the_routes_that_events_take_on_windows(bumped, monkeypatch, route):
+    if route == "socket" and bumped.cli().version < Version("3.206"):
+        pytest.skip("this CLI cannot send events to a socket")
+    routes = {
+        "file": lambda version, folder, on_line: event_stream.through_file(folder / "e", on_line),
+        "socket": lambda version, folder, on_line: event_stream.through_socket(on_line),
+    }
+    monkeypatch.setattr(preview, "event_log", routes[route])
+    report = assistant.check(bumped.stack())
+    assert (report.complete, len(report.findings)) == (True, 9)
