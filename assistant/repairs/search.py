@@ -6,10 +6,10 @@ from typing import Final
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate
-from assistant.model.paths import parse_path
+from assistant.model.paths import format_path, get_at, parse_path
 from assistant.model.schema import ResourceSchema
 from assistant.model.state import Resource
-from assistant.model.values import DELTA, Properties
+from assistant.model.values import DELTA, Properties, revealed
 from assistant.repairs import empties
 from assistant.repairs.edits import DROP_DELTA, apply_edits, marker_edit, with_delta_dropped
 from assistant.repairs.fit import fitting_edits
@@ -37,6 +37,8 @@ class Search:
 
     def attempt(self, edits: Sequence[Edit]) -> Candidate:
         complete_edits = with_delta_dropped(self.stored, edits)
+        if DROP_DELTA in complete_edits:
+            complete_edits += tuple(self._id_moves(complete_edits))
         self.questions += 1
         try:
             resource = apply_edits(self.stored, complete_edits)
@@ -44,6 +46,22 @@ class Search:
             return Candidate(self.stored, complete_edits, Answer(error=str(error)))
         answer = self.plugin.ask(resource, self.deployed)
         return Candidate(resource, complete_edits, answer, self._rank(answer) == _COMPLETE)
+
+    def _id_moves(self, edits: Sequence[Edit]) -> Iterator[Edit]:
+        """Only the delta may say that an output which the new schema lacks is the `id`."""
+        outputs = self.stored.outputs
+        renamed = revealed(get_at(outputs, (DELTA, "obj", "renamed")))
+        if self.schema is None or "id" in outputs or not isinstance(renamed, dict):
+            return
+        edited = {edit.path for edit in edits if edit.side == "outputs"}
+        for key, raw_name in renamed.items():
+            path = format_path((key,))
+            homeless = key in outputs and self.schema.outputs.child(key) is None
+            if raw_name == "id" and homeless and path not in edited:
+                reason = "the delta says that this is the `id`, which is its name again"
+                yield Edit(
+                    op="move", side="outputs", path=path, to="id", source="delta", reason=reason
+                )
 
     def accepts(self, candidate: Candidate) -> bool:
         if self.needed and candidate.complete:
