@@ -25,7 +25,11 @@ class PluginPool:
     def __init__(
         self, host: PluginHost, redactor: Redactor, reaper: Reaper, *, exact: bool = False
     ) -> None:
-        """With `exact`, no binary ever answers for a version other than its own."""
+        """`exact` is for releases that no program has yet.
+
+        Then no binary answers for a version other than its own, and stored settings that a
+        release has retired are left out.
+        """
         self.host = host
         self._exact = exact
         self._redactor = redactor
@@ -103,7 +107,8 @@ class PluginPool:
         for config in chain([entry.inputs], fallbacks):
             versioned = {**config, "version": release.version} if release.version else config
             try:
-                return Provider(release, entry, versioned, partial(self._connect, release, exact))
+                connect = partial(self._connect, release, exact)
+                return Provider(release, entry, versioned, connect, lenient=self._exact)
             except CallError as error:
                 errors.append(error)
                 if isinstance(error, CrashError | HangError):

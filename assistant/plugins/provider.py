@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -41,6 +42,8 @@ from assistant.plugins.wire import from_struct, to_struct
 _SEED: Final = bytes(32)
 _MOST_HANGS: Final = 2
 _RESTART_SECONDS: Final = 120.0
+_UNKNOWN_KEY = re.compile("not a valid configuration key|Invalid or unknown key")
+_SETTING = re.compile(r"(?i)true|false|\d{1,5}(?:\.\d+)?")
 _REPLACING_KINDS: Final = (
     protocol.PropertyDiff.ADD_REPLACE,
     protocol.PropertyDiff.DELETE_REPLACE,
@@ -84,8 +87,13 @@ class Provider:
         entry: Resource,
         config: Properties,
         connect: Callable[[], Connection],
+        *,
+        lenient: bool = False,
     ) -> None:
+        """With `lenient`, switches and limits that this release does not know are left out."""
         self.release = release
+        self.retired: set[str] = set()
+        self._lenient = lenient
         self._entry = entry
         self._config = {key: value for key, value in config.items() if key != INTERNAL}
         self._connect = connect
@@ -204,6 +212,11 @@ class Provider:
         )
         try:
             checked = connection.call("CheckConfig", request)
+            if self._lenient and (retired := _retired_keys(checked, config)):
+                self.retired |= retired
+                self._config = {k: v for k, v in self._config.items() if k not in retired}
+                self._configure(connection)
+                return
             if checked.failures:
                 raise CallError(_failure_text(checked))
             config = revealed(from_struct(checked.inputs)) or config
@@ -278,6 +291,13 @@ class Provider:
 
 def reported_version(connection: Connection) -> str:
     return str(connection.call("GetPluginInfo", Empty()).version).removeprefix("v")
+
+
+def _retired_keys(response: Any, config: Properties) -> set[str]:
+    """Never text: without an address or a credential, the plugin could turn to another place."""
+    texts = (f"{failure.property} {failure.reason}" for failure in response.failures)
+    named = {word for text in texts if _UNKNOWN_KEY.search(text) for word in re.split(r"\W", text)}
+    return {key for key in named & config.keys() if _SETTING.fullmatch(str(config[key]))}
 
 
 def _failure_text(response: Any) -> str:

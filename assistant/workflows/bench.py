@@ -90,9 +90,10 @@ class Bench:
             urn = str(replace(Urn.parse(urn), name=new.default_provider_name))
         # Without its encrypted keys, a plugin looks for credentials in the environment.
         config = {key: value for key, value in provider.inputs.items() if not is_sealed(value)}
-        return Target(
-            replace(provider, inputs=config), old, new, urn, {**config, "version": version}
-        )
+        entry = replace(provider, inputs=config)
+        # A default provider gets the stack's config, and not the old plugin's defaults.
+        given = {} if is_default_provider(urn) else config
+        return Target(entry, old, new, urn, {**given, "version": version})
 
 
 @contextmanager

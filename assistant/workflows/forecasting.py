@@ -266,6 +266,8 @@ def _warnings(outlook: Outlook, fates: Sequence[_Fate]) -> Iterator[str]:
             f"The plugin {release} embeds no schema, so the code edits come from recipes "
             "and from its answers, and may not be all."
         )
+    if retired := ", ".join(f"`{key}`" for key in sorted(outlook.retired_config)):
+        yield f"{release} has no provider config {retired}. Remove those that you set."
     if max(olds) > version_key(outlook.version):
         yield "This is a downgrade, for which no repair is offered."
     if sealed := sum(is_sealed([e.inputs, e.outputs]) for e in outlook.resources):

@@ -51,6 +51,12 @@ class Outlook:
             return [PluginError(f"The plugin {self.package} {self.version} cannot be questioned")]
         return errors
 
+    @property
+    def retired_config(self) -> set[str]:
+        """Stored provider settings that the new release does not know."""
+        started = (self.targets[urn] for urn in self.trials)
+        return {key for t in started for key in self.bench.pool.provider(t.new, t.entry).retired}
+
     def recipes_for(self, entry: Resource) -> list[Recipe]:
         target = self.targets[entry.urn]
         recipes = self.data.recipes if target.bumped else ()
