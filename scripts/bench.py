@@ -28,7 +28,7 @@ FORECAST = ["forecast", f"cloudflare@{NEW}"]
 TARGETS = {"forecast": 0.05, "check": 1.1, "repair": 1.0}
 
 
-def timed(command: list[str], code: int, sandbox: DnsSandbox) -> tuple[float, float]:
+def timed(command: list[str], codes: tuple[int, ...], sandbox: DnsSandbox) -> tuple[float, float]:
     """Seconds, and the command's own peak memory in MB. A wrong exit code ends the benchmark."""
     env = {key: value for key, value in {**os.environ, **sandbox.env}.items() if value}
     started, peak = time.perf_counter(), 0
@@ -39,7 +39,7 @@ def timed(command: list[str], code: int, sandbox: DnsSandbox) -> tuple[float, fl
                 peak = max(peak, process.memory_info().rss)
             time.sleep(0.01)
         seconds = time.perf_counter() - started
-        if process.returncode != code:
+        if process.returncode not in codes:
             output.seek(0)
             sys.exit(f"{command} gave exit {process.returncode}:\n{output.read().decode()[-2000:]}")
     return seconds, peak / 1e6
@@ -59,11 +59,11 @@ def on_the_engine(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder, closing(real_sandbox(folder)) as sandbox:
         sandbox.deploy_3_6_0("verify=bench", count=count)
         sandbox.use_sdk(NEW)
-        # Protected records fail the bad preview, though it runs to its end.
-        bare, _ = timed(["pulumi", "preview", "--non-interactive", "-s", "dev"], 1, sandbox)
+        # Protected records fail the bad preview, though it runs to its end. Old CLIs exit with 255.
+        bare, _ = timed(["pulumi", "preview", "--non-interactive", "-s", "dev"], (1, 255), sandbox)
         print(f"\n{count:,} records, CLI {sandbox.cli().version}: bare preview {bare:.1f} s")
         for command, code in ((FORECAST, 3), (["check"], 3), (["repair", "--yes"], 0)):
-            seconds, _ = timed([*ASSISTANT, *command, "-s", "dev"], code, sandbox)
+            seconds, _ = timed([*ASSISTANT, *command, "-s", "dev"], (code,), sandbox)
             target = TARGETS[command[0]]
             verdict = f"  at most {target}: {_met(seconds / bare <= target)}" * (count == 1000)
             print(
@@ -105,7 +105,7 @@ def from_saved_files() -> None:
                 results, (["check", "--events", str(events)], FORECAST), strict=True
             ):
                 results[name].append(
-                    timed([*ASSISTANT, *command, "--state", str(state)], 3, sandbox)
+                    timed([*ASSISTANT, *command, "--state", str(state)], (3,), sandbox)
                 )
     print("\nFrom saved files, 1,000 and 10,000 records")
     for name, ((small, _), (large, memory)) in results.items():

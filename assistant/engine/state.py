@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -96,10 +95,9 @@ def _export_is_whole(cli: Cli, identity: StackIdentity, current: Export) -> bool
     for folder in (stacks / identity.project, stacks):
         for suffix, read in ((".json", Path.read_bytes), (".json.gz", _read_compressed)):
             try:
-                stored = json.loads(read(folder / f"{identity.stack}{suffix}"))
-                kept = set(_field_names(json.loads(current.text)["deployment"]))
-                return set(_field_names(stored["checkpoint"]["latest"])) <= kept
-            except (OSError, ValueError, KeyError, TypeError):
+                stored = State.from_export(json.loads(read(folder / f"{identity.stack}{suffix}")))
+                return set(_field_names(stored)) <= set(_field_names(current.state))
+            except (OSError, ValueError, AttributeError, TypeError):
                 continue
     return False
 
@@ -108,7 +106,7 @@ def _read_compressed(path: Path) -> bytes:
     return gzip.decompress(path.read_bytes())
 
 
-def _field_names(deployment: dict[str, Any]) -> Iterator[str]:
-    yield from (name for name, value in deployment.items() if value)
-    for resource in deployment.get("resources") or ():
-        yield from (f"resources.{name}" for name, value in resource.items() if value)
+def _field_names(state: State) -> Iterator[str]:
+    yield from (name for name, value in state.deployment.items() if value)
+    for resource in state.resources:
+        yield from (f"resources.{name}" for name, value in resource.fields.items() if value)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from assistant.files.documents import CutOffError, json_documents, place, read_json_object
 from assistant.files.text import read_text
@@ -54,14 +54,7 @@ def read_state(path: Path) -> State:
             "Export it again with a Pulumi CLI from 3.125 on, or upgrade this tool.",
         )
     try:
-        return State.from_export(as_export(document))
+        return State.from_export(document)
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         cause = error if type(error) is ValueError else "a field has the wrong type"
         raise InputError(f"{path}: {cause}", _STATE_ADVICE) from None
-
-
-def as_export(document: dict[str, Any]) -> dict[str, Any]:
-    if "checkpoint" not in document:
-        return document
-    rest = {key: value for key, value in document.items() if key != "checkpoint"}
-    return {**rest, "deployment": (document["checkpoint"] or {}).get("latest")}

@@ -151,7 +151,15 @@ class State:
 
     @classmethod
     def from_export(cls, document: Mapping[str, Any]) -> "State":
-        """Raises ValueError. A stack that was never deployed exports a null deployment."""
+        """Takes a backend's checkpoint too. Raises ValueError.
+
+        A stack that was never deployed has a null deployment.
+        """
+        if "checkpoint" in document:
+            # Go ignores the case of keys, and an import writes this one as `Latest`.
+            checkpoint = {key.lower(): item for key, item in document["checkpoint"].items()}
+            rest = {key: item for key, item in document.items() if key != "checkpoint"}
+            document = {**rest, "deployment": checkpoint.get("latest")}
         deployment = dict(document.get("deployment") or {})
         entries = deployment.pop("resources", None) or []
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):

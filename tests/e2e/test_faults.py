@@ -44,7 +44,8 @@ class Scene:
             self.backend.remove(key)
         for key, data in self._objects.items():
             self.backend.put(key, data)
-        shutil.rmtree(self.sandbox.home / "assistant", ignore_errors=True)
+        for folder in (self.sandbox.home / "assistant", self.sandbox.folder / "tmp"):
+            shutil.rmtree(folder, ignore_errors=True)
         self.sandbox.api.records = dict(self._records)
 
     def apply(self, code=None, plan=None, **env):
@@ -70,7 +71,7 @@ class Scene:
 
     def edit_checkpoint(self, change):
         document = json.loads(self.backend.objects()[CHECKPOINT])
-        change(document["checkpoint"]["latest"])
+        change(document["checkpoint"].get("latest") or document["checkpoint"]["Latest"])
         self.backend.put(CHECKPOINT, json.dumps(document).encode())
 
 

@@ -110,3 +110,13 @@ def test_the_routes_that_events_take_on_windows(bumped, monkeypatch, route):
     monkeypatch.setattr(preview, "event_log", routes[route])
     report = assistant.check(bumped.stack())
     assert (report.complete, len(report.findings)) == (True, 9)
+
+
+def test_saved_json_output_and_a_checkpoint_give_the_same_causes(bumped):
+    bumped.set_config({"edits": {"host1": {"value": "198.51.100.7"}}})
+    saved = bumped.folder / "preview.json"
+    saved.write_text(run_pulumi(bumped, "preview", "--json", "--stack", "dev", code=None).stdout)
+    report = assistant.check_events(saved, bumped.folder / "backend/.pulumi/stacks/dns/dev.json")
+    causes = {name_of(f.urn): f.causes for f in report.findings if f.causes != ("churn",)}
+    assert causes == {"host1": ("churn", "program"), "token": ("churn", "unexplained")}
+    assert (len(report.findings), report.complete) == (9, True)

@@ -51,10 +51,11 @@ def test_events_as_an_array_or_pretty_printed(tmp_path, layout):
     assert read_preview(written(tmp_path, layout(events))) == read_preview(EVENTS)
 
 
-def test_a_checkpoint_reads_as_its_export(tmp_path):
+@pytest.mark.parametrize("key", ["latest", "Latest"])
+def test_a_checkpoint_reads_as_its_export(tmp_path, key):
     checkpoint = {
         "version": 3,
-        "checkpoint": {"latest": json.loads(STATE.read_text())["deployment"]},
+        "checkpoint": {key: json.loads(STATE.read_text())["deployment"]},
     }
     assert read_state(written(tmp_path, json.dumps(checkpoint))) == read_state(STATE)
 
