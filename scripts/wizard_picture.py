@@ -1,0 +1,68 @@
+"""Draws docs/wizard.svg from a real run of the wizard, on the real Cloudflare plugins.
+
+Run `python -m scripts.wizard_picture` from the root, with `pulumi` on PATH.
+"""
+
+import io
+import re
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.terminal_theme import MONOKAI
+from rich.text import Text
+
+from tests.support.dns import SECRET, dns_sandbox
+from tests.support.places import ROOT
+from tests.support.wizard import use_pip, wizard
+
+RELEASE = "cloudflare@4.15.0"
+WIDTH = 104
+
+
+def record() -> str:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(dns_sandbox(Path(folder), "real")) as sandbox,
+    ):
+        sandbox.deploy_3_6_0(SECRET)
+        use_pip(sandbox, "3.6.0", "4.15.0")
+        with wizard(sandbox, RELEASE) as talk:
+            talk.answer("Make this bump now?", "y")
+            talk.answer("then write this repair", "y")
+            talk.end(0)
+        raw = talk.raw.replace(str(sandbox.home), "~/.pulumi")
+        assert folder not in raw
+        return raw
+
+
+def screen(raw: str) -> list[str]:
+    """The lines that stay on a terminal. The progress line moves up and erases itself."""
+    lines, row = [""], 0
+    for piece in re.split(r"(\n|\x1b\[1A|\x1b\[2K)", re.sub(r"\x1b\[\?25[lh]|\r", "", raw)):
+        if piece == "\n":
+            row += 1
+            lines += [""] * (row + 1 - len(lines))
+        elif piece == "\x1b[1A":
+            row -= 1
+        else:
+            lines[row] = "" if piece == "\x1b[2K" else lines[row] + piece
+    return "\n".join(lines).strip().split("\n")
+
+
+def draw(lines: list[str]) -> str:
+    console = Console(record=True, width=WIDTH, file=io.StringIO())
+    console.print(Text(f"$ assistant upgrade {RELEASE}\n", "bold"))
+    for line in map(Text.from_ansi, lines):
+        indent = len(line.plain) - len(line.plain.lstrip())
+        console.print(Padding.indent(line[indent:], indent) if line.plain.strip() else "")
+    svg = console.export_svg(title="assistant", theme=MONOKAI, unique_id="wizard")
+    # The picture must not fetch a font when it is shown.
+    return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    (ROOT / "docs").mkdir(exist_ok=True)
+    (ROOT / "docs" / "wizard.svg").write_text(draw(screen(record())), encoding="utf-8")
