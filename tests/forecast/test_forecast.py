@@ -4,7 +4,9 @@ import json
 import os
 import shlex
 import shutil
+import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -16,7 +18,7 @@ from assistant.model.urn import name_of
 from assistant.model.values import Secret
 from assistant.reports.render import render
 from assistant.workflows.forecasting import forecast
-from tests.support.running import assistant
+from tests.support.running import ASSISTANT, assistant
 from tests.support.widget_plugin import GADGET, GIZMO, THING
 from tests.support.widgets import verdicts, widget
 
@@ -224,6 +226,28 @@ def test_a_broken_plugin_gives_a_finding_and_leaves_no_process(widgets, version,
     started = [int(pid) for pid in (widgets.folder / "pids").read_text().split()]
     assert started
     assert [pid for pid in started if is_running(pid)] == []
+
+
+@pytest.mark.parametrize("version", ["9.0.0", "9.3.0"])
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_a_command_that_is_ended_takes_its_plugins_with_it(widgets, version, ending):
+    widgets.install(version)
+    command = [*ASSISTANT, "forecast", f"widgets@{version}", "--state"]
+    pids = widgets.folder / "pids"
+    pids.touch()
+    with subprocess.Popen([*command, widgets.state_file(widget("a"))]) as process:
+        # 9.0.0 starts once for its schema, and again to hang in Diff.
+        wait_until(lambda: pids.read_text().count("\n") >= (2 if version == "9.0.0" else 1))
+        getattr(process, ending)()
+    wait_until(lambda: not any(is_running(int(pid)) for pid in pids.read_text().split()))
+
+
+def wait_until(condition):
+    for _ in range(400):
+        if condition():
+            return
+        time.sleep(0.1)
+    pytest.fail("it never happened")
 
 
 def is_running(pid):
