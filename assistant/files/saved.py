@@ -1,5 +1,6 @@
 """Saved previews and saved state."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Final
@@ -12,12 +13,15 @@ from assistant.model.preview import Preview
 from assistant.model.state import State
 
 _NEWEST_STATE_VERSION: Final = 4
+_FENCE = re.compile(r"^[ \t]*```\w*[ \t\r]*$", re.MULTILINE)
 _EVENTS_ADVICE = "Give the file from `pulumi preview --event-log` or `pulumi preview --json`."
 _STATE_ADVICE = "Give the output of `pulumi stack export`, or a backend's checkpoint file."
 
 
 def read_preview(path: Path) -> Preview:
     text = read_text(path)
+    if text[:100].lstrip().startswith("```"):
+        text = _FENCE.sub("", text)  # Copied from a bug report, with its Markdown.
     builder, count, offset = PreviewBuilder(), 0, 0
     try:
         for offset, document in json_documents(path, text):  # noqa: B007 - the error names it
@@ -46,6 +50,8 @@ def read_state(path: Path) -> State:
     if not isinstance(version, int) or not document.keys() & {"deployment", "checkpoint"}:
         if "latest" in document or "Latest" in document:
             version = 0
+        elif document.keys() & {"deployment", "checkpoint"}:
+            raise InputError(f"{path}: `version` must be a whole number", _STATE_ADVICE)
         else:
             raise InputError(f"{path} is neither a stack export nor a checkpoint", _STATE_ADVICE)
     if not 3 <= version <= _NEWEST_STATE_VERSION:

@@ -32,7 +32,7 @@ class PreviewBuilder:
         self._printed: list[str] = []
         self._protected: set[str] = set()
         self._config: dict[str, str] = {}
-        self._sequences: list[int] = []
+        self._sequences: list[float] = []
         self._payloads: set[str] = set()
         self._refreshing: set[str] = set()
         self._summaries = 0
@@ -42,8 +42,10 @@ class PreviewBuilder:
         payloads = [key for key in event if key.endswith("Event")]
         if not payloads and "sequence" not in event:
             raise ValueError("not an engine event")
+        if not isinstance(sequence := event.get("sequence") or 0, int | float):
+            raise ValueError("an event's `sequence` must be a number")
+        self._sequences.append(sequence)
         try:
-            self._sequences.append(int(event.get("sequence") or 0))
             for name in payloads:
                 if event[name] is not None:
                     self._payloads.add(name)

@@ -43,6 +43,7 @@ def test_every_saving_gives_the_same_result(tmp_path, source, read, saving):
     [
         json.dumps,
         lambda events: json.dumps(events, indent=2),
+        lambda events: f"```json\r\n{json.dumps(events)}\r\n```\r\n",
         lambda events: "\n".join(json.dumps(event, indent=4) for event in events),
     ],
 )
@@ -80,6 +81,7 @@ def test_a_log_with_a_gap_or_two_runs_is_incomplete(tmp_path, change):
         ("", "holds no events"),
         ("Previewing update (dev):\n", "line 1, column 1: not valid JSON"),
         ('{"sequence": 0}\n{"a": 1}', "line 2: not an engine event"),
+        ('{"sequence": "n/a"}', "line 1: an event's `sequence` must be a number"),
         ('{"sequence": 0}\n[1]', "line 2: not an engine event"),
         ('{"resourcePreEvent": {"metadata": 5}}', "line 1: a malformed engine event"),
         ('{"resourcePreEvent": {"metadata": {"op": "same", "urn": "x"}}}', "line 1: not a URN"),
@@ -102,6 +104,7 @@ def test_anything_else_names_the_file_the_place_and_the_cause(tmp_path, content,
     ("document", "message"),
     [
         ({"resources": []}, "neither a stack export nor a checkpoint"),
+        ({"version": "3", "deployment": {}}, "`version` must be a whole number"),
         ({"version": 5, "deployment": {}}, "state of version 5"),
         ({"version": 3, "deployment": {"resources": [{}]}}, "a resource has no `urn`"),
         ({"version": 3, "deployment": {"resources": 1}}, "must be a list"),
