@@ -32,5 +32,7 @@ bench: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Name one with: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+	@# This SDK's build downloads its plugin if it finds pulumi on PATH, and fails if it cannot.
+	PATH="$(CURDIR)/$(BIN)" $(BIN)/python -m pip install --quiet --constraint constraints.txt --no-deps pulumi-cloudflare
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,example]'
 	@touch $@

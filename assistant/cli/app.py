@@ -1,5 +1,6 @@
 """The `assistant` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -54,6 +55,8 @@ def _root(
 
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # State and events are millions of small objects with no cycles among them.
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

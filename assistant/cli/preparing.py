@@ -16,12 +16,12 @@ from assistant.model.release import Release
 from assistant.model.report import Report
 from assistant.reports.outline import Code, Line, Page, count
 from assistant.workflows import transaction
-from assistant.workflows.bench import bench_of
 from assistant.workflows.bumping import bump_for, make_bump
 from assistant.workflows.forecasting import forecasted
 from assistant.workflows.investigation import Investigation
 from assistant.workflows.options import Options
 from assistant.workflows.session import Session
+from assistant.workflows.workbench import bench_of
 
 
 def chapter(terminal: Terminal, title: str, *lines: Line) -> None:

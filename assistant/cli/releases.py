@@ -9,8 +9,8 @@ import typer
 from assistant.cli.terminal import Terminal
 from assistant.engine.cli import open_stack
 from assistant.model.errors import InputError
-from assistant.workflows.bench import Bench, open_bench
 from assistant.workflows.forecasting import named_release
+from assistant.workflows.workbench import Bench, open_bench
 
 
 @contextmanager

@@ -40,9 +40,11 @@ def _install(folder: Path, sdk: str, *helpers: str) -> None:
     installer = [sys.executable, "-m", "pip", "install"]
     if not util.find_spec("pip") and (uv := shutil.which("uv")):
         installer = [uv, "pip", "install", "--python", sys.executable]
+    # An old SDK's build downloads its plugin if it finds `pulumi`, and fails if it cannot.
+    env = {**os.environ, "PATH": os.fspath(folder)}
     for packages in (["--no-deps", sdk], list(helpers)):
         command = [*installer, "--quiet", "--target", os.fspath(folder), *packages]
-        if subprocess.run(command, capture_output=True, check=False).returncode:
+        if subprocess.run(command, env=env, capture_output=True, check=False).returncode:
             raise InputError(
                 f"The example needs {sdk}, which could not be installed",
                 f"Run `pip install {sdk} 'setuptools<80'`.",

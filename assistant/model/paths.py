@@ -56,6 +56,7 @@ def provider_path(text: str) -> Path:
         return (text,)
 
 
+@lru_cache(maxsize=8192)
 def format_path(path: Path) -> str:
     text = ""
     for part in path:
@@ -82,6 +83,7 @@ def touches(path: Path, others: Iterable[Path]) -> bool:
     return any(related(path, other) for other in others)
 
 
+@lru_cache(maxsize=8192)
 def _keys(path: Path) -> Path:
     return tuple(part for part in path if isinstance(part, str))
 

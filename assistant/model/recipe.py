@@ -145,9 +145,11 @@ class Recipe(StrictModel):
         )
 
     def applies(self, resource: Resource, old: Release, new: Release) -> bool:
-        fits = self.markers is None or resource.marker in self.markers
-        fits = fits and self.covers(resource.type, old, new)
-        return fits and all(condition.holds(resource) for condition in self.when)
+        return (
+            self.covers(resource.type, old, new)
+            and (self.markers is None or resource.marker in self.markers)
+            and all(condition.holds(resource) for condition in self.when)
+        )
 
 
 class KnownIssue(StrictModel):

@@ -47,8 +47,9 @@ class Redactor:
 
     def text(self, text: str) -> str:
         """Without any known secret, in the spellings that errors quote them in."""
-        text = _URL_CREDENTIALS.sub(f"{MASK}@", text)
-        if not self._by_start:
+        text = _URL_CREDENTIALS.sub(f"{MASK}@", text) if "@" in text else text
+        starts = (text[index : index + _SHORTEST_SEARCHED] for index in range(len(text)))
+        if self._by_start.keys().isdisjoint(starts):
             return text
         pieces, position = [], 0
         while position < len(text):

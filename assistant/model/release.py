@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -104,12 +105,14 @@ def version_in_default_name(provider_urn: str) -> str | None:
     return ".".join(match.groups()) if match else None
 
 
+@lru_cache(maxsize=1024)
 def version_key(version: str) -> Version:
     """Order by the numbers alone: a pre-release behaves like the release it leads to."""
     match = _NUMBERS.match(version)
     return Version(match.group(1) if match else "0")
 
 
+@lru_cache(maxsize=4096)
 def in_range(version: str, specifier: str) -> bool:
     """Whether a version is in a range such as `>=4.0.0,<5.36.0`. The empty range holds all."""
     return not specifier or (bool(version) and version_key(version) in SpecifierSet(specifier))

@@ -46,6 +46,8 @@ class PluginProcess:
         self._panic = ""
         # PULUMI_DEBUG_GRPC would make the plugin write our requests, secrets included, to a file.
         env = {key: value for key, value in host.env.items() if key != "PULUMI_DEBUG_GRPC"}
+        # A Go plugin's heap is small, so by default it spends much of its time collecting garbage.
+        env = {"GOGC": "800", "GOMEMLIMIT": "1GiB", **env}
         try:
             self._process = subprocess.Popen(
                 [str(binary), engine.address],

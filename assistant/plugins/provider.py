@@ -98,6 +98,7 @@ class Provider:
         self._config = {key: value for key, value in config.items() if key != INTERNAL}
         self._connect = connect
         self._lock = threading.RLock()
+        self._last = threading.local()
         self._secrets = self._references = False
         self._hangs = 0
         self._restart_seconds = 0.0
@@ -106,6 +107,10 @@ class Provider:
 
     def ask(self, resource: Resource, inputs: Properties) -> Answer:
         """Check these inputs, then diff them against the resource."""
+        # Check does not see outputs, so attempts that differ only in those share one answer.
+        last = getattr(self._last, "check", None)
+        if last and last[0] == resource.urn and last[1] is resource.inputs and last[2] is inputs:
+            return replace(self.diff(resource, last[3]), checked=last[3])
         request = protocol.CheckRequest(
             urn=resource.urn,
             type=resource.type,
@@ -125,6 +130,7 @@ class Provider:
             return Answer(error=_failure_text(response), rejected_inputs=True)
         checked = from_struct(response.inputs) if response.HasField("inputs") else inputs
         checked = mark_secrets(checked, inputs)
+        self._last.check = (resource.urn, resource.inputs, inputs, checked)
         return replace(self.diff(resource, checked), checked=checked)
 
     def diff(self, resource: Resource, inputs: Properties) -> Answer:

@@ -188,6 +188,8 @@ class Pipeline:
             return "the repair would hide a difference that the old plugin shows"
         if not search.accepts(best):
             return "no edit that keeps the state's meaning improves the new plugin's answer"
+        if best.answer.checked == best.resource.inputs:
+            return None
         # A refresh diffs the stored inputs unchecked, so a clean preview does not cover it.
         if (error := self.new_plugin.diff(best.resource, best.resource.inputs).error) is not None:
             return f"a refresh would fail on the stored inputs: {self.redactor.message(error)}"

@@ -19,7 +19,6 @@ from assistant.model.urn import name_of
 from assistant.model.values import Properties, Value, opened
 from assistant.plugins import releases
 from assistant.repairs.rewrite import rewrite
-from assistant.workflows.bench import Bench, open_bench
 from assistant.workflows.forecasting import report_of
 from assistant.workflows.options import (
     Options,
@@ -30,6 +29,7 @@ from assistant.workflows.options import (
     paths,
 )
 from assistant.workflows.outlook import Outlook
+from assistant.workflows.workbench import Bench, open_bench
 
 SAMPLES: Final = 12
 """Of more published releases than this, a spread is tried first: each is a large download."""

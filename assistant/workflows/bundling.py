@@ -19,10 +19,10 @@ from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of, package_of
 from assistant.model.values import INTERNAL, META, Properties, Secret, has_secret, masked, walk
 from assistant.plugins.releases import is_on_public_registry
 from assistant.repairs.guards import beyond
-from assistant.workflows.bench import Bench
 from assistant.workflows.forecasting import report_of
 from assistant.workflows.options import Options
 from assistant.workflows.outlook import Outlook
+from assistant.workflows.workbench import Bench
 
 _PREFIX: Final = "urn:pulumi:repro::repro::"
 _MOST_ROUNDS: Final = 8

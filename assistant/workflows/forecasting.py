@@ -17,7 +17,6 @@ from assistant.model.source import source_of
 from assistant.model.state import Resource, digest
 from assistant.model.urn import package_of
 from assistant.repairs.code_edits import Need, merged, needs_of, pin
-from assistant.workflows.bench import Bench, is_sealed, open_bench
 from assistant.workflows.options import (
     Options,
     Progress,
@@ -27,6 +26,7 @@ from assistant.workflows.options import (
     paths,
 )
 from assistant.workflows.outlook import Outlook
+from assistant.workflows.workbench import Bench, is_sealed, open_bench
 
 _NOT_ASKED: Final = "the plugins could not be questioned"
 

@@ -12,9 +12,9 @@ from assistant.model.recipe import Recipe
 from assistant.model.state import Resource
 from assistant.repairs.retype import new_urns
 from assistant.repairs.selection import Selection, select
-from assistant.workflows.bench import Bench
 from assistant.workflows.experiments import Laboratory
 from assistant.workflows.options import Options
+from assistant.workflows.workbench import Bench
 
 
 class Outlook:

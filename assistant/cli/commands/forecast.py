@@ -34,8 +34,8 @@ def forecast(
     from assistant.cli.releases import bench_from, release_from
     from assistant.cli.terminal import Terminal
     from assistant.model.report import Report, StackReport
-    from assistant.workflows.bench import bench_of
     from assistant.workflows.forecasting import forecasted, unaffected
+    from assistant.workflows.workbench import bench_of
 
     wanted = release_from(release)
     words, options = fail_on_words(fail_on), options_from(written_by, recipes)
