@@ -91,7 +91,7 @@ class Case:
             return self.step.op
         if self.trial and not self.trial.void and self.trial.bump.op != "same":
             return self.trial.bump.op
-        if self.trial and self.trial.bumped and self.trial.void:
+        if self.trial and self.trial.void:
             return "error" if self.trial.bump.error is not None else "update"
         return self.rehearsed.op if self.rehearsed else "same"
 

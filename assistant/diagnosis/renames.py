@@ -57,11 +57,11 @@ def _without(urns: tuple[str, ...], taken: Collection[str]) -> tuple[str, ...]:
     return tuple(urn for urn in urns if urn not in taken)
 
 
-def named_by_user(renames: Mapping[str, str], token: str, candidates: Iterable[str]) -> list[str]:
+def is_named(token: str, name: str) -> bool:
     """`--rename` takes full tokens, or their last part."""
+    return name in (token, token.rpartition(":")[2])
 
-    def means(name: str, full: str) -> bool:
-        return name in (full, full.rpartition(":")[2])
 
-    wanted = [new for old, new in renames.items() if means(old, token)]
-    return [full for full in candidates if any(means(name, full) for name in wanted)]
+def named_by_user(renames: Mapping[str, str], token: str, candidates: Iterable[str]) -> list[str]:
+    wanted = [new for old, new in renames.items() if is_named(token, old)]
+    return [full for full in candidates if any(is_named(full, name) for name in wanted)]

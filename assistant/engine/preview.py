@@ -3,23 +3,18 @@
 import json
 import shutil
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-
-import grpc
-from pulumi.automation._server import LanguageServer
-from pulumi.runtime.proto import language_pb2, language_pb2_grpc
 
 from assistant.engine.cli import Cli, Outcome
 from assistant.engine.event_stream import event_log
 from assistant.engine.failures import command_error
+from assistant.engine.inline import program_arguments_for
 from assistant.model.events import PreviewBuilder
 from assistant.model.preview import Preview, Step
 from assistant.system.children import Reaper, children_with_argument, end_process_tree
-from assistant.system.rpc import CHANNEL_OPTIONS
 
 _PREVIEW_ENV = {
     "PULUMI_DEBUG_COMMANDS": "true",  # `--event-log` exists only with this.
@@ -75,7 +70,7 @@ def run_preview(
     arguments += ["--config-file", str(config_file)] if config_file else []
     with (
         reaper.private_folder() as folder,
-        _program(cli) as program_arguments,
+        program_arguments_for(cli) as program_arguments,
         event_log(cli.version, folder, collector.add) as log,
     ):
         outcome = _run(
@@ -114,29 +109,3 @@ def _run(cli: Cli, arguments: list[str], reaper: Reaper, enough: threading.Event
             for pid in processes:
                 reaper.forget(pid)
     return running.result()
-
-
-class _InlineHost(LanguageServer):
-    def Run(self, request: object, context: object) -> object:
-        try:
-            return super().Run(request, context)  # type: ignore[no-untyped-call]
-        except grpc.RpcError:
-            # After a failed step the engine is gone, and the SDK's farewell to it would be logged.
-            return language_pb2.RunResponse()
-
-
-@contextmanager
-def _program(cli: Cli) -> Iterator[list[str]]:
-    """Hosts an inline program as `Stack.preview` does."""
-    program = cli.workspace.program
-    if program is None:
-        yield ["--exec-kind", "auto.local"]
-        return
-    server = grpc.server(ThreadPoolExecutor(4), options=CHANNEL_OPTIONS)
-    language_pb2_grpc.add_LanguageRuntimeServicer_to_server(_InlineHost(program), server)
-    port = server.add_insecure_port("127.0.0.1:0")
-    server.start()
-    try:
-        yield [f"--client=127.0.0.1:{port}", "--exec-kind", "auto.inline"]
-    finally:
-        server.stop(0)

@@ -59,7 +59,9 @@ class PreviewBuilder:
         elif name == "resOutputsEvent":
             self._add_outputs(payload["metadata"])
         elif name == "diagnosticEvent" and payload.get("severity") == "error":
-            self._add_error(str(payload.get("urn") or ""), payload.get("message") or "")
+            # The bridge takes this URN from a log line, at times with the line's end.
+            urn = str(payload.get("urn") or "").rstrip("\n")
+            self._add_error(urn, payload.get("message") or "")
         elif name == "diagnosticEvent" and payload.get("severity") == "info#err":
             self._printed.append(_MARKUP.sub("", payload.get("message") or "").strip())
         elif name == "policyEvent" and payload.get("enforcementLevel") == "mandatory":

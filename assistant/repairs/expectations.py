@@ -10,6 +10,9 @@ from assistant.model.state import State
 from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
 from assistant.model.values import Likeness, Properties, compare, without_defaults
 
+HIDDEN = "no longer shows"
+"""How the gravest violation ends."""
+
 
 def as_rehearsed(rehearsal: Preview) -> list[Expectation]:
     """The real stack must behave just as its copy did."""
@@ -111,7 +114,7 @@ def _violation(expected: Expectation, step: Step) -> str | None:
     changes = {} if step.quiet else step.changes
     for text in expected.required:
         if not touches(parse_path(text), changes):
-            return f"the real change to `{text}` no longer shows"
+            return f"the real change to `{text}` {HIDDEN}"
     allowed = [parse_path(text) for text in expected.allowed]
     for path, replaces in changes.items():
         if not touches(path, allowed) and not (expected.unseen and _is_edit(step, path, replaces)):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Final
 
+from assistant.diagnosis.renames import is_named
 from assistant.diagnosis.targets import default_releases
 from assistant.engine.scratch import UnfaithfulCopyError
 from assistant.files.recipes import load_recipes
@@ -18,7 +19,7 @@ from assistant.model.report import Refusal, StackReport
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
-from assistant.repairs.expectations import as_predicted, as_rehearsed, violations
+from assistant.repairs.expectations import HIDDEN, as_predicted, as_rehearsed, violations
 from assistant.repairs.rewrite import rewrite
 from assistant.repairs.selection import Selection, select
 from assistant.workflows.experiments import Laboratory
@@ -81,7 +82,8 @@ class Investigation:
             if not faults and rehearsal.complete(repaired):
                 self.evidence = replace(self.evidence, rehearsal=rehearsal)
                 return
-            if not self._copy_is_faithful():
+            hides = any(why.endswith(HIDDEN) for why in faults.values())
+            if not hides and not self._copy_is_faithful():
                 self._without_rehearsal("a copy previews differently even without the repair")
                 return
             withheld |= self._faulted(faults, rehearsal)
@@ -100,6 +102,12 @@ class Investigation:
     def report(self) -> StackReport:
         session = self.session
         warnings = [*self.laboratory.warnings, *self.notes]
+        paired = {session.state.by_urn[urn].type for urn in self.evidence.pairing.renamed}
+        warnings += [
+            f"The rename {old}={new} matches no planned delete and create with one name and parent."
+            for old, new in self.options.renames.items()
+            if not any(is_named(token, old) for token in paired)
+        ]
         if count := session.state.pending_operations:
             warnings.append(f"The stack has {count} pending operation(s), which block a repair.")
         errors = self.laboratory.errors.values()
@@ -174,12 +182,14 @@ class Investigation:
 
     def _trials(self, intent: Intent) -> dict[str, Trial]:
         stored = self.session.state.by_urn
+        failing = {package_of(stored[f.urn].type) for f in self.preview.failures if f.urn in stored}
         jobs = []
         for urn, target in intent.targets.items():
             shown, step = self.preview.step_for(urn), intent.steps.get(urn)
             if step and not step.new and is_default_provider(target.entry.urn):
                 continue  # The old release deletes it.
-            noisy = target.bumped if shown is None else not shown.quiet or self.options.live
+            suspect = target.bumped or target.new.package in failing
+            noisy = suspect if shown is None else not shown.quiet or self.options.live
             if noisy or self._insists(stored[urn], target):
                 retyping = urn in intent.pairing.renamed
                 jobs.append((stored[urn], target, intent.type_of(stored[urn]), retyping))

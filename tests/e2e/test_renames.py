@@ -62,7 +62,8 @@ def one(token, version, **options):
 def test_a_likeness_is_only_a_suggestion_until_the_user_says_so(shop):
     shop.deploy(one(GADGET, "1.0.0"))
 
-    plan = shop.plan(one(SPROCKET, "3.0.0"))
+    plan = shop.plan(one(SPROCKET, "3.0.0"), renames={"Gagdet": "Sprocket"})
+    assert plan.report.warnings[0].startswith("The rename Gagdet=Sprocket matches no")
     deleted = next(finding for finding in plan.report.findings if finding.op == "delete")
     assert (deleted.causes, deleted.remedies[0].kind, plan.repairs) == (
         ("unexplained",),

@@ -106,7 +106,9 @@ def test_a_provider_replacement_with_no_root_in_sight_fails_the_check(tmp_path):
     ],
 )
 def test_an_error(diagnose, message, cause):
-    found = diagnose([part("a", ONE)], error(message, urn("a")))
+    log_line = error("a log line", urn("a") + "\n")
+    found = diagnose([part("a", ONE)], log_line, error(message, urn("a")))
+    assert list(found) == ["a"]
     assert (found["a"].op, found["a"].causes) == ("error", (cause,))
 
 

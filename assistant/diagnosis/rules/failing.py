@@ -29,7 +29,8 @@ def judge(case: Case) -> Verdict | None:
             return Verdict("program", reason, "probed")
         return Verdict("churn", "the failure ends once state is repaired", "probed")
     if case.trial:
-        return Verdict("unexplained", case.trial.refusal or "the stored state fails either way")
+        reason = "the plugin that state names cannot read it; if another wrote it, use --from"
+        return Verdict("unexplained", case.trial.refusal or reason)
     if case.failure and _ABOUT_STATE.search(case.failure.message):
         return Verdict("churn", "the provider cannot read the stored state")
     return Verdict("unexplained", "the error does not say whether state or inputs are at fault")
