@@ -4,15 +4,20 @@ BIN := .venv/bin
 WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
+LONG := $(patsubst %,tests/e2e/test_%.py,binding deploy_examples dns_6 docs faults fleet forecast install rehearsal saved_recipe)
 ON_BOTH_CLIS := $(addprefix tests/e2e/test_,dns_upgrade.py cases.py rehearsal.py)
 
-.PHONY: demo test test-bridge lint bench
+.PHONY: demo test test-long test-bridge lint bench
 
 demo: .venv/installed
 	@$(WITH_PULUMI) $(BIN)/assistant demo
 
 test: .venv/installed
-	$(WITH_PULUMI) $(PYTEST) --ignore tests/bridge $(ARGS)
+	$(WITH_PULUMI) $(PYTEST) $(addprefix --ignore ,tests/bridge $(LONG)) $(ARGS)
+
+# Faults, fleets, installs and the docs' commands.
+test-long: .venv/installed
+	$(WITH_PULUMI) $(PYTEST) $(LONG) $(ARGS)
 
 # The current CLI, the YAML host and the real Terraform bridge. Needs Go and micromamba or conda.
 test-bridge: .venv/installed

@@ -17,6 +17,7 @@ from assistant.engine.project import Project
 from assistant.model.errors import CliError, EngineError, StackNotFoundError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
+from assistant.system.signals import out_of_reach
 
 OLDEST_CLI: Final = Version("3.125.0")
 _INSTALL_ADVICE = "Install Pulumi 3.125 or later: https://www.pulumi.com/docs/install/."
@@ -129,10 +130,10 @@ class Cli:
         return self.work_dir / (self.env.get("PULUMI_HOME") or Path.home() / ".pulumi")
 
     def run(self, *args: str, on_stack: bool = True) -> Outcome:
+        command, arguments = self.workspace.pulumi_command, self._arguments(args, on_stack)
         try:
-            result = self.workspace.pulumi_command.run(
-                self._arguments(args, on_stack), str(self.work_dir), self.env
-            )
+            # Interrupted, the SDK closes pipes under its own readers, which print tracebacks.
+            result = out_of_reach(lambda: command.run(arguments, str(self.work_dir), self.env))
         except auto.CommandError as error:
             stdout, _, stderr = str(error).partition("\n stderr: ")
             return Outcome(True, stdout, stderr)
