@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -23,8 +22,8 @@ _PREVIEW_ENV = {
     "PULUMI_SKIP_CHECKPOINTS": "true",
 }
 
-Watcher = Callable[[Mapping[str, Step]], bool | None]
-"""Sees the steps so far, each time there is a new one. It may return True to end the preview."""
+Watcher = Callable[[Mapping[str, Step]], None]
+"""Sees the steps so far, each time there is a new one."""
 
 
 def private_config(cli: Cli, folder: Path, *, on_service: bool) -> Path | None:
@@ -43,18 +42,15 @@ def private_config(cli: Cli, folder: Path, *, on_service: bool) -> Path | None:
 class _Collector:
     def __init__(self, watcher: Watcher | None) -> None:
         self.builder = PreviewBuilder()
-        self.lines = self.unreadable = 0
-        self.enough = threading.Event()
+        self.unreadable = 0
         self._watcher = watcher
 
     def add(self, line: str) -> None:
-        self.lines += 1
         before = len(self.builder.steps)
         try:
             self.builder.add(json.loads(line))
-            grown = len(self.builder.steps) > before
-            if self._watcher and grown and self._watcher(self.builder.steps):
-                self.enough.set()
+            if self._watcher and len(self.builder.steps) > before:
+                self._watcher(self.builder.steps)
         except Exception:
             # The CLI blocks if the reading stops, so count the loss and read on.
             self.unreadable += 1
@@ -77,11 +73,10 @@ def run_preview(
             cli.with_env(_PREVIEW_ENV),
             [*arguments, *program_arguments, "--event-log", log],
             reaper,
-            collector.enough,
         )
     cli.workspace.post_command_callback(cli.stack)
     preview = collector.builder.build(failed=outcome.failed)
-    explained = preview.failures or preview.protected or collector.enough.is_set()
+    explained = preview.failures or preview.protected
     if outcome.failed and not explained:
         raise command_error("preview the stack", outcome.stderr, cli.redactor)
     if collector.unreadable:
@@ -89,13 +84,13 @@ def run_preview(
     return preview
 
 
-def _run(cli: Cli, arguments: list[str], reaper: Reaper, enough: threading.Event) -> Outcome:
+def _run(cli: Cli, arguments: list[str], reaper: Reaper) -> Outcome:
     """The SDK gives no handle on its child, so it is found by its event log, which is unique."""
     processes: list[int] = []
     with ThreadPoolExecutor(1) as executor:
         running = executor.submit(cli.run, *arguments)
         try:
-            while not enough.is_set() and not wait([running], timeout=0.05).done:
+            while not wait([running], timeout=0.05).done:
                 if not processes:
                     processes = children_with_argument(arguments[-1])
                     for pid in processes:

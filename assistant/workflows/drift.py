@@ -134,9 +134,7 @@ def _read_all(
 def _current_configs(session: Session, entry: Resource, release: Release) -> Iterator[Properties]:
     """The stored credentials may have expired."""
     if is_default_provider(entry.urn):
-        prefix = f"{release.package}:"
-        own = {k.removeprefix(prefix): v for k, v in session.config.items() if k.startswith(prefix)}
-        if own:
+        if own := session.default_provider_config(release.package):
             yield {**entry.inputs, **own}
 
 

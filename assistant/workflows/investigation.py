@@ -33,11 +33,11 @@ LEFT_OUT: Final = "you left its cohort out"
 
 
 class Investigation:
-    def __init__(self, session: Session, options: Options, preview: Preview | None = None) -> None:
+    def __init__(self, session: Session, options: Options) -> None:
         self.session, self.options = session, options
         state = session.state
         self.data = load_recipes({package_of(e.type) for e in state.resources}, options.recipes)
-        self.preview = session.preview() if preview is None else preview
+        self.preview = session.preview()
         self.laboratory = Laboratory(
             session.pool, session.redactor, self.data.recipes, options, session.program_configs
         )

@@ -72,9 +72,9 @@ class Session:
     def declared(self) -> list[Release]:
         return declared_releases(self.cli)
 
-    def preview(self, doing: str = "Previewing", watcher: Watcher | None = None) -> Preview:
+    def preview(self, doing: str = "Previewing") -> Preview:
         self.progress(doing)
-        return run_preview(self.cli, self.config_file, self.reaper, self._counting(doing, watcher))
+        return run_preview(self.cli, self.config_file, self.reaper, self._counting(doing))
 
     def rehearse(self, state: State, doing: str = "Rehearsing on a private copy") -> Preview:
         """Preview this state on a scratch backend. Raises UnfaithfulCopyError."""
@@ -96,13 +96,15 @@ class Session:
         blobs = {urn: opened(inputs.get(PROVIDER_KEY)) for urn, inputs in listener.inputs.items()}
         return {urn: blob for urn, blob in blobs.items() if isinstance(blob, str)}
 
+    def default_provider_config(self, package: str) -> Properties:
+        prefix = f"{package}:"
+        return {k.removeprefix(prefix): v for k, v in self.config.items() if k.startswith(prefix)}
+
     def program_configs(self, target: Target) -> Iterator[Properties]:
         """The program's config for a provider, with the secrets that events mask put back."""
         config = dict(target.config)
         if is_default_provider(target.urn):
-            prefix = f"{target.new.package}:"
-            own = {key: value for key, value in self.config.items() if key.startswith(prefix)}
-            config |= {key.removeprefix(prefix): value for key, value in own.items()}
+            config |= self.default_provider_config(target.new.package)
         stored = target.entry.inputs
         config = {
             k: stored.get(k) if has_masked(v) or has_unknown(v) else v for k, v in config.items()
@@ -112,12 +114,11 @@ class Session:
     def _private_folder(self) -> Path:
         return self._exits.enter_context(self.reaper.private_folder())
 
-    def _counting(self, doing: str, watcher: Watcher | None = None) -> Watcher:
+    def _counting(self, doing: str) -> Watcher:
         total = sum(not entry.type.startswith(PROVIDER_PREFIX) for entry in self.state.resources)
 
-        def watch(steps: Mapping[str, Step]) -> bool | None:
+        def watch(steps: Mapping[str, Step]) -> None:
             self.progress(f"{doing}: {min(len(steps), total)} of {total}")
-            return watcher(steps) if watcher else None
 
         return watch
 
