@@ -20,9 +20,10 @@ def family(token, version, count=1, note="same"):
                 group = pulumi.ComponentResource(
                     "shop:index:Group", f"group{index}", None, pulumi.ResourceOptions(parent=parent)
                 )
+                group.register_outputs({"owner": parent})
                 Thing(token, f"child{index}", version, parent=group, deleted_with=parent)
                 Thing(token, f"user{index}", version, {"note": parent.address}, depends_on=[group])
-                pulumi.export(f"item{index}", parent)
+                pulumi.export(f"item{index}", parent.urn)
 
     return program
 
@@ -45,7 +46,11 @@ def test_a_hundred_resources_move_in_one_step(shop):
     # The import ran Pulumi's integrity check, and so does this.
     shop.run("refresh")
     after = state_of(shop)
-    assert GADGET not in json.dumps(after.to_export())
+    root, *others = after.to_export()["deployment"]["resources"]
+    assert GADGET not in json.dumps(others)
+    assert named(after)["group10"].outputs["owner"]["urn"] == named(after)["item10"].urn
+    # A URN in a plain string is the user's data, which only the program rewrites.
+    assert root["outputs"]["item10"] == before["item10"].urn
     assert {name: entry.id for name, entry in named(after).items() if entry.is_managed} == {
         name: entry.id for name, entry in before.items() if entry.is_managed
     }
@@ -53,6 +58,7 @@ def test_a_hundred_resources_move_in_one_step(shop):
     assert shop.summary() == {"update": 2}
     shop.inline.up()
     assert sorted(shop.cloud.iterdir()) == cloud
+    assert GADGET not in json.dumps(state_of(shop).to_export())
 
 
 def one(token, version, **options):
