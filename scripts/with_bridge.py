@@ -32,9 +32,14 @@ BUILDS = {
 }
 
 
+def _folder_for(kind: str, pins: bytes) -> Path:
+    """Named for its pins, so that tests see nothing that earlier pins installed."""
+    return CACHE / f"{kind}-{hashlib.sha256(pins).hexdigest()[:12]}"
+
+
 def build_go_tools() -> Path:
     pins = b"".join(file.read_bytes() for file in sorted(TOOLS.glob("*/go.mod")))
-    folder = CACHE / f"go-{hashlib.sha256(pins + repr(BUILDS).encode()).hexdigest()[:12]}"
+    folder = _folder_for("go", pins + repr(BUILDS).encode())
     for name, (module, package, flags) in BUILDS.items():
         if (folder / name).exists():
             continue
@@ -50,8 +55,9 @@ def build_go_tools() -> Path:
 
 def install_providers() -> Path:
     """Lays them out as the bridge's own download cache, where it finds them offline."""
-    cache = CACHE / "terraform"
-    for line in (TOOLS / "providers.txt").read_text().split():
+    pins = (TOOLS / "providers.txt").read_text()
+    cache = _folder_for("terraform", pins.encode())
+    for line in pins.split():
         name, version = line.split("=")
         prefix = from_conda_forge(f"{name}-{version}", f"terraform-provider-{name}=={version}")
         if prefix is None:
