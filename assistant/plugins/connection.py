@@ -25,6 +25,9 @@ READ_ONLY_CALLS: Final[dict[str, type[Message]]] = {
 }
 """Create and Update are absent even as previews: a plugin that ignores the flag would act."""
 
+_PATIENCE: Final = {"Parameterize": 10, "GetSchema": 10}
+"""Multiples of the timeout. The dynamic bridge downloads a provider, and generates its schema."""
+
 
 class CallError(Exception):
     """The plugin answered with an error. Its text may quote secrets, so it is not the message."""
@@ -66,14 +69,15 @@ class Connection:
     def call(self, method: str, request: Message) -> Any:
         if method not in self._methods:
             raise PermissionError(f"{method} is not a read-only call")
+        timeout = self._timeout * _PATIENCE.get(method, 1)
         try:
-            return self._methods[method](request, timeout=self._timeout)
+            return self._methods[method](request, timeout=timeout)
         except ValueError:
             raise CrashError("the plugin was stopped") from None
         except grpc.RpcError as error:
             code, details = error.code(), error.details() or ""
         if code == grpc.StatusCode.DEADLINE_EXCEEDED:
-            raise HangError(f"the plugin did not answer {method} within {self._timeout:g} s")
+            raise HangError(f"the plugin did not answer {method} within {timeout:g} s")
         if code in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
             raise CrashError(f"the plugin crashed in {method}: {self._process.last_words()}")
         if code == grpc.StatusCode.UNIMPLEMENTED:

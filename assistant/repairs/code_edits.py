@@ -119,7 +119,7 @@ def _property_needs(
     yield from _edited_inputs(stored, carried, [*edits, *fitted])
     sent = without_defaults(carried.inputs)
     for path in dict.fromkeys((*homeless, *(_unknown(sent, new.inputs) if new else ()))):
-        yield _removed_input(path)
+        yield _homeless_input(path)
     if new:
         for path in _missing(deployed_inputs(carried, new)[0], new.inputs):
             yield _required(path, look_up(carried.outputs, path))
@@ -144,7 +144,7 @@ def _edited_inputs(stored: Resource, carried: Resource, edits: Sequence[Edit]) -
             verb = "Rename the input" if edit.op == "move" else "Move the items of the input"
             yield Need("renamed-input", f"{verb} `{before}` to `{after}`", before, after)
         elif edit.op == "drop" and in_program:
-            yield _removed_input(path)
+            yield Need("removed-input", f"Remove the input `{_pattern(path)}`", _pattern(path))
         elif edit.op in ("copy", "fill"):
             yield _required(path, look_up(carried.inputs, path))
 
@@ -153,8 +153,10 @@ def _pattern(path: Path) -> str:
     return format_path(generalised(path))
 
 
-def _removed_input(path: Path) -> Need:
-    return Need("removed-input", f"Remove the input `{_pattern(path)}`", _pattern(path))
+def _homeless_input(path: Path) -> Need:
+    """It may live on under another name, and then removing it would change the cloud."""
+    summary = f"The input `{_pattern(path)}` is gone: set what replaced it, if anything did"
+    return Need("removed-input", summary, _pattern(path))
 
 
 def _required(path: Path, value: Value) -> Need:

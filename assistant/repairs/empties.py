@@ -39,6 +39,8 @@ _ZEROS: Final[dict[str, Value]] = {
     "map": {},
 }
 
+_NON_ZEROS: Final[dict[type, Value]] = {str: "x", bool: True, int: 1, list: ["x"], dict: {"x": "x"}}
+
 Group = tuple[Edit, ...]
 """The same edit in every item of a list. A group is kept or left out whole."""
 
@@ -61,7 +63,7 @@ def proposals(
     if inner is None:
         fills = []
         absent = [p for p in answer.changes if p[:1] == (name,) and _is_open(p, outputs, deployed)]
-        guesses = [[_fill(path, zero) for path in absent] for zero in _ZEROS.values() if absent]
+        untyped = [[_fill(path, zero) for path in absent] for zero in _ZEROS.values() if absent]
     else:
         found = _gaps(outputs.get(name), inner, (name,))
         fills = [
@@ -69,12 +71,23 @@ def proposals(
             for path, zero in found
             if answer.shows(path) and _is_open(path, outputs, deployed)
         ]
-        guesses = []
+        untyped = []
     yield from _subsets(drops, outputs)
-    for subset in (*_subsets(fills, outputs), *guesses):
+    for subset in (*_subsets(fills, outputs), *untyped):
         yield subset
         if drops:
             yield [*drops, *subset]
+
+
+def guesses(proposal: Sequence[Edit], shape: Shape | None) -> list[Edit]:
+    """The fills of properties that the schema does not describe."""
+    fills = (edit for edit in proposal if edit.op == "fill")
+    return [edit for edit in fills if shape is None or shape.at(parse_path(edit.path)) is None]
+
+
+def non_zero(fill: Edit) -> Edit:
+    """The same fill with another value of its type, which a plugin that reads it must notice."""
+    return fill.model_copy(update={"value": _NON_ZEROS[type(fill.value)]})
 
 
 def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[Edit]]:

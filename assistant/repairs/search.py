@@ -129,7 +129,8 @@ class Search:
                     break
                 proposal = [edit for edit in proposal if parse_path(edit.path)[0] not in reserved]
                 candidate = self.attempt([*start, *added, *proposal])
-                if self._rank(candidate.answer) < self._rank(best.answer):
+                better = self._rank(candidate.answer) < self._rank(best.answer)
+                if better and self._guesses_hold([*start, *added], proposal):
                     best, added = candidate, [*added, *proposal]
                     settled = set(reserved)
                     break
@@ -139,6 +140,18 @@ class Search:
             if self._rank(candidate.answer) <= self._rank(best.answer):
                 best, added = candidate, fewer
         return best
+
+    def _guesses_hold(self, earlier: list[Edit], proposal: list[Edit]) -> bool:
+        """Whether the plugin reads each value whose type no schema gives.
+
+        For a computed property it takes any value, even `false` for a region.
+        """
+        shape = self.schema.outputs if self.schema else None
+        for guess in empties.guesses(proposal, shape):
+            other = [empties.non_zero(edit) if edit is guess else edit for edit in proposal]
+            if not self.attempt([*earlier, *other]).answer.shows(parse_path(guess.path)):
+                return False
+        return True
 
     def _proposals(self, name: object, best: Candidate) -> Iterator[list[Edit]]:
         outputs = best.resource.outputs

@@ -70,10 +70,11 @@ class Laboratory:
         self.warnings: dict[str, None] = {}
 
     def schema(self, release: Release) -> PackageSchema:
+        """Empty where it cannot be had. No experiment runs on such a stand-in."""
         try:
             return self._pool.schema(release)
         except PluginError:
-            return PackageSchema({})  # Starting it for the experiments reports the error.
+            return PackageSchema({})
 
     def has_new(self, jobs: Sequence[Job]) -> bool:
         return any(_key(job) not in self._trials for job in jobs)
@@ -143,7 +144,7 @@ class Laboratory:
             target.new,
             old,
             new,
-            self.schema(target.new) if target.bumped else PackageSchema({}),
+            pool.schema(target.new) if target.bumped else PackageSchema({}),
             self._recipes,
             self._redactor,
             recipes_only=self._options.recipes_only,

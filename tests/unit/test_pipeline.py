@@ -85,6 +85,20 @@ def test_a_value_is_never_dropped_to_get_a_quiet_diff():
     assert (trial.candidate, trial.bump.op) == (None, "update")
 
 
+@pytest.mark.parametrize("properties", [None, {"other": TEXT}])
+@pytest.mark.parametrize(
+    ("is_quiet", "filled"),
+    [
+        pytest.param(lambda value: value is False, [False], id="a switch that is off"),
+        pytest.param(lambda value: value not in (None, ""), None, id="any region will do"),
+    ],
+)
+def test_a_zero_of_unknown_type_is_filled_only_if_the_plugin_reads_it(properties, is_quiet, filled):
+    run = pipeline(lambda o, i, m: [] if is_quiet(o.get("x")) else ["x"], properties=properties).run
+    candidate = run(part("a")).candidate
+    assert (candidate and [edit.value for edit in candidate.edits]) == filled
+
+
 def test_a_difference_that_the_old_plugin_shows_is_never_hidden():
     """Refreshed drift to false: dropping that "empty" would silence the plugin."""
     stored = part("a", {}, {"on": False, "note": ""})
