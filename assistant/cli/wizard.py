@@ -3,18 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from assistant.cli.cohorts import left_out_by_user
 from assistant.cli.preparing import Preparation, chapter
 from assistant.cli.repairing import consent, exit_code, finish_interrupted, write_question
 from assistant.cli.terminal import Terminal
 from assistant.engine.cli import StackHandle, open_stack, open_workspace, stack_names
 from assistant.engine.project import Project
-from assistant.model.edit import Repair
 from assistant.model.errors import DeclinedError, InputError, StackNotFoundError
 from assistant.model.plan import Plan
 from assistant.model.report import DEFAULT_FAIL_ON, Report
-from assistant.model.urn import name_of, short_type
-from assistant.reports.outline import Code, Line, Page, Section, count
-from assistant.reports.repairs import edit_entries, plan_page
+from assistant.reports.outline import Page
+from assistant.reports.repairs import plan_page
 from assistant.workflows import transaction
 from assistant.workflows.investigation import Investigation
 from assistant.workflows.options import Options
@@ -77,7 +76,7 @@ class Wizard:
             return diagnosis
         chapter(self.terminal, "Repair")
         plan = investigation.plan()
-        if left_out := self._choose_cohorts(plan):
+        if self.asking and (left_out := left_out_by_user(self.terminal, plan)):
             investigation.settle(left_out)
             plan = investigation.plan()
             if not plan.repairs:
@@ -100,30 +99,6 @@ class Wizard:
                 f"The program runs with {package} {', '.join(sorted(used))}, not {version}",
                 "Install the bump where Pulumi runs the program, then run this again.",
             )
-
-    def _choose_cohorts(self, plan: Plan) -> list[str]:
-        """The resources that the user leaves out. With one cohort, the last question is enough."""
-        cohorts: dict[str, list[Repair]] = {}
-        for repair in plan.repairs:
-            cohorts.setdefault(repair.cohort, []).append(repair)
-        if not self.asking or len(cohorts) < 2:
-            return []
-        causes = {finding.cohort: " and ".join(finding.causes) for finding in plan.report.findings}
-        left_out = []
-        for number, repairs in enumerate(sorted(cohorts.values(), key=len, reverse=True), 1):
-            first = repairs[0]
-            title: Line = [f"Cohort {number} of {len(cohorts)}: ", Code(short_type(first.type))]
-            summary = [
-                [f"{count(len(repairs), 'resource')}: {causes.get(first.cohort, 'renamed')}"]
-            ]
-            self.terminal.say()
-            self.terminal.show(
-                [Page(title, summary, [Section("Edits", list(edit_entries(repairs)))])]
-            )
-            subject = name_of(first.urn) if len(repairs) == 1 else f"these {len(repairs)}"
-            if not self.terminal.confirm(f"Include {subject} in the repair?", default=True):
-                left_out += [repair.urn for repair in repairs]
-        return left_out
 
     def _show_plan(self, plan: Plan) -> None:
         self.terminal.say()

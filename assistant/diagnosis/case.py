@@ -123,12 +123,10 @@ class Case:
 
     @cached_property
     def culprits(self) -> tuple[Path, ...]:
-        candidate = self.trial.candidate if self.trial else None
-        return (
-            tuple(dict.fromkeys(parse_path(edit.path) for edit in candidate.edits))
-            if candidate
-            else ()
-        )
+        edits = self.trial.candidate.edits if self.trial and self.trial.candidate else ()
+        # The delta goes with any other edit, so it is at fault only by itself.
+        own = [edit for edit in edits if edit.source != "delta"] or edits
+        return tuple(dict.fromkeys(parse_path(edit.path) for edit in own))
 
     @cached_property
     def carried(self) -> Resource | None:
@@ -161,6 +159,11 @@ class Case:
 
     def stored_value(self, path: Path) -> Value:
         return look_up(self.carried.outputs, path) if self.carried else None
+
+    def is_unrecorded(self, path: Path) -> bool:
+        """Whether neither state nor the program has a value here."""
+        sides = (self.deployed, self.program, self.carried.outputs if self.carried else None)
+        return bool(path) and all(look_up(side, path) is None for side in sides)
 
     def wanted_value(self, path: Path) -> Value:
         """What the new plugin would make the value, or NOT_PLANNED."""

@@ -17,6 +17,7 @@ from assistant.model.urn import Urn
 def remedies(case: Case, causes: Collection[str], hazards: Collection[str]) -> tuple[Remedy, ...]:
     found = (
         *_versions(case, causes, hazards),
+        *_live_read(case, causes),
         *_code(case, causes, hazards),
         *_state(case, causes),
         *_decisions(case, causes, hazards),
@@ -43,6 +44,17 @@ def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> 
         yield Remedy(kind="change-version", summary=summary, version=case.trial.old.version)
 
 
+def _live_read(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
+    """A new release often records what the cloud had all along, such as the region."""
+    probe = case.probe
+    if not probe or not probe.bumped or probe.live:
+        return
+    if {"provider-change", "unexplained"} & {*causes}:
+        if any(map(case.is_unrecorded, probe.outcome.changes)):
+            summary = "The cloud may have the value already: try `assistant repair --live`."
+            yield Remedy(kind="read-live", summary=summary)
+
+
 def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
     if "missing-replace" in hazards:
         names = ", ".join(f"`{format_path(p)}`" for p in renamed_in_place(case) or case.changes)
@@ -64,7 +76,7 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
             summary = "The program needs these edits, where it does not have them yet."
             yield Remedy(kind="edit-code", summary=summary, steps=steps)
     if "provider-change" in causes and not any(recipe.steps for recipe in case.recipes):
-        yield Remedy(kind="pin", summary="Set the stored value in the program, to keep it.")
+        yield Remedy(kind="pin", summary="Set the present value in the program, to keep it.")
         yield Remedy(kind="accept", summary="Or deploy, and accept the new value.")
 
 
@@ -91,7 +103,8 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         warnings += [warning for recipe in case.recipes for warning in recipe.warnings]
         if case.trial and case.trial.bumped:
             warnings.append(f"Going back to {case.trial.old} after the next `up` may fail.")
-        yield Remedy(kind="repair", summary=" ".join(["Run `assistant repair`.", *warnings]))
+        flag = " --live" if case.trial and case.trial.live else ""
+        yield Remedy(kind="repair", summary=" ".join([f"Run `assistant repair{flag}`.", *warnings]))
     elif case.trial is None and not (case.stored and case.stored.is_provider):
         warnings = [i.repair_warning for i in case.known_issues("churn") if i.repair_warning]
         summary = "Run `assistant repair` on the stack; it proves a repair before offering one."

@@ -80,6 +80,8 @@ class Trial:
     recipes: tuple[Recipe, ...] = ()
     witness: Answer | None = None
     """Old plugin, stored state, the program's inputs."""
+    live: bool = False
+    """Whether a live read was asked for."""
     drifted: Mapping[Path, object] = field(default_factory=dict, repr=False)
     """Live values that differ from state."""
     live_problem: str | None = None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from assistant.model.edit import Edit
-from assistant.model.evidence import Candidate, Reading
+from assistant.model.evidence import Candidate, Reading, Trial
 from assistant.model.paths import Path, format_path, get_at, leaves, look_up, parse_path
 from assistant.model.redaction import Redactor
 from assistant.model.values import RESERVED, Likeness, Properties, compare, is_zero, opened
@@ -23,6 +23,9 @@ class LiveResult:
     candidate: Candidate
     drifted: dict[Path, object] = field(default_factory=dict, repr=False)
     problem: str | None = None
+
+    def added_to(self, trial: Trial) -> Trial:
+        return replace(trial, live=True, drifted=self.drifted, live_problem=self.problem)
 
 
 def with_live_read(

@@ -103,7 +103,7 @@ class Pipeline:
         baseline = trial.baseline
         search = Search(self.new_plugin, stored, trial.deployed, baseline, baseline, None)
         result = with_live_read(search, [], Candidate(stored, (), baseline), self.redactor)
-        return replace(trial, drifted=result.drifted, live_problem=result.problem)
+        return result.added_to(trial)
 
     def _given_edits(
         self, resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
@@ -151,7 +151,7 @@ class Pipeline:
             best = self._search_once_per_shape(search, given)
         if self.live:
             result = with_live_read(search, given if best.edits else [], best, self.redactor)
-            trial = replace(trial, drifted=result.drifted, live_problem=result.problem)
+            trial = result.added_to(trial)
             best = best if self.recipes_only and not best.edits else result.candidate
         if search.schema is None and (unseen := self._unseen_inputs(search, best)):
             return replace(trial, homeless=unseen, refusal=_no_place(unseen, self.new))

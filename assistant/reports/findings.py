@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 
 from assistant.model.errors import sentence
 from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
 from assistant.model.urn import name_of, short_type
+from assistant.reports.groups import counted, joined, type_lines
 from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
 from assistant.reports.repairs import repair_sections
 
@@ -97,14 +99,14 @@ def _natural(name: str) -> list[tuple[int, int | str]]:
 
 
 def _head(group: Sequence[Finding], op: str) -> list[str | Code]:
-    kind = Code(short_type(group[0].type))
     if len(group) == 1:
-        return [f"{op} ", Code(name_of(group[0].urn)), " (", kind, ")"]
-    return [f"{op} {len(group):,} of ", kind]
+        return [f"{op} ", Code(name_of(group[0].urn)), " (", Code(short_type(group[0].type)), ")"]
+    return [f"{op} ", *counted(group)]
 
 
 def _names(group: Sequence[Finding], most: int = 6) -> list[Line]:
-    return [listing([name_of(finding.urn) for finding in group], most)] if len(group) > 1 else []
+    names = listing([name_of(finding.urn) for finding in group], most)
+    return [names, *type_lines(group)] if len(group) > 1 else []
 
 
 def _members(group: Sequence[Finding]) -> list[str]:
@@ -135,6 +137,18 @@ def _grouped(findings: Sequence[Finding], causes: frozenset[str]) -> list[list[F
     return list(groups.values())
 
 
+def _likeness(causes: frozenset[str], group: Sequence[Finding]) -> Hashable:
+    """All that an entry says of these causes, but for names and types."""
+    return frozenset(
+        (
+            (f.op, _real_op(f), f.causes, f.reason, f.error, f.culprits, f.notes),
+            tuple(item for item in f.properties if item.cause in causes),
+            tuple((remedy.summary, remedy.link, remedy.steps) for remedy in f.remedies),
+        )
+        for f in group
+    )
+
+
 def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
     for group in _grouped(findings, frozenset({"program"})):
         first = group[0]
@@ -153,7 +167,7 @@ def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
 
 
 def _doubtful_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
-    for group in _grouped(findings, DOUBTFUL):
+    for group in joined(_grouped(findings, DOUBTFUL), partial(_likeness, DOUBTFUL)):
         first = group[0]
         details: list[Line] = [[f"{first.causes[0]}: {first.reason}"]] if first.reason else []
         by_reason: dict[str, list[PropertyFinding]] = {}
@@ -181,7 +195,7 @@ def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
         key = (first.type, first.op, FALSE_CAUSES & {*first.causes})
         advice = tuple(r for r in first.remedies if r.kind in ("repair", "change-version", "sync"))
         groups.setdefault((*key, advice or first.cohort), []).extend(group)
-    for group in groups.values():
+    for group in joined(groups.values(), partial(_likeness, FALSE_CAUSES)):
         group.sort(key=lambda finding: (not is_false(finding), _natural(name_of(finding.urn))))
         first = group[0]
         items = [item for f in group for item in f.properties if item.cause == "churn"]

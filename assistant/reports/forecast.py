@@ -16,6 +16,7 @@ from assistant.model.forecast import (
 from assistant.model.report import Finding, StackReport
 from assistant.model.urn import name_of, short_type
 from assistant.reports.findings import problem_entry
+from assistant.reports.groups import counted, joined, type_lines
 from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
 
 _LABELS: Final = {
@@ -67,15 +68,20 @@ def _resource_entries(
     groups: dict[object, list[ResourceForecast]] = {}
     for item in resources:
         groups.setdefault((item.type, item.op, item.op_after_repair, item.reason), []).append(item)
-    for group in sorted(groups.values(), key=len, reverse=True):
+
+    def likeness(group: Sequence[ResourceForecast]) -> str:
+        details = list(_details([findings[item.urn] for item in group]))
+        return repr((group[0].op, group[0].op_after_repair, group[0].reason, details))
+
+    for group in sorted(joined(groups.values(), likeness), key=len, reverse=True):
         first, found = group[0], [findings[item.urn] for item in group]
         step = {None: "", "same": "", "error": " would fail"}.get(first.op, f" would {first.op}")
         if first.op_after_repair:
             after = "quiet" if first.op_after_repair == "same" else first.op_after_repair
             step += f"; after a state repair: {after}"
-        head: Line = [f"{len(group):,} of ", Code(short_type(first.type)), step]
         names = listing(sorted(name_of(item.urn) for item in group))
-        yield Entry(head, [names, *([[first.reason]] if first.reason else []), *_details(found)])
+        reason = [[first.reason]] if first.reason else []
+        yield Entry([*counted(group), step], [names, *type_lines(group), *reason, *_details(found)])
 
 
 def _details(found: Sequence[Finding]) -> Iterator[Line]:
@@ -92,7 +98,7 @@ def _details(found: Sequence[Finding]) -> Iterator[Line]:
         reason = next(f.hazard_reasons[hazard] for f in found if hazard in f.hazards)
         yield [f"hazard {hazard} ({number:,} of them): {reason}"]
     for remedy in found[0].remedies:
-        if remedy.kind == "reimport":
+        if remedy.kind in ("reimport", "read-live"):
             yield [f"→ {remedy.summary}"]
             yield from ([f"  {number}. {step}"] for number, step in enumerate(remedy.steps, 1))
 

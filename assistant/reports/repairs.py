@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from assistant.model.edit import Edit, Repair
 from assistant.model.plan import Plan
 from assistant.model.report import RepairSummary
-from assistant.model.urn import name_of, short_type
+from assistant.model.urn import name_of
+from assistant.reports.groups import counted, type_lines
 from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
 
 
@@ -37,16 +38,16 @@ def edit_entries(repairs: Sequence[Repair]) -> Iterator[Entry]:
     groups: dict[object, list[Repair]] = {}
     for repair in repairs:
         steps = tuple((e.op, e.side, e.path, e.to, repr(e.value)) for e in repair.edits)
-        groups.setdefault((repair.type, repair.new_type, repair.op_after, steps), []).append(repair)
+        retyping = (repair.type, repair.new_type) if repair.new_type else None
+        groups.setdefault((retyping, repair.op_after, steps), []).append(repair)
     for group in sorted(groups.values(), key=len, reverse=True):
         first = group[0]
         outcome = "quiet" if first.op_after == "same" else f"still: {first.op_after}"
-        details: list[Line] = [listing([name_of(repair.urn) for repair in group])]
+        details = [listing([name_of(repair.urn) for repair in group]), *type_lines(group)]
         if first.new_type:
             details.append(["type: ", Code(first.type), " → ", Code(first.new_type)])
         details += _edit_lines(group)
-        head: Line = [f"{len(group):,} of ", Code(short_type(first.type)), f" (then {outcome})"]
-        yield Entry(head, details)
+        yield Entry([*counted(group), f" (then {outcome})"], details)
 
 
 def _edit_lines(group: Sequence[Repair]) -> Iterator[Line]:

@@ -105,8 +105,20 @@ def test_a_new_default_is_a_real_change(shop):
     plan = shop.plan(plain("1.2.0", ["one"]))
     (finding,) = plan.report.findings
     assert (finding.causes, finding.properties[0].after) == (("provider-change",), '"basic"')
-    assert [remedy.kind for remedy in finding.remedies] == ["pin", "accept"]
+    assert [remedy.kind for remedy in finding.remedies] == ["read-live", "pin", "accept"]
     assert plan.repairs == ()
+
+
+def test_a_new_value_is_recorded_only_where_the_cloud_has_it(shop):
+    shop.deploy(plain("1.0.0"))
+    shop.drift("one", tier="basic")
+    shop.drift("two", tier="premium")
+    plan = shop.plan(plain("1.2.0"), live=True)
+    assert [name_of(repair.urn) for repair in plan.repairs] == ["one"]
+    one, two = plan.report.findings
+    assert one.remedies[0].summary.startswith("Run `assistant repair --live`.")
+    assert [remedy.kind for remedy in two.remedies if remedy.kind == "read-live"] == []
+    assert "churn" not in two.causes
 
 
 def test_drift_survives_a_repair(shop):

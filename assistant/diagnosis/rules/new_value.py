@@ -7,7 +7,11 @@ from assistant.model.values import Likeness, compare
 
 def judge(case: Case, path: Path) -> Verdict | None:
     wanted = case.wanted_value(path)
-    if not case.bumped or not path or wanted is NOT_PLANNED:
+    if not case.bumped or not path:
+        return None
+    if wanted is NOT_PLANNED:
+        if case.probe and case.is_unrecorded(path):
+            return Verdict("unexplained", "the new plugin wants a value that state lacks", "probed")
         return None
     if compare(case.stored_value(path), wanted) is not Likeness.DIFFERENT:
         return None

@@ -1,0 +1,37 @@
+"""Asks which cohorts of a plan to repair."""
+
+from typing import Final
+
+from assistant.cli.terminal import Terminal
+from assistant.model.edit import Repair
+from assistant.model.plan import Plan
+from assistant.model.urn import name_of, short_type
+from assistant.reports.outline import Code, Line, Page, Section, count
+from assistant.reports.repairs import edit_entries
+
+_MOST_ASKED_SINGLY: Final = 5
+
+
+def left_out_by_user(terminal: Terminal, plan: Plan) -> list[str]:
+    """The URNs to leave alone. With one cohort, the question before the write is enough."""
+    cohorts: dict[str, list[Repair]] = {}
+    for repair in plan.repairs:
+        cohorts.setdefault(repair.cohort, []).append(repair)
+    if len(cohorts) < 2:
+        return []
+    if len(cohorts) > _MOST_ASKED_SINGLY:
+        question = f"Include all {len(cohorts)} cohorts? If not, you choose one by one."
+        if terminal.confirm(question, default=True):
+            return []
+    causes = {finding.cohort: " and ".join(finding.causes) for finding in plan.report.findings}
+    left_out = []
+    for number, repairs in enumerate(sorted(cohorts.values(), key=len, reverse=True), 1):
+        first = repairs[0]
+        title: Line = [f"Cohort {number} of {len(cohorts)}: ", Code(short_type(first.type))]
+        summary = [[f"{count(len(repairs), 'resource')}: {causes.get(first.cohort, 'renamed')}"]]
+        terminal.say()
+        terminal.show([Page(title, summary, [Section("Edits", list(edit_entries(repairs)))])])
+        subject = name_of(first.urn) if len(repairs) == 1 else f"these {len(repairs)}"
+        if not terminal.confirm(f"Include {subject} in the repair?", default=True):
+            left_out += [repair.urn for repair in repairs]
+    return left_out

@@ -1,0 +1,39 @@
+"""Lets a change that a provider makes to many types read once."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from assistant.model.urn import short_type
+from assistant.reports.outline import Code, Line, listing
+
+
+class Typed(Protocol):
+    @property
+    def type(self) -> str: ...
+
+
+T = TypeVar("T")
+
+
+def joined(groups: Iterable[list[T]], likeness: Callable[[list[T]], Hashable]) -> list[list[T]]:
+    alike: dict[Hashable, list[T]] = {}
+    for group in groups:
+        alike.setdefault(likeness(group), []).extend(group)
+    return list(alike.values())
+
+
+def counted(group: Sequence[Typed]) -> Line:
+    types = _types(group)
+    if len(types) == 1:
+        return [f"{len(group):,} of ", Code(types[0])]
+    return [f"{len(group):,} resources of {len(types):,} types"]
+
+
+def type_lines(group: Sequence[Typed]) -> list[Line]:
+    """Every type that `counted` leaves unnamed."""
+    types = _types(group)
+    return [["types: ", *listing(types, len(types))]] if len(types) > 1 else []
+
+
+def _types(group: Sequence[Typed]) -> list[str]:
+    return sorted({short_type(item.type) for item in group})
