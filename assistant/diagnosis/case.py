@@ -44,7 +44,7 @@ class Case:
     """For a renamed resource, its create."""
     failure: Failure | None = None
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The URN by which the evidence knows this resource."""
         return self.stored.urn if self.stored else self.urn
@@ -53,15 +53,15 @@ class Case:
     def type(self) -> str:
         return Urn.parse(self.urn).type
 
-    @property
+    @cached_property
     def target(self) -> Target | None:
         return self.evidence.targets.get(self.key)
 
-    @property
+    @cached_property
     def trial(self) -> Trial | None:
         return self.evidence.trials.get(self.key)
 
-    @property
+    @cached_property
     def probe(self) -> Trial | None:
         """The experiments, if they can be relied on."""
         return self.trial if self.trial and not self.trial.void else None

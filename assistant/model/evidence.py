@@ -96,6 +96,12 @@ class Trial:
         return failed or bool(self.homeless) or self.bump.rejected_inputs
 
     @property
+    def unseen_harm(self) -> Recipe | None:
+        """A recipe that knows of harm here which no preview shows."""
+        insisting = (recipe for recipe in self.recipes if recipe.even_if_quiet)
+        return next(insisting, None) if self.candidate or self.refusal else None
+
+    @property
     def outcome(self) -> Answer:
         """The new plugin's answer for the best state at hand."""
         return self.candidate.answer if self.candidate else self.bump

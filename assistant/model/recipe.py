@@ -1,5 +1,6 @@
 """Recipes and known issues: what schemas cannot tell, as data. See docs/recipes.md."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -150,6 +151,14 @@ class Recipe(StrictModel):
             and (self.markers is None or resource.marker in self.markers)
             and all(condition.holds(resource) for condition in self.when)
         )
+
+
+def by_type(recipes: Iterable[Recipe]) -> dict[str, list[Recipe]]:
+    found: dict[str, list[Recipe]] = {}
+    for recipe in recipes:
+        for token in dict.fromkeys(recipe.types):
+            found.setdefault(token, []).append(recipe)
+    return found
 
 
 class KnownIssue(StrictModel):

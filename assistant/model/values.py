@@ -128,7 +128,9 @@ def walk(value: Value) -> Iterator[Value]:
 
 
 def has_secret(value: Value) -> bool:
-    return any(isinstance(item, Secret) for item in walk(value))
+    if isinstance(value, dict | list):
+        return any(map(has_secret, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Secret)
 
 
 def has_unknown(value: Value) -> bool:

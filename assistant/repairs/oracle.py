@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final, Protocol
 
 from assistant.model.evidence import Answer, Reading
 from assistant.model.paths import Path, generalised, leaves, provider_path, touches, update_at
 from assistant.model.state import Resource
-from assistant.model.values import Properties, Value, is_zero, opened
+from assistant.model.values import Properties, Value, is_zero, opened, without_defaults
 from assistant.repairs.edits import apply_edit, marker_edit
 from assistant.repairs.reshape import EditError
 
@@ -23,6 +24,15 @@ class Oracle(Protocol):
     def diff(self, resource: Resource, inputs: Properties) -> Answer: ...
 
     def read(self, resource: Resource) -> Reading: ...
+
+
+def baseline_of(plugin: Oracle, stored: Resource) -> Answer:
+    """What the plugin that wrote a resource makes of it, with an unchanged program."""
+    answer = plugin.ask(stored, without_defaults(stored.inputs))
+    if not answer.rejected_inputs:
+        return answer
+    # Stored inputs are checked ones, which a plugin may not accept a second time.
+    return replace(plugin.diff(stored, stored.inputs), checked=stored.inputs)
 
 
 def own_marker(plugin: Oracle, resource: Resource, deployed: Properties) -> int | None:
@@ -49,10 +59,10 @@ def unseen_inputs(
             continue
         if not isinstance(opened(value), str | int | float):
             continue
-        if plugin.ask(resource, update_at(deployed, path, _another)) == answer:
+        if plugin.ask(resource, update_at(deployed, path, another)) == answer:
             yield path
 
 
-def _another(value: Value) -> Value:
+def another(value: Value) -> Value:
     value = opened(value)
     return f"x{value}" if isinstance(value, str) else False if value is True else value + 1

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate, Trial
 from assistant.model.paths import Path, format_path, leaves
-from assistant.model.recipe import Recipe
+from assistant.model.recipe import Recipe, by_type
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema, ResourceSchema
@@ -18,7 +19,7 @@ from assistant.repairs.edits import apply_edit, apply_edits
 from assistant.repairs.fit import deployed_inputs, fitting_edits
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import with_live_read
-from assistant.repairs.oracle import Oracle, unseen_inputs
+from assistant.repairs.oracle import Oracle, baseline_of, unseen_inputs
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
@@ -45,13 +46,14 @@ class Pipeline:
     ) -> Trial:
         """`retyping` says that the resource would otherwise be deleted, for want of an alias."""
         new_type = new_type or stored.type
-        baseline = self._baseline(stored)
+        baseline = baseline_of(self.old_plugin, stored)
         if self.old == self.new and new_type == stored.type:
             deployed = without_defaults(stored.inputs)
             trial = Trial(self.old, self.new, new_type, baseline, baseline, stored, deployed)
             return self._read_live(trial, stored) if self.live else trial
 
-        recipes = tuple(r for r in self.recipes if r.applies(stored, self.old, self.new))
+        of_type = self._recipes_by_type.get(stored.type, ())
+        recipes = tuple(r for r in of_type if r.applies(stored, self.old, self.new))
         resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
         schema = self.schema.resource(new_type)
         given, refusal = self._given_edits(resource, recipes, schema)
@@ -82,10 +84,9 @@ class Pipeline:
         search.needed = any(edit.source in insisting for edit in given)
         return self._repair(trial, search, given)
 
-    def _baseline(self, stored: Resource) -> Answer:
-        answer = self.old_plugin.ask(stored, without_defaults(stored.inputs))
-        # Stored inputs are checked ones, which a plugin may not accept a second time.
-        return self.old_plugin.diff(stored, stored.inputs) if answer.rejected_inputs else answer
+    @cached_property
+    def _recipes_by_type(self) -> dict[str, list[Recipe]]:
+        return by_type(self.recipes)
 
     def _apart_from_order(self, stored: Resource, baseline: Answer, given: list[Edit]) -> Answer:
         """The baseline less what the old plugin drops once lists without an order are sorted."""
@@ -96,7 +97,7 @@ class Pipeline:
                     ordered = apply_edit(ordered, edit)
         if ordered == stored:
             return baseline
-        again = self._baseline(ordered)
+        again = baseline_of(self.old_plugin, ordered)
         return again if again.error is None and not beyond(again, baseline) else baseline
 
     def _read_live(self, trial: Trial, stored: Resource) -> Trial:

@@ -70,7 +70,7 @@ def _resource_entries(
         groups.setdefault((item.type, item.op, item.op_after_repair, item.reason), []).append(item)
 
     def likeness(group: Sequence[ResourceForecast]) -> str:
-        details = list(_details([findings[item.urn] for item in group]))
+        details = list(_details([findings[item.urn] for item in group], group[0].reason))
         return repr((group[0].op, group[0].op_after_repair, group[0].reason, details))
 
     for group in sorted(joined(groups.values(), likeness), key=len, reverse=True):
@@ -81,11 +81,13 @@ def _resource_entries(
             step += f"; after a state repair: {after}"
         names = listing(sorted(name_of(item.urn) for item in group))
         reason = [[first.reason]] if first.reason else []
-        yield Entry([*counted(group), step], [names, *type_lines(group), *reason, *_details(found)])
+        details = [names, *type_lines(group), *reason, *_details(found, first.reason)]
+        yield Entry([*counted(group), step], details)
 
 
-def _details(found: Sequence[Finding]) -> Iterator[Line]:
-    if error := next((finding.error for finding in found if finding.error), None):
+def _details(found: Sequence[Finding], reason: str) -> Iterator[Line]:
+    error = next((finding.error for finding in found if finding.error), None)
+    if error and error not in reason:
         yield ["fails: ", Code(error)]
     shown: dict[str, Counter[str]] = {}
     for finding in found:

@@ -26,6 +26,7 @@ from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.model.values import Properties, mark_secrets, without_defaults
 from assistant.plugins.provider import Provider
+from assistant.repairs.oracle import baseline_of
 from assistant.workflows.experiments import in_parallel
 from assistant.workflows.options import Progress, StrPath, old_versions
 from assistant.workflows.session import Session, open_session
@@ -145,12 +146,7 @@ def _read(
     misread: Mapping[str, str],
     entry: Resource,
 ) -> Observation | _Unread:
-    deployed = without_defaults(entry.inputs)
-    baseline = plugin.ask(entry, deployed)
-    # Stored inputs are checked ones, which a plugin may not accept a second time.
-    checked = entry.inputs if baseline.rejected_inputs else baseline.checked or deployed
-    if baseline.rejected_inputs:
-        baseline = plugin.diff(entry, checked)
+    baseline = baseline_of(plugin, entry)
     if baseline.unanswered:
         return _Unread(entry.urn, redactor.message(baseline.error or ""))
     # A plugin that misreads state asks for the wrong object, and answers "gone".
@@ -168,7 +164,7 @@ def _read(
     if reading.outputs is None:
         return Observation(stored, baseline, misread=misread.get(entry.type, ""))
     live = replace(entry, outputs=reading.outputs, inputs=reading.inputs or entry.inputs)
-    answer = plugin.diff(live, checked)
+    answer = plugin.diff(live, baseline.checked or without_defaults(entry.inputs))
     live = replace(
         live.with_fields(id=reading.id), outputs=mark_secrets(live.outputs, stored.outputs)
     )

@@ -7,7 +7,6 @@ from typing import Final
 from assistant.diagnosis.diagnose import diagnose
 from assistant.engine.cli import StackLike
 from assistant.model.errors import InputError
-from assistant.model.evidence import Trial
 from assistant.model.forecast import Forecast, Notice, ResourceForecast
 from assistant.model.paths import look_up, parse_path
 from assistant.model.recipe import KnownIssue
@@ -131,8 +130,8 @@ def _fate(outlook: Outlook, entry: Resource, finding: Finding | None, after: str
         finding = finding.model_copy(update=changed)
     elif trial.void:
         finding = _finding(entry, "error", "unexplained", "the plugin cannot read this state")
-    elif unsafe := _quiet_but_unsafe(trial):
-        finding = _finding(entry, "same", "churn", f"it is quiet in the preview, but {unsafe}")
+    elif harm := trial.unseen_harm:
+        finding = _finding(entry, "same", "churn", f"it is quiet in the preview, but {harm.reason}")
         repair = (Remedy(kind="repair", summary="Run `assistant repair`."),) if after else ()
         finding = finding.model_copy(update={"remedies": repair, "op_after_repair": after})
     elif edits:
@@ -151,11 +150,6 @@ def _fate(outlook: Outlook, entry: Resource, finding: Finding | None, after: str
         source=source_of(entry),
     )
     return _Fate(entry, result, finding, needs)
-
-
-def _quiet_but_unsafe(trial: Trial) -> str | None:
-    reasons = (recipe.reason for recipe in trial.recipes if recipe.even_if_quiet)
-    return next(reasons, None) if trial.candidate or trial.refusal else None
 
 
 def _needs(outlook: Outlook, entry: Resource, finding: Finding | None) -> list[Need]:
@@ -203,7 +197,7 @@ def _verdict(
             refusal = outlook.selection.refusals.get(entry.urn)
             no_repair = item.cause == "churn" and refusal
             return "person", f"no repair is offered: {refusal}" if no_repair else item.reason
-    if after is None and (_quiet_but_unsafe(trial) or (finding.op != "same" and not pinned)):
+    if after is None and (trial.unseen_harm or (finding.op != "same" and not pinned)):
         return "person", outlook.selection.refusals.get(entry.urn) or finding.reason
     if edits:
         return "code-edit", "it needs a state repair too" if after else ""

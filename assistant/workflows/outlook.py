@@ -8,7 +8,7 @@ from assistant.files.recipes import load_recipes
 from assistant.model.errors import PluginError
 from assistant.model.evidence import Evidence, Pairing, Target
 from assistant.model.preview import Preview, Step
-from assistant.model.recipe import Recipe
+from assistant.model.recipe import Recipe, by_type
 from assistant.model.state import Resource
 from assistant.repairs.retype import new_urns
 from assistant.repairs.selection import Selection, select
@@ -31,6 +31,7 @@ class Outlook:
         self.targets = {urn: t for urn, t in targets.items() if only is None or urn in only}
         self.resources = [bench.state.by_urn[urn] for urn in self.targets]
         self.data = load_recipes({package}, options.recipes)
+        self._recipes_by_type = by_type(self.data.recipes)
         self.laboratory = Laboratory(
             bench.pool, bench.redactor, self.data.recipes, options, bench.other_configs
         )
@@ -59,7 +60,7 @@ class Outlook:
 
     def recipes_for(self, entry: Resource) -> list[Recipe]:
         target = self.targets[entry.urn]
-        recipes = self.data.recipes if target.bumped else ()
+        recipes = self._recipes_by_type.get(entry.type, ()) if target.bumped else ()
         return [recipe for recipe in recipes if recipe.applies(entry, target.old, target.new)]
 
     def judged(self, urn: str) -> bool:

@@ -71,11 +71,9 @@ def stack_report(
 def quiet_but_unsafe(evidence: Evidence) -> dict[str, Recipe]:
     """Resources that preview as unchanged, though a recipe knows that they need more."""
     return {
-        urn: recipe
+        urn: trial.unseen_harm
         for urn, trial in evidence.trials.items()
-        if (step := evidence.preview.step_for(urn)) and step.quiet
-        for recipe in trial.recipes
-        if recipe.even_if_quiet and (trial.candidate or trial.refusal)
+        if trial.unseen_harm and (step := evidence.preview.step_for(urn)) and step.quiet
     }
 
 

@@ -1,7 +1,4 @@
-"""Churn on real providers for which the tool has no recipe and no known issue.
-
-The old releases store an empty map as null, and the new ones replace the resource for it.
-"""
+"""Churn on real providers for which the tool has no recipe and no known issue."""
 
 from tests.support import cases
 from tests.support.bridge import BridgeSandbox
@@ -17,6 +14,7 @@ BOTH = {"clock": "replace", "password": "replace"}
 
 
 def test_two_bumps_at_once_are_repaired_with_no_recipe(tmp_path):
+    """The old releases store an empty map as null, and the new ones replace the resource for it."""
     sandbox = BridgeSandbox(tmp_path)
     (sandbox.project / "Pulumi.yaml").write_text(PROGRAM.replace("MAP", "{}"))
     sandbox.use_provider("time", "0.7.2")
@@ -39,3 +37,40 @@ def test_two_bumps_at_once_are_repaired_with_no_recipe(tmp_path):
 
     (sandbox.project / "Pulumi.yaml").write_text(PROGRAM.replace("MAP", "{rotate: now}"))
     assert steps(sandbox) == BOTH
+
+
+CERTIFICATE = """name: found
+runtime: yaml
+resources:
+  key: {type: "tls:PrivateKey", properties: {algorithm: ECDSA}}
+  ca:
+    type: tls:SelfSignedCert
+    properties:
+      privateKeyPem: ${key.privateKeyPem}
+      validityPeriodHours: 8000
+      allowedUses: [cert_signing]
+"""
+
+
+def test_a_certificate_outlives_its_providers_move_to_the_plugin_framework(tmp_path):
+    """3.1.0 stores a hash of the key, so an update on that secret remains."""
+    sandbox = BridgeSandbox(tmp_path)
+    program = sandbox.project / "Pulumi.yaml"
+    program.write_text(
+        CERTIFICATE + "      subjects: [{commonName: ca}]\n      keyAlgorithm: ECDSA"
+    )
+    sandbox.use_provider("tls", "3.1.0")
+    sandbox.create_stack("dev")
+    cases.up(sandbox)
+    before = named(state_of(sandbox))["ca"]
+
+    sandbox.use_provider("tls", "4.0.4")
+    program.write_text(CERTIFICATE + "      subject: {commonName: ca}")
+    assert steps(sandbox) == {"ca": "replace"}
+    assistant(sandbox, "repair", "--yes", "--stack", "dev", code=0)
+    assert steps(sandbox) == {"ca": "update"}
+
+    cases.up(sandbox)
+    after = named(state_of(sandbox))["ca"]
+    assert (after.id, after.outputs["certPem"]) == (before.id, before.outputs["certPem"])
+    assert steps(sandbox) == {}
