@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"""[^\s"'`,;(){}<>\\]+""")
 _WORD = r"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,10})"
 _IDENTIFIER = rf"_{{0,2}}{_WORD}(?:[A-Z][a-z]{{1,15}}|_{_WORD}|[A-Z]{{2,4}})*"
 _PLAIN = re.compile(
-    rf"\W*(?:{_IDENTIFIER}(?:\[\d{{1,3}}\])?(?:\.{_IDENTIFIER}(?:\[\d{{1,3}}\])?)*"
+    rf"\W*(?:{_IDENTIFIER}(?:\[\d{{1,3}}\])?(?:(?:\.\d)?\.{_IDENTIFIER}(?:\[\d{{1,3}}\])?)*"
     r"|\d{1,3}|v?\d{1,2}\.\d{1,3}\.\d{1,2})?\W*"
 )
 _TYPE = re.compile(r"[a-z-]+:[a-z][a-zA-Z0-9/]*:[A-Z][A-Za-z]+")

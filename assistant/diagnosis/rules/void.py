@@ -1,16 +1,36 @@
 """Where the experiments failed, only a plain edit can still be told."""
 
+import re
+
 from assistant.diagnosis.case import Case, Verdict
-from assistant.model.paths import Path, look_up
+from assistant.model.evidence import Trial
+from assistant.model.paths import Path, look_up, touches
 from assistant.model.values import Likeness
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
-    if not (case.trial and case.trial.void):
+    trial = case.trial
+    if not (trial and trial.void):
         return None
+    if case.likeness(path) is Likeness.DIFFERENT and not _may_be_forced(case, trial, path):
+        return None
+    return Verdict("unexplained", trial.refusal or "the old plugin cannot read this state")
+
+
+def _may_be_forced(case: Case, trial: Trial, path: Path) -> bool:
+    """Whether the upgrade may have demanded this edit, which then only respells the old value."""
     # An input on one side only may be another one under a new name.
-    on_both_sides = None not in (look_up(case.deployed, path), look_up(case.program, path))
-    plain = not case.trial.homeless or on_both_sides
-    if plain and case.likeness(path) is Likeness.DIFFERENT:
-        return None
-    return Verdict("unexplained", case.trial.refusal or "the old plugin cannot read this state")
+    one_sided = None in (look_up(case.deployed, path), look_up(case.program, path))
+    if trial.homeless and (one_sided or touches(path, trial.homeless)):
+        return True
+    if not trial.bump.rejected_inputs:
+        return False
+    words = set(re.findall(r"\w+", _folded(trial.bump.error or "")))
+    edited = (other for other in case.changes if case.likeness(other) is Likeness.DIFFERENT)
+    named = [other for other in edited if other and _folded(str(other[0])) in words]
+    return path in named or not named
+
+
+def _folded(text: str) -> str:
+    """Bridged providers name a property as Terraform spells it."""
+    return text.replace("_", "").lower()

@@ -1,0 +1,44 @@
+"""An edit that the upgrade demands is not the user's own: its step may well be false."""
+
+import pytest
+
+from assistant.diagnosis.diagnose import diagnose
+from assistant.model.evidence import Answer, Evidence, Trial
+from tests.support.building import NEW, OLD, TYPE, part, preview, state, step
+
+STORED = {"copyMode": {"automatic": True}, "size": 1}
+PROGRAM = {"copyMode": {"auto": {"on": True}}, "size": 2}
+
+
+def rejected(error):
+    return {"bump": Answer(error=error, rejected_inputs=True)}
+
+
+@pytest.mark.parametrize(
+    ("found", "causes"),
+    [
+        pytest.param({}, ("program", "program"), id="the new plugin takes the old inputs"),
+        pytest.param(
+            {"homeless": (("copyMode", "automatic"),)},
+            ("unexplained", "program"),
+            id="a nested input is gone",
+        ),
+        pytest.param(
+            rejected('"copy_mode.0.auto" must be specified'),
+            ("unexplained", "program"),
+            id="the old value is rejected",
+        ),
+        pytest.param(
+            rejected("invalid configuration"),
+            ("unexplained", "unexplained"),
+            id="the rejection names no input",
+        ),
+    ],
+)
+def test_which_edits_are_the_users(found, causes):
+    stored = part("a", STORED)
+    answers = {"baseline": Answer(), "bump": Answer(), "carried": stored, "deployed": STORED}
+    trial = Trial(OLD, NEW, TYPE, **answers | found)
+    shown = preview(step("replace", stored, PROGRAM, changed=list(STORED), keys=["copyMode"]))
+    (finding,) = diagnose(Evidence(shown, state(stored), trials={stored.urn: trial}))
+    assert tuple(item.cause for item in finding.properties) == causes
