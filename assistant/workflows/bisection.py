@@ -1,13 +1,13 @@
 """`bisect`: the releases where a symptom starts and ends. Faults come and go, so all are sought."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
-from typing import Final
+from itertools import groupby
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
+from assistant.diagnosis.boundaries import bad_ranges, explore
 from assistant.engine.cli import StackLike
 from assistant.model.errors import InputError, PluginError
 from assistant.model.evidence import Answer
@@ -30,9 +30,6 @@ from assistant.workflows.options import (
 )
 from assistant.workflows.outlook import Outlook
 from assistant.workflows.workbench import Bench, open_bench
-
-SAMPLES: Final = 12
-"""Of more published releases than this, a spread is tried first: each is a large download."""
 
 
 @dataclass(frozen=True)
@@ -119,39 +116,6 @@ def bisected(bench: Bench, question: Question, options: Options) -> Bisection:
         recommendations=tuple(advice.values()),
         warnings=tuple(warnings),
     )
-
-
-def explore(
-    versions: Sequence[str], cheap: Iterable[str], probe: Callable[[str], Probe]
-) -> list[Probe]:
-    """Try the cheap versions and a spread of the rest, then close in on every boundary."""
-    last, wanted = len(versions) - 1, set(cheap)
-    spread = {round(step * last / (SAMPLES - 1)) for step in range(SAMPLES)}
-    todo = spread | {index for index, version in enumerate(versions) if version in wanted}
-    found: dict[int, Probe] = {}
-    while todo:
-        found |= {index: probe(versions[index]) for index in sorted(todo)}
-        todo = {
-            (low + high) // 2
-            for low, high in pairwise(sorted(found))
-            if high - low > 1 and found[low].status != found[high].status
-        }
-    return [found[index] for index in sorted(found)]
-
-
-def bad_ranges(probes: Sequence[Probe]) -> list[BadRange]:
-    judged = (probe for probe in probes if probe.status != "unknown")
-    runs = [list(run) for _, run in groupby(judged, lambda probe: probe.status)]
-    return [
-        BadRange(
-            first=run[0].version,
-            last=run[-1].version,
-            good_before=runs[index - 1][-1].version if index else None,
-            good_after=runs[index + 1][0].version if index + 1 < len(runs) else None,
-        )
-        for index, run in enumerate(runs)
-        if run[0].status == "bad"
-    ]
 
 
 def _chosen(users: Sequence[Resource], question: Question) -> list[Resource]:
