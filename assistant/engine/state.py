@@ -40,7 +40,7 @@ def decrypted(cli: Cli, sealed: Export) -> State:
     if SECRET_SIGNATURE not in sealed.text:
         return sealed.state
     state = export(cli, "--show-secrets").state
-    if state.outline() != sealed.state.outline():
+    if not state.equals_but_for_secrets(sealed.state):
         raise StaleStateError("The stack was updated while it was being read", "Run this again.")
     return state
 

@@ -78,6 +78,8 @@ class Trial:
     refusal: str | None = None
     """Why there is no repair."""
     recipes: tuple[Recipe, ...] = ()
+    carrying: tuple[Edit, ...] = ()
+    """The edits that lead to `carried`."""
     witness: Answer | None = None
     """Old plugin, stored state, the program's inputs."""
     live: bool = False

@@ -207,6 +207,12 @@ class State:
                 found.setdefault(urn, []).append(entry.urn)
         return found
 
+    def equals_but_for_secrets(self, other: "State") -> bool:
+        return len(self.resources) == len(other.resources) and all(
+            one == two or _blank_secrets(one.to_json()) == _blank_secrets(two.to_json())
+            for one, two in zip(self.resources, other.resources, strict=True)
+        )
+
     def outline(self) -> str:
         """A digest of the resources with secrets blanked, equal whether or not they are open."""
         return digest([_blank_secrets(resource.to_json()) for resource in self.resources])

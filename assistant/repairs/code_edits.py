@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from assistant.model.edit import Edit
+from assistant.model.evidence import Trial
 from assistant.model.forecast import CodeEdit, Site
 from assistant.model.paths import (
     ABSENT,
@@ -22,9 +23,8 @@ from assistant.model.source import source_of
 from assistant.model.state import Resource
 from assistant.model.urn import short_type
 from assistant.model.values import Value, is_object, opened, without_defaults
-from assistant.repairs.edits import MOVES, apply_edits
-from assistant.repairs.fit import deployed_inputs, fitting_edits
-from assistant.repairs.recipe_edits import follow
+from assistant.repairs.edits import MOVES
+from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.reshape import EditError
 
 _KINDS = {"array": "a list", "object": "an object"}
@@ -48,13 +48,12 @@ def needs_of(
     recipes: Sequence[Recipe],
     old: PackageSchema,
     new: PackageSchema,
-    homeless: Sequence[Path] = (),
+    trial: Trial | None,
 ) -> list[Need]:
-    """`homeless` are inputs that a plugin without a schema was seen to ignore."""
     needs = list(_type_needs(stored.type, new_type, recipes, new))
     if not any(need.kind == "removed-type" for need in needs):
         schemas = old.resource(stored.type), new.resource(new_type)
-        needs += _property_needs(stored, recipes, *schemas, homeless)
+        needs += _property_needs(stored, recipes, *schemas, trial)
     # A recipe's advice is for the type, and may not concern the way this resource uses it.
     needs += [Need("recipe", text, certain=False) for recipe in recipes for text in recipe.code]
     return needs
@@ -108,16 +107,16 @@ def _property_needs(
     recipes: Sequence[Recipe],
     old: ResourceSchema | None,
     new: ResourceSchema | None,
-    homeless: Sequence[Path],
+    trial: Trial | None,
 ) -> Iterator[Need]:
     try:
-        carried, edits = follow(stored, recipes)
-        fitted = fitting_edits(carried, "inputs", new) if new else []
-        carried = apply_edits(carried, fitted)
+        carried, edits = (trial.carried, trial.carrying) if trial else carry(stored, recipes, new)
     except EditError:
-        carried, edits, fitted = stored, [], []
-    yield from _edited_inputs(stored, carried, [*edits, *fitted])
+        carried, edits = stored, ()
+    yield from _edited_inputs(stored, carried, edits)
     sent = without_defaults(carried.inputs)
+    # Without a schema, these are the inputs that the plugin was seen to ignore.
+    homeless = trial.homeless if trial else ()
     for path in dict.fromkeys((*homeless, *(_unknown(sent, new.inputs) if new else ()))):
         yield _homeless_input(path)
     if new:

@@ -1,9 +1,10 @@
 """Fits values to the target schema, where their shape is wrong and nowhere else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from assistant.model.edit import Edit, Side
 from assistant.model.paths import ABSENT, Path, children, format_path, get_at, update_at
+from assistant.model.recipe import Recipe
 from assistant.model.schema import ResourceSchema, Shape
 from assistant.model.state import Resource
 from assistant.model.values import (
@@ -15,10 +16,20 @@ from assistant.model.values import (
     opened,
     without_defaults,
 )
-from assistant.repairs.edits import side_of
+from assistant.repairs.edits import apply_edits, side_of
+from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import RESHAPES, EditError
 
 _SCALARS = ("string", "number", "boolean")
+
+
+def carry(
+    resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
+) -> tuple[Resource, list[Edit]]:
+    """Follow the recipes, then fit the inputs to the new schema. Raises EditError."""
+    edited, edits = follow(resource, recipes)
+    fitted = fitting_edits(edited, "inputs", schema) if schema else []
+    return apply_edits(edited, fitted), [*edits, *fitted]
 
 
 def fitting_edits(resource: Resource, side: Side, schema: ResourceSchema) -> list[Edit]:

@@ -15,12 +15,11 @@ from assistant.model.schema import PackageSchema, ResourceSchema
 from assistant.model.state import Resource
 from assistant.model.urn import Urn, short_type
 from assistant.model.values import is_zero, opened, without_defaults
-from assistant.repairs.edits import apply_edit, apply_edits
-from assistant.repairs.fit import deployed_inputs, fitting_edits
+from assistant.repairs.edits import apply_edit
+from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import with_live_read
 from assistant.repairs.oracle import Oracle, baseline_of, unseen_inputs
-from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
 
@@ -56,8 +55,7 @@ class Pipeline:
         recipes = tuple(r for r in of_type if r.applies(stored, self.old, self.new))
         resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
         schema = self.schema.resource(new_type)
-        given, refusal = self._given_edits(resource, recipes, schema)
-        carried = apply_edits(resource, given)
+        carried, given, refusal = self._carried(resource, recipes, schema)
         deployed, homeless = deployed_inputs(carried, schema)
         bump = self.new_plugin.ask(resource, deployed)
         if bump.rejected_inputs and given:
@@ -75,6 +73,7 @@ class Pipeline:
             deployed,
             homeless,
             recipes=recipes,
+            carrying=tuple(given),
         )
         if refusal := refusal or self._refusal(trial):
             return replace(trial, refusal=refusal)
@@ -106,17 +105,13 @@ class Pipeline:
         result = with_live_read(search, [], Candidate(stored, (), baseline), self.redactor)
         return result.added_to(trial)
 
-    def _given_edits(
+    def _carried(
         self, resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
-    ) -> tuple[list[Edit], str | None]:
-        """The recipes' edits, and those that carry the stored inputs to the new schema."""
+    ) -> tuple[Resource, list[Edit], str | None]:
         try:
-            edited, edits = follow(resource, recipes)
-            fitted = fitting_edits(edited, "inputs", schema) if schema else []
-            apply_edits(edited, fitted)
+            return *carry(resource, recipes, schema), None
         except EditError as error:
-            return [], self.redactor.text(str(error))
-        return [*edits, *fitted], None
+            return resource, [], self.redactor.text(str(error))
 
     def _refusal(self, trial: Trial) -> str | None:
         said = self.redactor.message

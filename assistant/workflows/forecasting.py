@@ -162,7 +162,7 @@ def _needs(outlook: Outlook, entry: Resource, finding: Finding | None) -> list[N
         outlook.recipes_for(entry),
         outlook.laboratory.schema(target.old),
         outlook.laboratory.schema(target.new),
-        trial.homeless if trial else (),
+        trial,
     )
     for item in finding.properties if finding and trial else ():
         if item.cause == "provider-change" and trial:
