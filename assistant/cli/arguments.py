@@ -1,6 +1,7 @@
 """Checks flags before anything slow starts. A mistake here is wrong usage: exit 2."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import typer
@@ -8,6 +9,16 @@ import typer
 from assistant.model.errors import InputError
 from assistant.model.report import CAUSES, DEFAULT_FAIL_ON, HAZARDS
 from assistant.workflows.options import Options, old_versions
+
+
+@contextmanager
+def as_usage(hint: str | None = None) -> Iterator[None]:
+    """Bad input found in this block is wrong usage: exit 2."""
+    try:
+        yield
+    except InputError as error:
+        text = f"{error.message}. {error.advice}".strip()
+        raise typer.BadParameter(text, param_hint=hint) from None
 
 
 def fail_on_words(given: Sequence[str] | None, also: Sequence[str] = ()) -> frozenset[str]:
@@ -36,10 +47,8 @@ def options_from(
         raise typer.BadParameter("write it as OLD=NEW, with two types", param_hint="--rename")
     if len({old for old, _ in pairs}) < len({(old, new) for old, new in pairs}):
         raise typer.BadParameter("one type cannot have two new names", param_hint="--rename")
-    try:
+    with as_usage("--from"):
         versions = old_versions(written_by)
-    except InputError as error:
-        raise typer.BadParameter(f"{error.message}. {error.advice}", param_hint="--from") from None
     renamed = {pair[0]: pair[1] for pair in pairs}
     return Options(versions, tuple(recipes or ()), renamed, live, recipes_only, sync_dynamic)
 

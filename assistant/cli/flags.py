@@ -40,6 +40,7 @@ Shard = Annotated[
     str | None,
     typer.Option("--shard", metavar="I/N", help="Only part I, from 1, of a stable split into N."),
 ]
+State = Annotated[Path | None, typer.Option(help="Read this export, and no stack.")]
 Cwd = Annotated[Path, typer.Option("--cwd", "-C", help="The project's folder.", show_default=False)]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Consent to the write without a prompt.")]
 NonInteractive = Annotated[bool, typer.Option("--non-interactive", help="Never prompt.")]

@@ -91,6 +91,11 @@ class Finding(Model):
         return any(word in words for word in (*self.causes, *self.hazards, self.status))
 
 
+def stored_urn(finding: Finding) -> str:
+    """The URN that state has it under, which a rename makes differ from the program's."""
+    return finding.previous_urn or finding.urn
+
+
 class Problem(Model):
     """Why a result is incomplete."""
 

@@ -35,6 +35,10 @@ class Shape:
             return "object" if "properties" in spec or "$ref" in self.spec else "map"
         return "array" if declared == "array" else _KINDS.get(declared, "any")
 
+    @property
+    def noun(self) -> str:
+        return {"array": "a list", "object": "an object"}.get(self.kind, f"a {self.kind}")
+
     @cached_property
     def item(self) -> "Shape":
         """The shape of a list's items or a map's values."""

@@ -27,8 +27,6 @@ from assistant.repairs.edits import MOVES
 from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.reshape import EditError
 
-_KINDS = {"array": "a list", "object": "an object"}
-
 
 @dataclass(frozen=True)
 class Need:
@@ -195,8 +193,8 @@ def _reshaped(inputs: Value, old: Shape, new: Shape) -> Iterator[Need]:
             before, after = shape.child(name), new.at((*path, name))
             if before and after and len({before.kind, after.kind} - {"any"}) == 2:
                 text = _pattern((*path, name))
-                now, was = (_KINDS.get(s.kind, f"a {s.kind}") for s in (after, before))
-                yield Need("reshaped-input", f"The input `{text}` is now {now}, not {was}", text)
+                summary = f"The input `{text}` is now {after.noun}, not {before.noun}"
+                yield Need("reshaped-input", summary, text)
 
 
 def _outputs(

@@ -62,7 +62,7 @@ def _fit(value: Value, shape: Shape, path: Path, side: Side) -> Iterator[Edit]:
             value = opened(RESHAPES[op](value, argument))
         except EditError:
             return
-        yield _edit(op, side, path, f"the new schema has {_article(shape.kind)}", value=argument)
+        yield _edit(op, side, path, f"the new schema has {shape.noun}", value=argument)
     for part, item in children(value) if _has_kind(value, shape.kind) else ():
         inner = shape.child(part)
         if inner is None and (name := _other_number(str(part), shape, value)):
@@ -149,7 +149,3 @@ def _edit(
     return Edit(
         op=op, side=side, path=format_path(path), to=to, value=value, source="schema", reason=reason
     )
-
-
-def _article(kind: str) -> str:
-    return {"array": "a list", "object": "an object"}.get(kind, f"a {kind}")

@@ -13,7 +13,7 @@ from assistant.model.forecast import (
     ResourceForecast,
     Site,
 )
-from assistant.model.report import Finding, StackReport
+from assistant.model.report import Finding, StackReport, stored_urn
 from assistant.model.urn import name_of, short_type
 from assistant.reports.findings import problem_entry
 from assistant.reports.groups import counted, joined, type_lines
@@ -31,7 +31,7 @@ def forecast_page(stack: StackReport) -> Page:
     forecast = stack.forecast
     assert forecast
     olds = ", ".join(upgrade.old for upgrade in stack.upgrades) or forecast.version
-    findings = {finding.previous_urn or finding.urn: finding for finding in stack.findings}
+    findings = {stored_urn(finding): finding for finding in stack.findings}
     tally = ", ".join(
         f"{number:,} {_LABELS[verdict]}"
         for verdict in VERDICTS

@@ -14,6 +14,7 @@ from assistant.model.evidence import Answer
 from assistant.model.forecast import BadRange, Bisection, Probe, Recommendation
 from assistant.model.paths import ANY, Path, format_path, look_up, parse_path, update_at
 from assistant.model.release import Release, in_range, version_key
+from assistant.model.report import stored_urn
 from assistant.model.state import Resource
 from assistant.model.urn import name_of
 from assistant.model.values import Properties, Value, opened
@@ -247,7 +248,7 @@ def _with_edit(inputs: Properties, edit: Mapping[Path, Value]) -> Properties:
 def _bumped(outlook: Outlook) -> Probe:
     report = report_of(outlook)
     assert report.forecast
-    before = {f.previous_urn or f.urn for f in report.findings if f.causes == ("pre-existing",)}
+    before = {stored_urn(f) for f in report.findings if f.causes == ("pre-existing",)}
     before -= {site.urn for e in report.forecast.code_edits if e.certain for site in e.sites}
     hit = [r for r in report.forecast.resources if r.verdict != "quiet" and r.urn not in before]
     if not hit:

@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 from collections import deque
-from collections.abc import Mapping
 from pathlib import Path
 
 from assistant.engine.bump import Bump, plan_bump
@@ -28,7 +27,7 @@ def make_bump(session: Session, bump: Bump) -> None:
             raise InputError(f"{rewrite.file} changed while you were asked", "Run this again.")
     if bump.command:
         session.progress(f"Running {bump.command_line}")
-        _run(session, bump, session.cli.env)
+        _run(session, bump)
     with uninterrupted():
         for rewrite in bump.rewrites:
             if _content(rewrite.file) != rewrite.before.encode():
@@ -46,7 +45,8 @@ def _content(file: Path) -> bytes | None:
         return None
 
 
-def _run(session: Session, bump: Bump, env: Mapping[str, str]) -> None:
+def _run(session: Session, bump: Bump) -> None:
+    env = session.cli.env
     name, *arguments = bump.command
     advice = "Make the bump yourself, then run `assistant upgrade` again."
     # `which` also finds the .cmd launchers of Windows.

@@ -13,7 +13,7 @@ from assistant.model.evidence import Answer, Trial
 from assistant.model.paths import format_path
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
-from assistant.model.report import cohorts
+from assistant.model.report import cohorts, stored_urn
 from assistant.model.state import Resource, State
 from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of, package_of
 from assistant.model.values import INTERNAL, META, Properties, Secret, has_secret, masked, walk
@@ -95,7 +95,7 @@ def _faulty_cohorts(outlook: Outlook) -> list[list[Resource]]:
         trial = outlook.trials[urn]
         return trial.bump.error is not None or bool(beyond(trial.bump, trial.baseline))
 
-    findings = [f for f in report_of(outlook).findings if faulty(f.previous_urn or f.urn)]
+    findings = [f for f in report_of(outlook).findings if faulty(stored_urn(f))]
     if not findings:
         raise InputError(
             f"{outlook.package} {outlook.version} shows no change or error that the old plugin "
@@ -103,7 +103,7 @@ def _faulty_cohorts(outlook: Outlook) -> list[list[Resource]]:
             "See `assistant forecast`.",
         )
     stored = outlook.bench.state.by_urn
-    return [[stored[f.previous_urn or f.urn] for f in group] for group in cohorts(findings)]
+    return [[stored[stored_urn(f)] for f in group] for group in cohorts(findings)]
 
 
 @dataclass(frozen=True)

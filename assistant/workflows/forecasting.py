@@ -11,7 +11,15 @@ from assistant.model.forecast import Forecast, Notice, ResourceForecast
 from assistant.model.paths import look_up, parse_path
 from assistant.model.recipe import KnownIssue
 from assistant.model.release import version_key
-from assistant.model.report import Finding, Problem, Remedy, Report, StackReport, Upgrade
+from assistant.model.report import (
+    Finding,
+    Problem,
+    Remedy,
+    Report,
+    StackReport,
+    Upgrade,
+    stored_urn,
+)
 from assistant.model.source import source_of
 from assistant.model.state import Resource, digest
 from assistant.model.urn import package_of
@@ -81,7 +89,7 @@ class _Fate:
 
 def report_of(outlook: Outlook) -> StackReport:
     bench = outlook.bench
-    diagnosed = {f.previous_urn or f.urn: f for f in diagnose(outlook.evidence)}
+    diagnosed = {stored_urn(f): f for f in diagnose(outlook.evidence)}
     repairs = {repair.urn: repair.op_after for repair in outlook.selection.repairs}
     fates = [
         _fate(outlook, entry, diagnosed.pop(entry.urn, None), repairs.get(entry.urn))

@@ -15,7 +15,7 @@ from assistant.model.evidence import Evidence, Target, Trial
 from assistant.model.plan import Plan
 from assistant.model.preview import Preview
 from assistant.model.release import Release
-from assistant.model.report import Refusal, StackReport
+from assistant.model.report import Refusal, StackReport, stored_urn
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
@@ -121,9 +121,7 @@ class Investigation:
             raise error
         evidence, selection, state = self.evidence, self.selection, self.session.state
         report = self.report()
-        cohorts = {
-            finding.previous_urn or finding.urn: finding.cohort for finding in report.findings
-        }
+        cohorts = {stored_urn(finding): finding.cohort for finding in report.findings}
         if not selection.repairs and not report.complete and not self._left_out():
             raise self._no_way_through(report)
         rehearsal, unsafe = evidence.rehearsal, quiet_but_unsafe(evidence)
@@ -153,7 +151,7 @@ class Investigation:
 
     def _no_way_through(self, report: StackReport) -> PreviewError:
         failed = [finding for finding in report.findings if finding.op == "error"]
-        reasons = (self.selection.refusals.get(f.previous_urn or f.urn) for f in failed)
+        reasons = (self.selection.refusals.get(stored_urn(f)) for f in failed)
         reason = next(filter(None, reasons), None)
         first = report.errors[0]
         advice = f"No repair is offered: {reason}." if reason else first.advice

@@ -5,7 +5,7 @@ from assistant.model.errors import VerificationError
 from assistant.model.evidence import Evidence
 from assistant.model.plan import Backup, Plan
 from assistant.model.preview import Preview
-from assistant.model.report import Finding, Report, StackReport
+from assistant.model.report import Finding, Report, StackReport, stored_urn
 from assistant.model.state import State
 from assistant.model.urn import name_of, provider_urn
 from assistant.repairs.expectations import violations
@@ -59,7 +59,7 @@ def _remaining(session: Session, plan: Plan, state: State, preview: Preview) -> 
 def _merged(now: Finding, before: Finding | None, repaired: set[str]) -> Finding:
     if before is None:
         return now
-    if (before.previous_urn or before.urn) not in repaired and before.op == now.op:
+    if stored_urn(before) not in repaired and before.op == now.op:
         return before
     judged = {item.path: item for item in before.properties if item.cause != "churn"}
     properties = tuple(judged.get(item.path, item) for item in now.properties)

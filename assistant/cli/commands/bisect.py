@@ -28,7 +28,7 @@ def bisect(
     ] = None,
     stack: flags.Stack = None,
     cwd: flags.Cwd = Path(),
-    state: Annotated[Path | None, typer.Option(help="Read this export, and no stack.")] = None,
+    state: flags.State = None,
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
     output: flags.Output = flags.Format.text,
@@ -38,8 +38,8 @@ def bisect(
 
     The program is not run, and nothing is written.
     """
-    from assistant.cli.arguments import options_from, refuse_together
-    from assistant.cli.releases import as_usage, bench_from
+    from assistant.cli.arguments import as_usage, options_from, refuse_together
+    from assistant.cli.releases import bench_from
     from assistant.cli.terminal import Terminal
     from assistant.reports.forecast import bisection_page
     from assistant.workflows.bisection import Question, bisected

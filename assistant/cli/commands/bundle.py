@@ -21,7 +21,7 @@ def bundle(
         list[str] | None,
         typer.Option(metavar="PROPERTY", help="Leave its values as they are, secrets aside."),
     ] = None,
-    state: Annotated[Path | None, typer.Option(help="Read this export, and no stack.")] = None,
+    state: flags.State = None,
     stack: flags.Stack = None,
     cwd: flags.Cwd = Path(),
     written_by: flags.From = None,
