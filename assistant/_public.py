@@ -51,6 +51,6 @@ from assistant.workflows.api import finish_repair as finish_repair
 from assistant.workflows.api import list_backups as list_backups
 from assistant.workflows.api import plan_repair as plan_repair
 from assistant.workflows.api import rollback as rollback
-from assistant.workflows.bisection import bisect as bisect
-from assistant.workflows.drift import check_drift as check_drift
-from assistant.workflows.forecasting import forecast as forecast
+from assistant.workflows.drift.check import check_drift as check_drift
+from assistant.workflows.forecast.bisection import bisect as bisect
+from assistant.workflows.forecast.report import forecast as forecast

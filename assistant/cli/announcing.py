@@ -18,7 +18,7 @@ class Announcer:
         self._record = record
         self._notifier = None
         if destinations:
-            from assistant.workflows.notifier import Notifier
+            from assistant.workflows.drift.notifier import Notifier
 
             self._notifier = Notifier(destinations)
 

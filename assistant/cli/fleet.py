@@ -17,7 +17,7 @@ from assistant.model.report import MOST_SHARDS, Report, Shard, StackReport
 from assistant.system.signals import diverted
 
 if TYPE_CHECKING:
-    from assistant.workflows.discovery import Member
+    from assistant.workflows.fleet.discovery import Member
     from assistant.workflows.session import Session
 
 Work = Callable[["Session"], StackReport]
@@ -72,7 +72,7 @@ class Fleet:
         """
         from assistant.engine.cli import open_stack
         from assistant.files.settings import load_settings
-        from assistant.workflows.discovery import find_members
+        from assistant.workflows.fleet.discovery import find_members
         from assistant.workflows.session import open_session
 
         if not self.many:

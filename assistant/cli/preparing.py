@@ -9,19 +9,19 @@ from os.path import relpath
 
 from assistant.cli.repairing import consent
 from assistant.cli.terminal import Terminal
-from assistant.engine.bump import Bump
 from assistant.model.errors import DeclinedError
 from assistant.model.forecast import Forecast
 from assistant.model.release import Release
 from assistant.model.report import Report
+from assistant.program.manifests import Bump
 from assistant.reports.outline import Code, Line, Page, count
 from assistant.workflows import transaction
 from assistant.workflows.bumping import bump_for, make_bump
-from assistant.workflows.forecasting import forecasted
+from assistant.workflows.forecast.report import forecasted
+from assistant.workflows.forecast.sources import sources_of
 from assistant.workflows.investigation import Investigation
 from assistant.workflows.options import Options
 from assistant.workflows.session import Session
-from assistant.workflows.workbench import bench_of
 
 
 def chapter(terminal: Terminal, title: str, *lines: Line) -> None:
@@ -51,12 +51,12 @@ class Preparation:
     def run(self) -> int | None:
         """The exit code, where the user has work to do before the check."""
         transaction.require_settled(self.session)
-        with bench_of(self.session) as bench:
-            targets = bench.targets(self.package, self.version, self.options)
+        with sources_of(self.session) as sources:
+            targets = sources.targets(self.package, self.version, self.options)
             if self._baseline_has_the_release():
                 return None
             chapter(self.terminal, "Forecast")
-            stack = forecasted(bench, self.package, self.version, self.options)
+            stack = forecasted(sources, self.package, self.version, self.options)
         self.terminal.result(Report(stacks=(stack,)))
         assert stack.forecast
         if not stack.complete:

@@ -6,8 +6,8 @@ from pathlib import Path
 from assistant.cli.arguments import as_usage
 from assistant.cli.terminal import Terminal
 from assistant.engine.cli import open_stack
-from assistant.workflows.forecasting import named_release
-from assistant.workflows.workbench import Bench, open_bench
+from assistant.workflows.forecast.report import named_release
+from assistant.workflows.forecast.sources import StateAndPlugins, open_sources
 
 
 def release_from(text: str) -> tuple[str, str]:
@@ -15,7 +15,7 @@ def release_from(text: str) -> tuple[str, str]:
         return named_release(text)
 
 
-def bench_from(
+def sources_from(
     terminal: Terminal, cwd: Path, stack: str | None, state: Path | None
-) -> AbstractContextManager[Bench]:
-    return open_bench(state or open_stack(cwd, stack), terminal.progress, cwd)
+) -> AbstractContextManager[StateAndPlugins]:
+    return open_sources(state or open_stack(cwd, stack), terminal.progress, cwd)

@@ -8,10 +8,10 @@ from assistant.cli.preparing import Preparation, chapter
 from assistant.cli.repairing import consent, exit_code, finish_interrupted, write_question
 from assistant.cli.terminal import Terminal
 from assistant.engine.cli import StackHandle, open_stack, open_workspace, stack_names
-from assistant.engine.project import Project
 from assistant.model.errors import DeclinedError, InputError, StackNotFoundError
 from assistant.model.plan import Plan
 from assistant.model.report import DEFAULT_FAIL_ON, Report
+from assistant.program.project import Project
 from assistant.reports.outline import Page
 from assistant.reports.repairs import plan_page
 from assistant.workflows import transaction

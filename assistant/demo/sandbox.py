@@ -12,8 +12,8 @@ from assistant.demo import plugin_server, zone
 from assistant.demo.api import LoopbackApi
 from assistant.demo.sdk import sdk_path
 from assistant.engine.cli import Cli, StackHandle, open_workspace
-from assistant.engine.project import read_settings
 from assistant.model.state import Resource, State
+from assistant.program.project import read_settings
 
 _INHERITED_PREFIXES = ("PULUMI_", "CLOUDFLARE_", "ASSISTANT_")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.diagnosis.case import Case
-from assistant.diagnosis.targets import config_likeness
+from assistant.evidence.targets import config_likeness
 from assistant.model.evidence import Evidence
 from assistant.model.paths import Path, look_up, touches
 from assistant.model.preview import Failure, Step

@@ -7,7 +7,7 @@ from assistant.diagnosis.cases import cases
 from assistant.diagnosis.hazards import HAZARD_RULES
 from assistant.diagnosis.remedies import remedies
 from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED
-from assistant.diagnosis.targets import TARGET_KEYS
+from assistant.evidence.targets import TARGET_KEYS
 from assistant.model.evidence import Evidence
 from assistant.model.paths import Path, format_path, look_up, related, touches
 from assistant.model.report import CAUSES, Finding, PropertyFinding
@@ -134,6 +134,7 @@ def _notes(case: Case) -> Iterator[str]:
         yield "No preview reached this resource, so edits in the program are not seen."
     if trial and trial.live_problem:
         yield f"Not confirmed: {trial.live_problem}."
-    if trial and trial.witness and step and {trial.witness.op, step.op} == {"update", "replace"}:
+    old = trial.old_plugin_on_program if trial else None
+    if trial and old and step and {old.op, step.op} == {"update", "replace"}:
         if case.rehearsed or trial.bump.op == "same":
-            yield f"For this edit, {trial.old} plans: {trial.witness.op}; {trial.new}: {step.op}."
+            yield f"For this edit, {trial.old} plans: {old.op}; {trial.new}: {step.op}."

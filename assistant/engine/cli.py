@@ -13,10 +13,10 @@ from packaging.version import Version
 from pulumi import automation as auto
 
 from assistant.engine.failures import command_error
-from assistant.engine.project import Project
 from assistant.model.errors import CliError, EngineError, StackNotFoundError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
+from assistant.program.project import Project
 from assistant.system.signals import out_of_reach
 
 OLDEST_CLI: Final = Version("3.125.0")

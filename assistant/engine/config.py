@@ -5,10 +5,10 @@ from importlib import metadata
 from pathlib import Path
 
 from assistant.engine.cli import Cli
-from assistant.engine.project import read_settings
 from assistant.model.errors import AssistantError
 from assistant.model.release import Parameterization, Release
 from assistant.model.values import Properties, Secret
+from assistant.program.project import read_settings
 
 
 def read_config(cli: Cli, config_file: Path | None) -> Properties:

@@ -8,12 +8,12 @@ from typing import Any
 
 from assistant.engine.cli import Cli
 from assistant.engine.config import read_config
-from assistant.engine.project import read_settings
 from assistant.engine.state import export
 from assistant.model.errors import EngineError
 from assistant.model.state import State
 from assistant.model.urn import STACK_REFERENCE_TYPE
 from assistant.model.values import Secret, opened
+from assistant.program.project import read_settings
 
 _SELF_MANAGED_ORGANIZATION = "organization"
 

@@ -72,7 +72,7 @@ class Trial:
     carried: Resource
     """The resource with its inputs, and the recipes' output edits, in the new schema."""
     deployed: Properties = field(default_factory=dict, repr=False)
-    homeless: tuple[Path, ...] = ()
+    unmapped_inputs: tuple[Path, ...] = ()
     """Inputs with no place in the new schema. They void the experiments."""
     candidate: Candidate | None = None
     refusal: str | None = None
@@ -80,7 +80,7 @@ class Trial:
     recipes: tuple[Recipe, ...] = ()
     carrying: tuple[Edit, ...] = ()
     """The edits that lead to `carried`."""
-    witness: Answer | None = None
+    old_plugin_on_program: Answer | None = None
     """Old plugin, stored state, the program's inputs."""
     live: bool = False
     """Whether a live read was asked for."""
@@ -95,10 +95,10 @@ class Trial:
     @property
     def void(self) -> bool:
         failed = self.baseline.error is not None or self.bump.unanswered
-        return failed or bool(self.homeless) or self.bump.rejected_inputs
+        return failed or bool(self.unmapped_inputs) or self.bump.rejected_inputs
 
     @property
-    def unseen_harm(self) -> Recipe | None:
+    def quiet_recipe(self) -> Recipe | None:
         """A recipe that knows of harm here which no preview shows."""
         insisting = (recipe for recipe in self.recipes if recipe.even_if_quiet)
         return next(insisting, None) if self.candidate or self.refusal else None

@@ -125,13 +125,13 @@ def deployed_inputs(
     for name in schema.inputs.required:
         if name in resource.inputs:
             deployed.setdefault(name, resource.inputs[name])
-    homeless = []
+    unmapped_inputs = []
     for path in list(_unknown_keys(deployed, schema.inputs, ())):
         value = get_at(deployed, path)
         if schema.outputs.at(path) is None and not is_blank(value):
-            homeless.append(path)
+            unmapped_inputs.append(path)
         deployed = update_at(deployed, path, lambda _: ABSENT)
-    return deployed, tuple(homeless)
+    return deployed, tuple(unmapped_inputs)
 
 
 def _unknown_keys(value: Value, shape: Shape, path: Path) -> Iterator[Path]:

@@ -14,7 +14,7 @@ from assistant.model.redaction import Redactor
 from assistant.model.values import RESERVED, Likeness, Properties, compare, is_zero, opened
 from assistant.repairs.edits import DROP_DELTA, marker_edit
 from assistant.repairs.guards import beyond
-from assistant.repairs.oracle import IMPOSSIBLE_MARKER
+from assistant.repairs.questions import IMPOSSIBLE_MARKER
 from assistant.repairs.search import Search
 
 

@@ -14,7 +14,7 @@ from assistant.repairs import empties
 from assistant.repairs.edits import DROP_DELTA, apply_edits, marker_edit, with_delta_dropped
 from assistant.repairs.fit import fitting_edits
 from assistant.repairs.guards import acceptable, beyond, distance, hides
-from assistant.repairs.oracle import Oracle, own_marker
+from assistant.repairs.questions import Plugin, own_marker
 from assistant.repairs.reshape import EditError
 
 _MOST_QUESTIONS: Final = 1500
@@ -23,7 +23,7 @@ _COMPLETE: Final = (0, 0, 0)
 
 @dataclass
 class Search:
-    plugin: Oracle
+    plugin: Plugin
     stored: Resource
     """Under the type that the program gives it."""
     deployed: Properties
@@ -56,8 +56,8 @@ class Search:
         edited = {edit.path for edit in edits if edit.side == "outputs"}
         for key, raw_name in renamed.items():
             path = format_path((key,))
-            homeless = key in outputs and self.schema.outputs.child(key) is None
-            if raw_name == "id" and homeless and path not in edited:
+            unmapped_inputs = key in outputs and self.schema.outputs.child(key) is None
+            if raw_name == "id" and unmapped_inputs and path not in edited:
                 reason = "the delta says that this is the `id`, which is its name again"
                 yield Edit(
                     op="move", side="outputs", path=path, to="id", source="delta", reason=reason

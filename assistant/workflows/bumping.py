@@ -5,10 +5,10 @@ import subprocess
 from collections import deque
 from pathlib import Path
 
-from assistant.engine.bump import Bump, plan_bump
 from assistant.model.errors import InputError
 from assistant.model.release import Release
 from assistant.plugins.releases import terraform_address
+from assistant.program.manifests import Bump, plan_bump
 from assistant.system.children import end_process_tree
 from assistant.system.signals import uninterrupted
 from assistant.workflows.session import Session

@@ -23,7 +23,7 @@ from assistant.model.values import (
     without_defaults,
 )
 from assistant.plugins.pool import PluginPool
-from assistant.repairs.pipeline import Pipeline
+from assistant.repairs.builder import RepairBuilder
 from assistant.workflows.options import Options
 
 _THREADS: Final = 4
@@ -47,7 +47,7 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-class Laboratory:
+class ExperimentRunner:
     """Keeps each trial, since a second look at the program seldom changes many."""
 
     def __init__(
@@ -63,7 +63,7 @@ class Laboratory:
         self._recipes = recipes
         self._options = options
         self._other_configs = other_configs
-        self._pipelines: dict[tuple[str, Release, Release], Pipeline | None] = {}
+        self._pipelines: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
         self._trials: dict[tuple[str, Release, str, bool], Trial] = {}
         self.errors: dict[str, PluginError] = {}
         """By message: bumped plugins that could not be questioned."""
@@ -82,7 +82,7 @@ class Laboratory:
     def run(self, jobs: Sequence[Job]) -> dict[str, Trial]:
         runnable = [(job, pipeline) for job in jobs if (pipeline := self._pipeline(job[1]))]
 
-        def trial(item: tuple[Job, Pipeline]) -> Trial:
+        def trial(item: tuple[Job, RepairBuilder]) -> Trial:
             job, pipeline = item
             entry, _, new_type, retyping = job
             key = _key(job)
@@ -119,11 +119,13 @@ class Laboratory:
             unmasked = {
                 k: trial.deployed.get(k) if has_masked(v) else v for k, v in program.items()
             }
-            return replace(trial, witness=pipeline.old_plugin.ask(stored[urn], unmasked))
+            return replace(
+                trial, old_plugin_on_program=pipeline.old_plugin.ask(stored[urn], unmasked)
+            )
 
         return dict(zip(trials, in_parallel(witnessed, list(trials)), strict=True))
 
-    def _pipeline(self, target: Target) -> Pipeline | None:
+    def _pipeline(self, target: Target) -> RepairBuilder | None:
         key = (target.entry.reference, target.old, target.new)
         if key not in self._pipelines:
             self._pipelines[key] = None
@@ -135,11 +137,11 @@ class Laboratory:
                     self._note(error, target.bumped or self._options.live)
         return self._pipelines[key]
 
-    def _start(self, target: Target) -> Pipeline:
+    def _start(self, target: Target) -> RepairBuilder:
         pool, entry = self._pool, target.entry
         new = pool.provider(target.new, entry, self._other_configs(target))
         old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
-        return Pipeline(
+        return RepairBuilder(
             target.old,
             target.new,
             old,

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Final
 
-from assistant.diagnosis.renames import is_named
-from assistant.diagnosis.targets import default_releases
 from assistant.engine.scratch import UnfaithfulCopyError
+from assistant.evidence.mapping import IntentReader, ResourceMapping
+from assistant.evidence.renames import is_named
+from assistant.evidence.targets import default_releases
 from assistant.files.recipes import load_recipes
 from assistant.model.errors import AssistantError, PreviewError
 from assistant.model.evidence import Evidence, Target, Trial
@@ -19,11 +20,10 @@ from assistant.model.report import Refusal, StackReport, stored_urn
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
-from assistant.repairs.expectations import HIDDEN, as_predicted, as_rehearsed, violations
+from assistant.proof.expectations import HIDDEN, as_predicted, as_rehearsed, violations
+from assistant.proof.selection import Selection, select
 from assistant.repairs.rewrite import rewrite
-from assistant.repairs.selection import Selection, select
-from assistant.workflows.experiments import Laboratory
-from assistant.workflows.intent import Intent, IntentReader
+from assistant.workflows.experiments import ExperimentRunner
 from assistant.workflows.options import Options
 from assistant.workflows.session import Session
 from assistant.workflows.summary import preview_errors, quiet_but_unsafe, stack_report
@@ -38,7 +38,7 @@ class Investigation:
         state = session.state
         self.data = load_recipes({package_of(e.type) for e in state.resources}, options.recipes)
         self.preview = session.preview()
-        self.laboratory = Laboratory(
+        self.runner = ExperimentRunner(
             session.pool, session.redactor, self.data.recipes, options, session.program_configs
         )
         self._reader = IntentReader(
@@ -46,7 +46,7 @@ class Investigation:
             self.preview,
             options,
             self.data.recipes,
-            self.laboratory.schema,
+            self.runner.schema,
             lambda: self._declared,
         )
         self._blobs = session.program_blobs() if self._dynamic_providers_changed() else {}
@@ -94,14 +94,14 @@ class Investigation:
         """What keeps any repair from being proven."""
         for error in preview_errors(self.preview, self.session.redactor):
             if error.kind == "plugin":
-                return next(iter(self.laboratory.errors.values()), error)
+                return next(iter(self.runner.errors.values()), error)
             if error.kind != "preview":
                 return error
-        return next(iter(self.laboratory.errors.values()), None)
+        return next(iter(self.runner.errors.values()), None)
 
     def report(self) -> StackReport:
         session = self.session
-        warnings = [*self.laboratory.warnings, *self.notes]
+        warnings = [*self.runner.warnings, *self.notes]
         paired = {session.state.by_urn[urn].type for urn in self.evidence.pairing.renamed}
         warnings += [
             f"The rename {old}={new} matches no planned delete and create with one name and parent."
@@ -110,7 +110,7 @@ class Investigation:
         ]
         if count := session.state.pending_operations:
             warnings.append(f"The stack has {count} pending operation(s), which block a repair.")
-        errors = self.laboratory.errors.values()
+        errors = self.runner.errors.values()
         return stack_report(
             session.cli.stack, session.identity.project, self.evidence, errors, warnings
         )
@@ -157,7 +157,7 @@ class Investigation:
         advice = f"No repair is offered: {reason}." if reason else first.advice
         return PreviewError(first.message, advice)
 
-    def _choose(self, intent: Intent, withheld: Mapping[str, str]) -> None:
+    def _choose(self, intent: ResourceMapping, withheld: Mapping[str, str]) -> None:
         state = self.session.state
         evidence = Evidence(
             self.preview,
@@ -171,14 +171,14 @@ class Investigation:
             recipes=self.data.recipes,
             program_blobs=self._blobs,
         )
-        unsafe = self.laboratory.replaced_by_version(intent.targets.values())
+        unsafe = self.runner.replaced_by_version(intent.targets.values())
         self.selection = select(
             evidence, state, withheld, sync=self.options.sync_dynamic, unsafe_providers=unsafe
         )
         repaired = self.selection.urns_after(state)
         self.evidence = replace(evidence, repaired=repaired, refusals=self.selection.refusals)
 
-    def _trials(self, intent: Intent) -> dict[str, Trial]:
+    def _trials(self, intent: ResourceMapping) -> dict[str, Trial]:
         stored = self.session.state.by_urn
         failing = {package_of(stored[f.urn].type) for f in self.preview.failures if f.urn in stored}
         jobs = []
@@ -191,10 +191,10 @@ class Investigation:
             if noisy or self._insists(stored[urn], target):
                 retyping = urn in intent.pairing.renamed
                 jobs.append((stored[urn], target, intent.type_of(stored[urn]), retyping))
-        if self.laboratory.has_new(jobs):
+        if self.runner.has_new(jobs):
             self.session.progress(f"Questioning the plugins about {len(jobs)} resource(s)")
-        trials = self.laboratory.run(jobs)
-        return self.laboratory.with_witnesses(trials, stored, intent.targets, intent.steps)
+        trials = self.runner.run(jobs)
+        return self.runner.with_witnesses(trials, stored, intent.targets, intent.steps)
 
     def _insists(self, entry: Resource, target: Target) -> bool:
         """Whether a recipe knows of harm that the preview does not show."""

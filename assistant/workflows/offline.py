@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from assistant.evidence.mapping import IntentReader
 from assistant.files.recipes import load_recipes
 from assistant.files.saved import read_preview, read_state
 from assistant.model.errors import InputError
@@ -15,7 +16,6 @@ from assistant.model.state import Resource, State
 from assistant.model.urn import Urn, package_of
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import EditError
-from assistant.workflows.intent import IntentReader
 from assistant.workflows.options import Options
 from assistant.workflows.summary import stack_report
 

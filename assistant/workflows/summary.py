@@ -71,9 +71,9 @@ def stack_report(
 def quiet_but_unsafe(evidence: Evidence) -> dict[str, Recipe]:
     """Resources that preview as unchanged, though a recipe knows that they need more."""
     return {
-        urn: trial.unseen_harm
+        urn: trial.quiet_recipe
         for urn, trial in evidence.trials.items()
-        if trial.unseen_harm and (step := evidence.preview.step_for(urn)) and step.quiet
+        if trial.quiet_recipe and (step := evidence.preview.step_for(urn)) and step.quiet
     }
 
 

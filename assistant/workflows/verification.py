@@ -8,7 +8,7 @@ from assistant.model.preview import Preview
 from assistant.model.report import Finding, Report, StackReport, stored_urn
 from assistant.model.state import State
 from assistant.model.urn import name_of, provider_urn
-from assistant.repairs.expectations import violations
+from assistant.proof.expectations import violations
 from assistant.workflows.session import Session
 from assistant.workflows.summary import preview_errors, stack_report
 

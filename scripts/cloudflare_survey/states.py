@@ -14,7 +14,7 @@ import yaml
 from assistant.model.paths import ABSENT, children, update_at
 from assistant.model.values import DEFAULTS, mark_secrets, opened
 from assistant.repairs.edits import apply_edit, marker_edit
-from assistant.repairs.oracle import own_marker
+from assistant.repairs.questions import own_marker
 from tests.support.cloudflare import resource
 
 ID = "0123456789abcdef0123456789abcdef"

@@ -100,7 +100,7 @@ def valued_record():
 def test_trap_a_payload_with_no_place_voids_the_experiment(bench, with_schema):
     others = without("cloudflare/6/record-shape")
     trial = bench.trial(valued_record(), with_schema=with_schema, recipes=others)
-    assert (trial.homeless, trial.candidate, trial.void) == ((("value",),), None, True)
+    assert (trial.unmapped_inputs, trial.candidate, trial.void) == ((("value",),), None, True)
 
 
 def test_trap_a_record_keeps_its_payload_its_secret_and_its_zeros(bench, with_schema):

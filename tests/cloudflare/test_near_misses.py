@@ -6,7 +6,7 @@ import pytest
 
 from assistant.model.paths import leaves, look_up, update_at
 from assistant.model.values import opened, without_defaults
-from assistant.repairs.oracle import another, unseen_inputs
+from assistant.repairs.questions import another, unseen_inputs
 from scripts.cloudflare_survey import table
 from tests.cloudflare.test_types import made_up
 from tests.support.cloudflare import NEW

@@ -9,7 +9,7 @@ import pytest
 from assistant.model.errors import InputError
 from assistant.model.urn import name_of
 from assistant.model.values import META, revealed, walk
-from assistant.workflows.forecasting import forecast
+from assistant.workflows.forecast.report import forecast
 from tests.support import cases
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.forecasts import assert_agrees, forecast_of, ops

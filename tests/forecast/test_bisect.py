@@ -12,7 +12,7 @@ from assistant.model.forecast import Probe
 from assistant.model.release import Release
 from assistant.plugins import releases
 from assistant.plugins.locate import PluginHost
-from assistant.workflows.bisection import bisect
+from assistant.workflows.forecast.bisection import bisect
 from tests.support.running import assistant
 from tests.support.widgets import widget
 

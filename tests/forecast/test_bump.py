@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from assistant.engine.bump import plan_bump
-from assistant.engine.project import Project
 from assistant.model.release import Parameterization, Release
+from assistant.program.manifests import plan_bump
+from assistant.program.project import Project
 
 RELEASE = Release("cloudflare", "4.15.0")
 GO_MOD = "module x\nrequire (\n\tgithub.com/pulumi/pulumi-cloudflare/sdk/v3 v3.6.0\n)\n"

@@ -7,10 +7,10 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.model.disguise import Aliases, Disguise
 from assistant.model.redaction import Redactor
 from assistant.model.state import State
 from assistant.model.values import REFERENCE_SIGNATURE, SIGNATURE, Secret
+from assistant.workflows.forecast.anonymizer import Aliases, Anonymizer
 from tests.support.running import assistant
 from tests.support.widgets import PREFIX, widget
 
@@ -98,5 +98,5 @@ _VALUES = st.recursive(
 @given(_VALUES, _VALUES)
 def test_no_text_survives_in_any_structure(given_input, output):
     resource = widget("canaryword", rule=given_input, outputs={"other": output})
-    disguise = Disguise(Aliases([resource]), Redactor(State((resource,))))
+    disguise = Anonymizer(Aliases([resource]), Redactor(State((resource,))))
     assert "canaryword" not in json.dumps(disguise.resource(resource, "urn", "p").to_json())

@@ -8,7 +8,7 @@ from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, State
 from assistant.model.values import SECRET_SIGNATURE, SIGNATURE, revealed
-from assistant.repairs.pipeline import Pipeline
+from assistant.repairs.builder import RepairBuilder
 
 TYPE = "kit:index:Part"
 OLD, NEW = Release("kit", "1.0.0"), Release("kit", "2.0.0")
@@ -107,4 +107,4 @@ def differing(outputs, inputs, marker=0, computed=("id", "__meta")):
 def pipeline(new, old=lambda outputs, inputs, marker: [], properties=None, types=None, **options):
     resource = {"inputProperties": properties, "properties": properties}
     schema = PackageSchema({"resources": {TYPE: resource}, "types": types} if properties else {})
-    return Pipeline(OLD, NEW, FakePlugin(old), FakePlugin(new), schema, **options)
+    return RepairBuilder(OLD, NEW, FakePlugin(old), FakePlugin(new), schema, **options)

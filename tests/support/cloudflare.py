@@ -17,7 +17,7 @@ from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
-from assistant.repairs.pipeline import Pipeline
+from assistant.repairs.builder import RepairBuilder
 from assistant.system.children import Reaper
 from tests.support.places import CORPUS, real_cloudflare
 
@@ -84,7 +84,7 @@ class Bench:
 
     def trial(self, stored, old=OLD, *, with_schema=True, **changes):
         schema = self.schema_of(NEW) if with_schema else PackageSchema({})
-        pipeline = Pipeline(old, NEW, self.plugin(old), self.plugin(NEW), schema, recipes())
+        pipeline = RepairBuilder(old, NEW, self.plugin(old), self.plugin(NEW), schema, recipes())
         return replace(pipeline, **changes).run(stored, successor(stored.type))
 
     def reads(self, release, entry):

@@ -20,7 +20,7 @@ from assistant.model.report import (
     StackReport,
 )
 from assistant.reports.render import render
-from assistant.workflows.discovery import Member
+from assistant.workflows.fleet.discovery import Member
 from tests.support.fleet import Receiver
 
 TYPE = "cloudflare:index/record:Record"

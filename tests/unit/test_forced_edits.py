@@ -19,7 +19,7 @@ def rejected(error):
     [
         pytest.param({}, ("program", "program"), id="the new plugin takes the old inputs"),
         pytest.param(
-            {"homeless": (("copyMode", "automatic"),)},
+            {"unmapped_inputs": (("copyMode", "automatic"),)},
             ("unexplained", "program"),
             id="a nested input is gone",
         ),

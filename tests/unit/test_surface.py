@@ -16,7 +16,7 @@ from assistant.files.settings import load_settings
 from assistant.model.bundle import Bundle
 from assistant.model.state import State
 from assistant.repairs.rewrite import rewrite
-from assistant.workflows.merging import merge_files
+from assistant.workflows.fleet.merging import merge_files
 from tests.support.places import RECORDINGS, ROOT
 from tests.support.surface import surface
 

@@ -39,10 +39,10 @@ def bisect(
     The program is not run, and nothing is written.
     """
     from assistant.cli.arguments import as_usage, options_from, refuse_together
-    from assistant.cli.releases import bench_from
+    from assistant.cli.releases import sources_from
     from assistant.cli.terminal import Terminal
     from assistant.reports.forecast import bisection_page
-    from assistant.workflows.bisection import Question, bisected
+    from assistant.workflows.forecast.bisection import Question, bisected
 
     if state:
         refuse_together("--state", {"--stack": stack})
@@ -54,7 +54,7 @@ def bisect(
     options = options_from(written_by, recipes)
     terminal = Terminal(output, non_interactive=non_interactive)
     terminal.stack_name = stack or ""
-    with terminal.failures_reported(), bench_from(terminal, cwd, stack, state) as bench:
-        result = bisected(bench, question, options)
+    with terminal.failures_reported(), sources_from(terminal, cwd, stack, state) as sources:
+        result = bisected(sources, question, options)
         terminal.document(result, [bisection_page(result)])
     raise typer.Exit(result.exit_code())

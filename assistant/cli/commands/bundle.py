@@ -34,12 +34,12 @@ def bundle(
     Nothing is sent.
     """
     from assistant.cli.arguments import options_from, refuse_together
-    from assistant.cli.releases import bench_from, release_from
+    from assistant.cli.releases import release_from, sources_from
     from assistant.cli.terminal import Terminal
     from assistant.files.bundles import require_empty, write_bundle
     from assistant.reports.bundle import contents_page, issue_page
     from assistant.reports.markdown import as_markdown
-    from assistant.workflows.bundling import bumped_release, bundled
+    from assistant.workflows.forecast.bundling import bumped_release, bundled
 
     if state:
         refuse_together("--state", {"--stack": stack})
@@ -51,8 +51,8 @@ def bundle(
     terminal.stack_name = stack or ""
     with terminal.failures_reported():
         require_empty(out)
-        with bench_from(terminal, cwd, stack, state) as bench:
-            package, version = wanted or bumped_release(bench)
-            result, disguised = bundled(bench, package, version, options, keep or ())
-        write_bundle(out, result, disguised, as_markdown([issue_page(result)]))
+        with sources_from(terminal, cwd, stack, state) as sources:
+            package, version = wanted or bumped_release(sources)
+            result, anonymized = bundled(sources, package, version, options, keep or ())
+        write_bundle(out, result, anonymized, as_markdown([issue_page(result)]))
         terminal.document(result, [contents_page(result, str(out))])

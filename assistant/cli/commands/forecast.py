@@ -31,11 +31,11 @@ def forecast(
     """
     from assistant.cli.arguments import fail_on_words, options_from, refuse_together
     from assistant.cli.fleet import Fleet
-    from assistant.cli.releases import bench_from, release_from
+    from assistant.cli.releases import release_from, sources_from
     from assistant.cli.terminal import Terminal
     from assistant.model.report import Report, StackReport
-    from assistant.workflows.forecasting import forecasted, unaffected
-    from assistant.workflows.workbench import bench_of
+    from assistant.workflows.forecast.report import forecasted, unaffected
+    from assistant.workflows.forecast.sources import sources_of
 
     wanted = release_from(release)
     words, options = fail_on_words(fail_on), options_from(written_by, recipes)
@@ -44,16 +44,16 @@ def forecast(
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
 
     def work(session: "Session") -> StackReport:
-        with bench_of(session) as bench:
-            skipped = unaffected(bench, *wanted) if fleet.many else None
-            return skipped or forecasted(bench, *wanted, options)
+        with sources_of(session) as sources:
+            skipped = unaffected(sources, *wanted) if fleet.many else None
+            return skipped or forecasted(sources, *wanted, options)
 
     terminal = Terminal(output, non_interactive=non_interactive)
     terminal.stack_name = fleet.name
     with terminal.failures_reported():
         if state:
-            with bench_from(terminal, cwd, None, state) as bench:
-                report = Report(stacks=(forecasted(bench, *wanted, options),))
+            with sources_from(terminal, cwd, None, state) as sources:
+                report = Report(stacks=(forecasted(sources, *wanted, options),))
         else:
             report = fleet.run(terminal, work)
         terminal.result(report)

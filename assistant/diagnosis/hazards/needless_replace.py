@@ -31,9 +31,11 @@ def judge(case: Case) -> str | None:
         return issue.summary
     forcing, trial = forcing_edits(case), case.probe
     # Where the edit is to the ID, the version that does it in place is the faulty one.
-    if not forcing or not trial or not trial.witness or renamed_in_place(case):
+    if not forcing or not trial or not trial.old_plugin_on_program or renamed_in_place(case):
         return None
-    if trial.witness.op == "update" and all(trial.witness.shows(path) for path in forcing):
+    if trial.old_plugin_on_program.op == "update" and all(
+        trial.old_plugin_on_program.shows(path) for path in forcing
+    ):
         return f"{trial.old} makes this edit in place"
     return None
 

@@ -1,7 +1,7 @@
 """A provider's own step, and the replacements that it forces on its resources."""
 
 from assistant.diagnosis.case import Case, Verdict
-from assistant.diagnosis.targets import config_likeness
+from assistant.evidence.targets import config_likeness
 from assistant.model.paths import Path, look_up
 from assistant.model.urn import provider_urn
 from assistant.model.values import Likeness

@@ -21,7 +21,7 @@ def _may_be_forced(case: Case, trial: Trial, path: Path) -> bool:
     """Whether the upgrade may have demanded this edit, which then only respells the old value."""
     # An input on one side only may be another one under a new name.
     one_sided = None in (look_up(case.deployed, path), look_up(case.program, path))
-    if trial.homeless and (one_sided or touches(path, trial.homeless)):
+    if trial.unmapped_inputs and (one_sided or touches(path, trial.unmapped_inputs)):
         return True
     if not trial.bump.rejected_inputs:
         return False

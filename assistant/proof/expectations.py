@@ -82,10 +82,14 @@ def real_edits(step: Step, trial: Trial | None) -> list[Path]:
         if wanted is None or compare(look_up(deployed, path), wanted) is not Likeness.DIFFERENT:
             continue
         if not touches(path, assumed):
-            witness = trial.witness
+            old_plugin_on_program = trial.old_plugin_on_program
             already_so = compare(look_up(trial.carried.outputs, path), wanted) is Likeness.EQUAL
             # The old plugin may know the two to be one value, as with letter case.
-            ignored = witness is not None and witness.error is None and not witness.shows(path)
+            ignored = (
+                old_plugin_on_program is not None
+                and old_plugin_on_program.error is None
+                and not old_plugin_on_program.shows(path)
+            )
             if already_so or ignored:
                 continue
         found.append(path)

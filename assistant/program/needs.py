@@ -19,10 +19,10 @@ from assistant.model.paths import (
 from assistant.model.recipe import Recipe
 from assistant.model.redaction import Redactor
 from assistant.model.schema import PackageSchema, ResourceSchema, Shape
-from assistant.model.source import source_of
 from assistant.model.state import Resource
 from assistant.model.urn import short_type
 from assistant.model.values import Value, is_object, opened, without_defaults
+from assistant.program.source import source_of
 from assistant.repairs.edits import MOVES
 from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.reshape import EditError
@@ -114,9 +114,9 @@ def _property_needs(
     yield from _edited_inputs(stored, carried, edits)
     sent = without_defaults(carried.inputs)
     # Without a schema, these are the inputs that the plugin was seen to ignore.
-    homeless = trial.homeless if trial else ()
-    for path in dict.fromkeys((*homeless, *(_unknown(sent, new.inputs) if new else ()))):
-        yield _homeless_input(path)
+    unmapped_inputs = trial.unmapped_inputs if trial else ()
+    for path in dict.fromkeys((*unmapped_inputs, *(_unknown(sent, new.inputs) if new else ()))):
+        yield _unmapped_input(path)
     if new:
         for path in _missing(deployed_inputs(carried, new)[0], new.inputs):
             yield _required(path, look_up(carried.outputs, path))
@@ -150,7 +150,7 @@ def _pattern(path: Path) -> str:
     return format_path(generalised(path))
 
 
-def _homeless_input(path: Path) -> Need:
+def _unmapped_input(path: Path) -> Need:
     """It may live on under another name, and then removing it would change the cloud."""
     summary = f"The input `{_pattern(path)}` is gone: set what replaced it, if anything did"
     return Need("removed-input", summary, _pattern(path))

@@ -18,7 +18,7 @@ _TOO_HIGH = re.compile(
 )
 
 
-class Oracle(Protocol):
+class Plugin(Protocol):
     def ask(self, resource: Resource, inputs: Properties) -> Answer: ...
 
     def diff(self, resource: Resource, inputs: Properties) -> Answer: ...
@@ -26,7 +26,7 @@ class Oracle(Protocol):
     def read(self, resource: Resource) -> Reading: ...
 
 
-def baseline_of(plugin: Oracle, stored: Resource) -> Answer:
+def baseline_of(plugin: Plugin, stored: Resource) -> Answer:
     """What the plugin that wrote a resource makes of it, with an unchanged program."""
     answer = plugin.ask(stored, without_defaults(stored.inputs))
     if not answer.rejected_inputs:
@@ -35,7 +35,7 @@ def baseline_of(plugin: Oracle, stored: Resource) -> Answer:
     return replace(plugin.diff(stored, stored.inputs), checked=stored.inputs)
 
 
-def own_marker(plugin: Oracle, resource: Resource, deployed: Properties) -> int | None:
+def own_marker(plugin: Plugin, resource: Resource, deployed: Properties) -> int | None:
     """The schema version that the plugin writes, which it names when given one that is too high."""
     try:
         probe = apply_edit(resource, marker_edit(IMPOSSIBLE_MARKER, "", ""))
@@ -46,7 +46,7 @@ def own_marker(plugin: Oracle, resource: Resource, deployed: Properties) -> int 
 
 
 def unseen_inputs(
-    plugin: Oracle, resource: Resource, deployed: Properties, answer: Answer
+    plugin: Plugin, resource: Resource, deployed: Properties, answer: Answer
 ) -> Iterator[Path]:
     """Inputs that can change without the plugin noticing.
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Final
 
 from assistant.engine.cli import Cli, StackLike, open_workspace
-from assistant.engine.project import Project
 from assistant.files.saved import read_state
 from assistant.model.errors import CliError, InputError, StackNotFoundError
 from assistant.model.evidence import Target
@@ -20,6 +19,7 @@ from assistant.model.urn import Urn, is_default_provider, name_of, package_of
 from assistant.model.values import Properties, Secret, Value, walk
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
+from assistant.program.project import Project
 from assistant.system.children import Reaper
 from assistant.workflows.options import Options, Progress, StrPath, silent
 from assistant.workflows.session import Session, open_session
@@ -33,7 +33,7 @@ def is_sealed(value: Value) -> bool:
 
 
 @dataclass(frozen=True)
-class Bench:
+class StateAndPlugins:
     stack: str
     project: str
     state: State
@@ -97,13 +97,13 @@ class Bench:
 
 
 @contextmanager
-def open_bench(
+def open_sources(
     source: StackLike | StrPath, progress: Progress | None = None, folder: Path | None = None
-) -> Iterator[Bench]:
+) -> Iterator[StateAndPlugins]:
     """From a stack, or a state file. With a file, `folder` may hold a project with own plugins."""
     if not isinstance(source, str | os.PathLike):
-        with open_session(source, progress) as session, bench_of(session) as bench:
-            yield bench
+        with open_session(source, progress) as session, sources_of(session) as sources:
+            yield sources
         return
     state = read_state(Path(source))
     redactor = Redactor(state)
@@ -119,16 +119,16 @@ def open_bench(
         closing(Reaper()) as reaper,
         closing(PluginPool(host, redactor, reaper, exact=True)) as pool,
     ):
-        yield Bench(
+        yield StateAndPlugins(
             first.stack, first.project, state, redactor, pool, progress or silent, with_placeholders
         )
 
 
 @contextmanager
-def bench_of(session: Session) -> Iterator[Bench]:
+def sources_of(session: Session) -> Iterator[StateAndPlugins]:
     pool = PluginPool(session.pool.host, session.redactor, session.reaper, exact=True)
     with closing(pool):
-        yield Bench(
+        yield StateAndPlugins(
             session.cli.stack,
             session.identity.project,
             session.state,

@@ -106,7 +106,7 @@ class Aliases:
 
 
 @dataclass(frozen=True)
-class Disguise:
+class Anonymizer:
     aliases: Aliases
     redactor: Redactor
     keys: Collection[str] = ()

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from assistant.model.bundle import Bundle, BundleCase, LeftOut, PluginAnswer
-from assistant.model.disguise import Aliases, Disguise, nested_keys, texts_in
 from assistant.model.errors import InputError
 from assistant.model.evidence import Answer, Trial
 from assistant.model.paths import format_path
@@ -19,10 +18,11 @@ from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of, package_of
 from assistant.model.values import INTERNAL, META, Properties, Secret, has_secret, masked, walk
 from assistant.plugins.releases import is_on_public_registry
 from assistant.repairs.guards import beyond
-from assistant.workflows.forecasting import report_of
+from assistant.workflows.forecast.anonymizer import Aliases, Anonymizer, nested_keys, texts_in
+from assistant.workflows.forecast.evidence import ForecastEvidence
+from assistant.workflows.forecast.report import report_of
+from assistant.workflows.forecast.sources import StateAndPlugins
 from assistant.workflows.options import Options
-from assistant.workflows.outlook import Outlook
-from assistant.workflows.workbench import Bench
 
 _PREFIX: Final = "urn:pulumi:repro::repro::"
 _MOST_ROUNDS: Final = 8
@@ -34,13 +34,13 @@ _CREDENTIAL = re.compile(r"(?i)token|secret|password|(?:api|access)key")
 _BOOKKEEPING: Final = ("version", INTERNAL, "pluginDownloadURL")
 
 
-def bumped_release(bench: Bench) -> tuple[str, str]:
+def bumped_release(sources: StateAndPlugins) -> tuple[str, str]:
     """The one provider whose declared version differs from state's. Raises InputError."""
-    used = {entry.provider for entry in bench.state.by_urn.values() if entry.is_managed}
-    stored = [entry.release for key, entry in bench.state.providers.items() if key in used]
+    used = {entry.provider for entry in sources.state.by_urn.values() if entry.is_managed}
+    stored = [entry.release for key, entry in sources.state.providers.items() if key in used]
     bumps = {
         (new.package, new.version)
-        for new in bench.declared()
+        for new in sources.declared()
         for old in stored
         if old.package == new.package and old.version != new.version
     }
@@ -53,29 +53,33 @@ def bumped_release(bench: Bench) -> tuple[str, str]:
 
 
 def bundled(
-    bench: Bench, package: str, version: str, options: Options, keep: Collection[str] = ()
+    sources: StateAndPlugins,
+    package: str,
+    version: str,
+    options: Options,
+    keep: Collection[str] = (),
 ) -> tuple[Bundle, State]:
     """Raises where there is no fault, or none that survives the disguise."""
-    bench.progress(f"Questioning the plugins about {package} {version}")
-    outlook = Outlook(bench, package, version, options)
-    if outlook.errors:
-        raise outlook.errors[0]
-    if unknown := {*keep} - {name for e in outlook.resources for name in (*e.inputs, *e.outputs)}:
+    sources.progress(f"Questioning the plugins about {package} {version}")
+    ahead = ForecastEvidence(sources, package, version, options)
+    if ahead.errors:
+        raise ahead.errors[0]
+    if unknown := {*keep} - {name for e in ahead.resources for name in (*e.inputs, *e.outputs)}:
         raise InputError(f"No resource has the property {min(unknown)!r}", "Check --keep.")
-    groups = _faulty_cohorts(outlook)
-    aliases = Aliases(outlook.resources)
-    found: list[_Disguised] = []
+    groups = _faulty_cohorts(ahead)
+    aliases = Aliases(ahead.resources)
+    found: list[_Anonymized] = []
     left_out: list[LeftOut] = []
     for group in groups:
-        bench.progress(f"Disguising cohort {len(found) + len(left_out) + 1} of {len(groups)}")
+        sources.progress(f"Disguising cohort {len(found) + len(left_out) + 1} of {len(groups)}")
         sample = min(
             group, key=lambda entry: (has_secret(entry.inputs), len([*walk(entry.inputs)]))
         )
         urn = f"{_PREFIX}{sample.type}::case{len(found) + 1}"
-        tailor = _Tailor(
-            outlook, options, sample, urn, Disguise(aliases, bench.redactor, (), (), keep)
+        search = _KeptValueSearch(
+            ahead, options, sample, urn, Anonymizer(aliases, sources.redactor, (), (), keep)
         )
-        if result := tailor.fit(len(group)):
+        if result := search.fit(len(group)):
             found.append(result)
         else:
             reason = "the fault does not show once its values are replaced"
@@ -85,47 +89,47 @@ def bundled(
             "The fault does not show once the values are replaced, so no bundle was written",
             "If it depends on a value that you can share, name its property with --keep.",
         )
-    return _assembled(outlook, found, left_out)
+    return _assembled(ahead, found, left_out)
 
 
-def _faulty_cohorts(outlook: Outlook) -> list[list[Resource]]:
+def _faulty_cohorts(ahead: ForecastEvidence) -> list[list[Resource]]:
     def faulty(urn: str) -> bool:
-        if not outlook.judged(urn):
+        if not ahead.judged(urn):
             return False
-        trial = outlook.trials[urn]
+        trial = ahead.trials[urn]
         return trial.bump.error is not None or bool(beyond(trial.bump, trial.baseline))
 
-    findings = [f for f in report_of(outlook).findings if faulty(stored_urn(f))]
+    findings = [f for f in report_of(ahead).findings if faulty(stored_urn(f))]
     if not findings:
         raise InputError(
-            f"{outlook.package} {outlook.version} shows no change or error that the old plugin "
+            f"{ahead.package} {ahead.version} shows no change or error that the old plugin "
             "does not, so there is nothing to report",
             "See `assistant forecast`.",
         )
-    stored = outlook.bench.state.by_urn
+    stored = ahead.sources.state.by_urn
     return [[stored[stored_urn(f)] for f in group] for group in cohorts(findings)]
 
 
 @dataclass(frozen=True)
-class _Disguised:
+class _Anonymized:
     resource: Resource
     trial: Trial
-    disguise: Disguise
+    anonymizer: Anonymizer
     stands_for: int
 
 
 @dataclass(frozen=True)
-class _Tailor:
+class _KeptValueSearch:
     """Finds what one resource must keep. The plugin decides, by how it treats the disguise."""
 
-    outlook: Outlook
+    ahead: ForecastEvidence
     options: Options
     original: Resource
     urn: str
-    plain: Disguise
+    plain: Anonymizer
 
-    def fit(self, stands_for: int) -> _Disguised | None:
-        trial, schema_of = self.outlook.trials[self.original.urn], self.outlook.laboratory.schema
+    def fit(self, stands_for: int) -> _Anonymized | None:
+        trial, schema_of = self.ahead.trials[self.original.urn], self.ahead.runner.schema
         sides = ((trial.old, self.original.type), (trial.new, trial.new_type))
         schemas = [found for r, token in sides if (found := schema_of(r).resource(token))]
         keys = set(filter(_PROPERTY_NAME.fullmatch, nested_keys(self.original, schemas)))
@@ -143,17 +147,17 @@ class _Tailor:
         final = self._try(keys, words)
         return replace(final, stands_for=stands_for) if self._reproduces(final) else None
 
-    def _reproduces(self, attempt: _Disguised) -> bool:
+    def _reproduces(self, attempt: _Anonymized) -> bool:
         both = [[e.urn, e.id, e.inputs, e.outputs] for e in (self.original, attempt.resource)]
         quotable = {word for text in texts_in(both) for word in _LETTERS.findall(text)}
-        wanted = self.outlook.trials[self.original.urn]
+        wanted = self.ahead.trials[self.original.urn]
         return _fault(attempt.trial, quotable) == _fault(wanted, quotable)
 
     def _words(self, keys: set[str]) -> set[str]:
         """Values that the plugin names, in an error or as a default, without having been told."""
         original = self.original
         own = set(texts_in([original.inputs, original.outputs])) - keys - {name_of(original.urn)}
-        provider = self.outlook.bench.state.providers[original.provider]
+        provider = self.ahead.sources.state.providers[original.provider]
         own -= {word for text in texts_in(provider.inputs) for word in (text, *_WORD.findall(text))}
         words: set[str] = set()
         for _ in range(_MOST_ROUNDS):
@@ -165,18 +169,18 @@ class _Tailor:
             words |= named
         return words
 
-    def _try(self, keys: set[str], words: set[str]) -> _Disguised:
-        disguise = replace(self.plain, keys=frozenset(keys), words=frozenset(words), kept=set())
-        resource = disguise.resource(self.original, self.urn, self.original.provider)
-        bench = self.outlook.bench
+    def _try(self, keys: set[str], words: set[str]) -> _Anonymized:
+        anonymizer = replace(self.plain, keys=frozenset(keys), words=frozenset(words), kept=set())
+        resource = anonymizer.resource(self.original, self.urn, self.original.provider)
+        sources = self.ahead.sources
         # The plugins stay configured as the stack has them: a disguised address could be anyone's.
-        state = State((bench.state.providers[resource.provider], resource))
-        outlook = Outlook(
-            replace(bench, state=state), self.outlook.package, self.outlook.version, self.options
+        state = State((sources.state.providers[resource.provider], resource))
+        ahead = ForecastEvidence(
+            replace(sources, state=state), self.ahead.package, self.ahead.version, self.options
         )
-        if outlook.errors:
-            raise outlook.errors[0]
-        return _Disguised(resource, outlook.trials[self.urn], disguise, 1)
+        if ahead.errors:
+            raise ahead.errors[0]
+        return _Anonymized(resource, ahead.trials[self.urn], anonymizer, 1)
 
 
 def _said(answer: Answer) -> Iterator[str]:
@@ -199,9 +203,9 @@ def _fault(trial: Trial, quotable: set[str]) -> object:
 
 
 def _assembled(
-    outlook: Outlook, found: Sequence[_Disguised], left_out: Sequence[LeftOut]
+    ahead: ForecastEvidence, found: Sequence[_Anonymized], left_out: Sequence[LeftOut]
 ) -> tuple[Bundle, State]:
-    stored = outlook.bench.state
+    stored = ahead.sources.state
     providers: dict[str, Resource] = {}
     omitted: set[str] = set()
     for item in found:
@@ -227,14 +231,14 @@ def _assembled(
     base = found[0].trial.new.parameterization
     cli = re.match(r"v?(\d+\.\d+\.\d+)", stored.written_by)
     bundle = Bundle(
-        provider=outlook.package,
-        version=outlook.version,
+        provider=ahead.package,
+        version=ahead.version,
         plugin=f"{base.plugin} {base.version}" if base else None,
         pulumi=cli[1] if cli else "",
-        cases=tuple(_case(item, outlook.bench.redactor, redactor) for item in found),
+        cases=tuple(_case(item, ahead.sources.redactor, redactor) for item in found),
         left_out=tuple(left_out),
-        kept_values=tuple(sorted({text for item in found for text in item.disguise.kept})),
-        kept_keys=tuple(sorted({key for item in found for key in item.disguise.keys})),
+        kept_values=tuple(sorted({text for item in found for text in item.anonymizer.kept})),
+        kept_keys=tuple(sorted({key for item in found for key in item.anonymizer.keys})),
         omitted_config=tuple(sorted(omitted)),
     )
     return bundle, state
@@ -261,7 +265,7 @@ def _bare_provider(original: Resource, release: Release, number: int) -> Resourc
     return Resource(f"{_PREFIX}{token}::provider{number}", token, config, config, fields)
 
 
-def _case(item: _Disguised, secrets: Redactor, redactor: Redactor) -> BundleCase:
+def _case(item: _Anonymized, secrets: Redactor, redactor: Redactor) -> BundleCase:
     resource, trial = item.resource, item.trial
 
     def shown(answer: Answer) -> PluginAnswer:

@@ -130,7 +130,7 @@ def test_an_input_with_no_place_voids_the_experiment(properties):
 
     stored = part("a", {"value": "payload"}, {"value": "payload", "note": ""})
     trial = pipeline(plugin, properties=properties).run(stored)
-    assert (trial.candidate, trial.homeless, trial.void) == (None, (("value",),), True)
+    assert (trial.candidate, trial.unmapped_inputs, trial.void) == (None, (("value",),), True)
 
 
 def versioned(marker, **outputs):

@@ -20,10 +20,12 @@ from assistant.model.report import (
     Upgrade,
     stored_urn,
 )
-from assistant.model.source import source_of
 from assistant.model.state import Resource, digest
 from assistant.model.urn import package_of
-from assistant.repairs.code_edits import Need, merged, needs_of, pin
+from assistant.program.needs import Need, merged, needs_of, pin
+from assistant.program.source import source_of
+from assistant.workflows.forecast.evidence import ForecastEvidence
+from assistant.workflows.forecast.sources import StateAndPlugins, is_sealed, open_sources
 from assistant.workflows.options import (
     Options,
     Progress,
@@ -32,8 +34,6 @@ from assistant.workflows.options import (
     parse_release,
     paths,
 )
-from assistant.workflows.outlook import Outlook
-from assistant.workflows.workbench import Bench, is_sealed, open_bench
 
 _NOT_ASKED: Final = "the plugins could not be questioned"
 
@@ -53,8 +53,8 @@ def forecast(
     """
     package, version = named_release(release)
     options = Options(old_versions(from_version), paths(recipes))
-    with open_bench(source, progress) as bench:
-        return Report(stacks=(forecasted(bench, package, version, options),))
+    with open_sources(source, progress) as sources:
+        return Report(stacks=(forecasted(sources, package, version, options),))
 
 
 def named_release(text: str) -> tuple[str, str]:
@@ -64,58 +64,62 @@ def named_release(text: str) -> tuple[str, str]:
     return package, version
 
 
-def forecasted(bench: Bench, package: str, version: str, options: Options) -> StackReport:
-    bench.progress(f"Questioning the plugins about {package} {version}")
-    return report_of(Outlook(bench, package, version, options))
+def forecasted(
+    sources: StateAndPlugins, package: str, version: str, options: Options
+) -> StackReport:
+    sources.progress(f"Questioning the plugins about {package} {version}")
+    return report_of(ForecastEvidence(sources, package, version, options))
 
 
-def unaffected(bench: Bench, package: str, version: str) -> StackReport | None:
+def unaffected(sources: StateAndPlugins, package: str, version: str) -> StackReport | None:
     """Among many stacks, one that does not use the provider is no mistake."""
     if any(
-        package_of(entry.type) == package for entry in bench.state.resources if entry.is_managed
+        package_of(entry.type) == package for entry in sources.state.resources if entry.is_managed
     ):
         return None
     empty = Forecast(provider=package, version=version)
-    return StackReport(stack=bench.stack, project=bench.project, complete=True, forecast=empty)
+    return StackReport(stack=sources.stack, project=sources.project, complete=True, forecast=empty)
 
 
 @dataclass(frozen=True)
-class _Fate:
+class _ResourceResult:
     resource: Resource
     forecast: ResourceForecast
     finding: Finding | None
     needs: Sequence[Need]
 
 
-def report_of(outlook: Outlook) -> StackReport:
-    bench = outlook.bench
-    diagnosed = {stored_urn(f): f for f in diagnose(outlook.evidence)}
-    repairs = {repair.urn: repair.op_after for repair in outlook.selection.repairs}
-    fates = [
-        _fate(outlook, entry, diagnosed.pop(entry.urn, None), repairs.get(entry.urn))
-        for entry in outlook.resources
+def report_of(ahead: ForecastEvidence) -> StackReport:
+    sources = ahead.sources
+    diagnosed = {stored_urn(f): f for f in diagnose(ahead.evidence)}
+    repairs = {repair.urn: repair.op_after for repair in ahead.selection.repairs}
+    results = [
+        _resource_result(ahead, entry, diagnosed.pop(entry.urn, None), repairs.get(entry.urn))
+        for entry in ahead.resources
     ]
-    findings = [*diagnosed.values(), *(fate.finding for fate in fates if fate.finding)]
-    olds = {target.old.version for target in outlook.targets.values()}
-    issues = {i.id: i for entry in outlook.resources for i in _known_issues(outlook, entry)}
+    findings = [*diagnosed.values(), *(result.finding for result in results if result.finding)]
+    olds = {target.old.version for target in ahead.targets.values()}
+    issues = {i.id: i for entry in ahead.resources for i in _known_issues(ahead, entry)}
     return StackReport(
-        stack=bench.stack,
-        project=bench.project,
-        complete=not outlook.errors,
-        errors=tuple(map(Problem.of, outlook.errors)),
+        stack=sources.stack,
+        project=sources.project,
+        complete=not ahead.errors,
+        errors=tuple(map(Problem.of, ahead.errors)),
         findings=tuple(sorted(findings, key=lambda finding: finding.urn)),
-        warnings=tuple(_warnings(outlook, fates)),
+        warnings=tuple(_warnings(ahead, results)),
         upgrades=tuple(
-            Upgrade(provider=outlook.package, old=old, new=outlook.version)
-            for old in sorted(olds - {outlook.version}, key=version_key)
+            Upgrade(provider=ahead.package, old=old, new=ahead.version)
+            for old in sorted(olds - {ahead.version}, key=version_key)
         ),
-        quiet=sum(fate.finding is None for fate in fates),
+        quiet=sum(result.finding is None for result in results),
         forecast=Forecast(
-            provider=outlook.package,
-            version=outlook.version,
-            basis=_basis(outlook),
-            resources=tuple(fate.forecast for fate in fates),
-            code_edits=merged(((f.resource, n) for f in fates for n in f.needs), bench.redactor),
+            provider=ahead.package,
+            version=ahead.version,
+            basis=_basis(ahead),
+            resources=tuple(result.forecast for result in results),
+            code_edits=merged(
+                ((f.resource, n) for f in results for n in f.needs), sources.redactor
+            ),
             known_issues=tuple(
                 Notice(id=i.id, summary=i.summary, fixed=i.fixed, link=i.link)
                 for i in issues.values()
@@ -124,12 +128,14 @@ def report_of(outlook: Outlook) -> StackReport:
     )
 
 
-def _fate(outlook: Outlook, entry: Resource, finding: Finding | None, after: str | None) -> _Fate:
-    needs = _needs(outlook, entry, finding)
+def _resource_result(
+    ahead: ForecastEvidence, entry: Resource, finding: Finding | None, after: str | None
+) -> _ResourceResult:
+    needs = _needs(ahead, entry, finding)
     edits = [need for need in needs if need.certain]
-    trial = outlook.trials.get(entry.urn)
+    trial = ahead.trials.get(entry.urn)
     if trial is None:
-        finding = _inferred(outlook, entry)
+        finding = _inferred(ahead, entry)
     elif finding:
         # Its notes are about a preview, and there was none.
         changed = {"notes": (), "op_after_repair": after}
@@ -138,7 +144,7 @@ def _fate(outlook: Outlook, entry: Resource, finding: Finding | None, after: str
         finding = finding.model_copy(update=changed)
     elif trial.void:
         finding = _finding(entry, "error", "unexplained", "the plugin cannot read this state")
-    elif harm := trial.unseen_harm:
+    elif harm := trial.quiet_recipe:
         finding = _finding(entry, "same", "churn", f"it is quiet in the preview, but {harm.reason}")
         repair = (Remedy(kind="repair", summary="Run `assistant repair`."),) if after else ()
         finding = finding.model_copy(update={"remedies": repair, "op_after_repair": after})
@@ -146,7 +152,7 @@ def _fate(outlook: Outlook, entry: Resource, finding: Finding | None, after: str
         finding = _finding(entry, "same", "provider-change", "the program needs an edit")
     if finding and edits:
         finding = _with_edits(finding, edits)
-    verdict, reason = _verdict(outlook, entry, finding, edits, after)
+    verdict, reason = _verdict(ahead, entry, finding, edits, after)
     known = trial is not None and not trial.void
     result = ResourceForecast(
         urn=entry.urn,
@@ -157,19 +163,19 @@ def _fate(outlook: Outlook, entry: Resource, finding: Finding | None, after: str
         reason=reason,
         source=source_of(entry),
     )
-    return _Fate(entry, result, finding, needs)
+    return _ResourceResult(entry, result, finding, needs)
 
 
-def _needs(outlook: Outlook, entry: Resource, finding: Finding | None) -> list[Need]:
-    target, trial = outlook.targets[entry.urn], outlook.trials.get(entry.urn)
+def _needs(ahead: ForecastEvidence, entry: Resource, finding: Finding | None) -> list[Need]:
+    target, trial = ahead.targets[entry.urn], ahead.trials.get(entry.urn)
     if not target.bumped:
         return []
     needs = needs_of(
         entry,
-        outlook.types[entry.urn],
-        outlook.recipes_for(entry),
-        outlook.laboratory.schema(target.old),
-        outlook.laboratory.schema(target.new),
+        ahead.types[entry.urn],
+        ahead.recipes_for(entry),
+        ahead.runner.schema(target.old),
+        ahead.runner.schema(target.new),
         trial,
     )
     for item in finding.properties if finding and trial else ():
@@ -180,7 +186,7 @@ def _needs(outlook: Outlook, entry: Resource, finding: Finding | None) -> list[N
 
 
 def _verdict(
-    outlook: Outlook,
+    ahead: ForecastEvidence,
     entry: Resource,
     finding: Finding | None,
     edits: Sequence[Need],
@@ -188,11 +194,11 @@ def _verdict(
 ) -> tuple[str, str]:
     if finding is None:
         return "quiet", ""
-    trial = outlook.trials.get(entry.urn)
+    trial = ahead.trials.get(entry.urn)
     kinds = {need.kind for need in edits}
-    if trial is None or not outlook.judged(entry.urn) or "removed-type" in kinds:
+    if trial is None or not ahead.judged(entry.urn) or "removed-type" in kinds:
         return "person", finding.reason or (trial and trial.refusal) or "its type is gone"
-    if outlook.targets[entry.urn].entry.reference in outlook.replaced_providers:
+    if ahead.targets[entry.urn].entry.reference in ahead.replaced_providers:
         return "person", "the new release replaces the provider, and with it every resource"
     if trial.void:
         if kinds & {"removed-input", "required-input", "reshaped-input"}:
@@ -202,24 +208,24 @@ def _verdict(
     left = trial.outcome
     for item in finding.properties:
         if item.path not in pinned and (after is None or left.shows(parse_path(item.path))):
-            refusal = outlook.selection.refusals.get(entry.urn)
+            refusal = ahead.selection.refusals.get(entry.urn)
             no_repair = item.cause == "churn" and refusal
             return "person", f"no repair is offered: {refusal}" if no_repair else item.reason
-    if after is None and (trial.unseen_harm or (finding.op != "same" and not pinned)):
-        return "person", outlook.selection.refusals.get(entry.urn) or finding.reason
+    if after is None and (trial.quiet_recipe or (finding.op != "same" and not pinned)):
+        return "person", ahead.selection.refusals.get(entry.urn) or finding.reason
     if edits:
         return "code-edit", "it needs a state repair too" if after else ""
     return "repairable", finding.reason if finding.op == "same" else ""
 
 
-def _known_issues(outlook: Outlook, entry: Resource) -> list[KnownIssue]:
-    release = outlook.targets[entry.urn].new
-    return [issue for issue in outlook.data.known_issues if issue.covers(entry.type, release)]
+def _known_issues(ahead: ForecastEvidence, entry: Resource) -> list[KnownIssue]:
+    release = ahead.targets[entry.urn].new
+    return [issue for issue in ahead.data.known_issues if issue.covers(entry.type, release)]
 
 
-def _inferred(outlook: Outlook, entry: Resource) -> Finding:
+def _inferred(ahead: ForecastEvidence, entry: Resource) -> Finding:
     """A known issue makes a resource a suspect. Only a plugin could clear or convict it."""
-    issue = next((i for i in _known_issues(outlook, entry) if i.symptom == "churn"), None)
+    issue = next((i for i in _known_issues(ahead, entry) if i.symptom == "churn"), None)
     reason = f"{_NOT_ASKED}; a known issue may apply" if issue else _NOT_ASKED
     return _finding(entry, "error", "unexplained", reason)
 
@@ -243,42 +249,42 @@ def _with_edits(finding: Finding, edits: Sequence[Need]) -> Finding:
     return finding.model_copy(update={"remedies": (remedy, *others)})
 
 
-def _has_schema(outlook: Outlook) -> bool:
-    releases = {target.new for target in outlook.targets.values()}
-    return all(outlook.laboratory.schema(release).tokens for release in releases)
+def _has_schema(ahead: ForecastEvidence) -> bool:
+    releases = {target.new for target in ahead.targets.values()}
+    return all(ahead.runner.schema(release).tokens for release in releases)
 
 
-def _basis(outlook: Outlook) -> str:
-    if len(outlook.trials) == len(outlook.targets):
+def _basis(ahead: ForecastEvidence) -> str:
+    if len(ahead.trials) == len(ahead.targets):
         return "plugins"
-    return "schemas" if _has_schema(outlook) else "known-issues"
+    return "schemas" if _has_schema(ahead) else "known-issues"
 
 
-def _warnings(outlook: Outlook, fates: Sequence[_Fate]) -> Iterator[str]:
-    release, state = f"{outlook.package} {outlook.version}", outlook.bench.state
-    olds = {version_key(target.old.version) for target in outlook.targets.values()}
-    basis = _basis(outlook)
-    if not any(target.bumped for target in outlook.targets.values()):
+def _warnings(ahead: ForecastEvidence, results: Sequence[_ResourceResult]) -> Iterator[str]:
+    release, state = f"{ahead.package} {ahead.version}", ahead.sources.state
+    olds = {version_key(target.old.version) for target in ahead.targets.values()}
+    basis = _basis(ahead)
+    if not any(target.bumped for target in ahead.targets.values()):
         yield f"State already names {release}. If another version wrote it, name it with `--from`."
     elif basis != "plugins":
         sources = "schemas, recipes" if basis == "schemas" else "recipes"
         yield f"This forecast falls back on {sources} and known issues, and clears no resource."
-    elif not _has_schema(outlook):
+    elif not _has_schema(ahead):
         yield (
             f"The plugin {release} embeds no schema, so the code edits come from recipes "
             "and from its answers, and may not be all."
         )
-    if retired := ", ".join(f"`{key}`" for key in sorted(outlook.retired_config)):
+    if retired := ", ".join(f"`{key}`" for key in sorted(ahead.retired_config)):
         yield f"{release} has no provider config {retired}. Remove those that you set."
-    if max(olds) > version_key(outlook.version):
+    if max(olds) > version_key(ahead.version):
         yield "This is a downgrade, for which no repair is offered."
-    if sealed := sum(is_sealed([e.inputs, e.outputs]) for e in outlook.resources):
+    if sealed := sum(is_sealed([e.inputs, e.outputs]) for e in ahead.resources):
         yield (
             f"{sealed} resource(s) hold encrypted secrets, for which the plugins got a "
             "placeholder. A change that depends on a secret's content is not seen."
         )
     if count := state.pending_operations:
         yield f"The stack has {count} pending operation(s), which block a repair."
-    changing = {f.resource.urn for f in fates if f.forecast.op in ("update", "replace")}
+    changing = {f.resource.urn for f in results if f.forecast.op in ("update", "replace")}
     if followers := {urn for root in changing for urn in state.dependents.get(root, ())} - changing:
         yield f"{len(followers)} other resource(s) depend on those that change, and may follow."

@@ -12,10 +12,10 @@ from typing import Final
 
 import yaml
 
-from assistant.engine.project import Project
 from assistant.model.errors import InputError
 from assistant.model.release import Release, version_key
 from assistant.model.urn import package_of
+from assistant.program.project import Project
 
 _SPECIFIERS: Final = r"(?:[ \t,]*[<>=!~]+[ \t]*[\w.*+-]+)*"
 _PYTHON_LOCKS: Final = {"uv.lock": "uv", "poetry.lock": "poetry"}

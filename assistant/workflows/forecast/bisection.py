@@ -20,7 +20,9 @@ from assistant.model.urn import name_of
 from assistant.model.values import Properties, Value, opened
 from assistant.plugins import releases
 from assistant.repairs.rewrite import rewrite
-from assistant.workflows.forecasting import report_of
+from assistant.workflows.forecast.evidence import ForecastEvidence
+from assistant.workflows.forecast.report import report_of
+from assistant.workflows.forecast.sources import StateAndPlugins, open_sources
 from assistant.workflows.options import (
     Options,
     Progress,
@@ -29,8 +31,6 @@ from assistant.workflows.options import (
     parse_release,
     paths,
 )
-from assistant.workflows.outlook import Outlook
-from assistant.workflows.workbench import Bench, open_bench
 
 
 @dataclass(frozen=True)
@@ -90,22 +90,22 @@ def bisect(
     the step in `expect`. `resources` are names or URNs.
     """
     question = Question.of(provider, versions, resources, edit or {}, expect)
-    with open_bench(source, progress) as bench:
-        return bisected(bench, question, Options(old_versions(from_version), paths(recipes)))
+    with open_sources(source, progress) as sources:
+        return bisected(sources, question, Options(old_versions(from_version), paths(recipes)))
 
 
-def bisected(bench: Bench, question: Question, options: Options) -> Bisection:
-    chosen = _chosen(bench.users(question.package), question)
-    olds = {bench.release_of(entry, options) for entry in chosen}
+def bisected(sources: StateAndPlugins, question: Question, options: Options) -> Bisection:
+    chosen = _chosen(sources.users(question.package), question)
+    olds = {sources.release_of(entry, options) for entry in chosen}
     current = min(olds, key=lambda release: version_key(release.version))
-    versions, cheap, warnings = _candidates(bench, question, current)
-    prober = _Prober(bench, question, options, frozenset(entry.urn for entry in chosen), olds)
+    versions, cheap, warnings = _candidates(sources, question, current)
+    prober = _Prober(sources, question, options, frozenset(entry.urn for entry in chosen), olds)
     probes = explore(versions, cheap, prober.probe)
     ranges = bad_ranges(probes)
     advice = {(r.kind, r.version): r for r in _advice(prober, current, probes, ranges)}
     edited = ", ".join(f"`{format_path(path)}`" for path in question.edit)
     return Bisection(
-        stack=bench.stack,
+        stack=sources.stack,
         provider=question.package,
         current=current.version,
         symptom=f"an edit of {edited} gets another step than `{question.expect}`"
@@ -132,16 +132,16 @@ def _chosen(users: Sequence[Resource], question: Question) -> list[Resource]:
 
 
 def _candidates(
-    bench: Bench, question: Question, current: Release
+    sources: StateAndPlugins, question: Question, current: Release
 ) -> tuple[list[str], list[str], list[str]]:
     """The versions in order, those that must all be tried, and warnings."""
     warnings = []
     cheap = found = list(question.versions)
     if not found:
-        cheap = releases.installed(bench.pool.host, current)
+        cheap = releases.installed(sources.pool.host, current)
         found = [current.version, *cheap]
-        if source := releases.source_for(bench.pool.host, current):
-            bench.progress("Listing the published releases")
+        if source := releases.source_for(sources.pool.host, current):
+            sources.progress("Listing the published releases")
             try:
                 found += releases.published(source)
             except PluginError as error:
@@ -160,34 +160,34 @@ def _candidates(
 
 @dataclass(frozen=True)
 class _Prober:
-    bench: Bench
+    sources: StateAndPlugins
     question: Question
     options: Options
     urns: frozenset[str]
     olds: set[Release]
 
     def probe(self, version: str) -> Probe:
-        self.bench.progress(f"Trying {self.question.package} {version}")
+        self.sources.progress(f"Trying {self.question.package} {version}")
         try:
-            outlook = self._outlook(version)
-            if unjudged := next((urn for urn in outlook.targets if not outlook.judged(urn)), None):
-                trial = outlook.trials.get(unjudged)
-                why = outlook.errors[0].message if outlook.errors else trial and trial.refusal
+            ahead = self._evidence_for(version)
+            if unjudged := next((urn for urn in ahead.targets if not ahead.judged(urn)), None):
+                trial = ahead.trials.get(unjudged)
+                why = ahead.errors[0].message if ahead.errors else trial and trial.refusal
                 summary = why or "the plugin cannot read this state"
                 return Probe(version=version, status="unknown", summary=summary)
-            return self._edited(outlook) if self.question.edit else _bumped(outlook)
+            return self._edited(ahead) if self.question.edit else _bumped(ahead)
         finally:
             self._stop(version)
 
     def leads_to(self, stone: str, goal: str) -> bool:
         """Whether state as repaired for one release is quiet or repairable under a later one."""
         try:
-            selection = self._outlook(stone).selection
-            state = rewrite(self.bench.state, selection.repairs, selection.rebinds, {})
-            urns = selection.urns_after(self.bench.state)
+            selection = self._evidence_for(stone).selection
+            state = rewrite(self.sources.state, selection.repairs, selection.rebinds, {})
+            urns = selection.urns_after(self.sources.state)
             onward = replace(
                 self,
-                bench=replace(self.bench, state=state),
+                sources=replace(self.sources, state=state),
                 options=replace(self.options, written_by={self.question.package: stone}),
                 urns=frozenset(urns.get(urn, urn) for urn in self.urns),
             ).probe(goal)
@@ -195,35 +195,37 @@ class _Prober:
             self._stop(stone)
         return onward.status == "good" or onward.repairable
 
-    def _outlook(self, version: str) -> Outlook:
-        return Outlook(self.bench, self.question.package, version, self.options, self.urns)
+    def _evidence_for(self, version: str) -> ForecastEvidence:
+        return ForecastEvidence(
+            self.sources, self.question.package, version, self.options, self.urns
+        )
 
     def _stop(self, version: str) -> None:
         for release in {old.at(version) for old in self.olds} - self.olds:
-            self.bench.pool.stop(release)
+            self.sources.pool.stop(release)
 
-    def _edited(self, outlook: Outlook) -> Probe:
-        answers = {urn: self._ask(outlook, urn) for urn in outlook.targets}
-        version, expected = outlook.version, self.question.expect
+    def _edited(self, ahead: ForecastEvidence) -> Probe:
+        answers = {urn: self._ask(ahead, urn) for urn in ahead.targets}
+        version, expected = ahead.version, self.question.expect
         for answer in answers.values():
             if answer.error is not None or answer.op == "same":
-                said = self.bench.redactor.message(answer.error or "the plugin sees no change")
+                said = self.sources.redactor.message(answer.error or "the plugin sees no change")
                 return Probe(version=version, status="unknown", summary=said)
         wrong = [urn for urn, answer in answers.items() if answer.op != expected]
         if not wrong:
             return Probe(version=version, status="good", summary=expected)
         return Probe(version=version, status="bad", summary=answers[wrong[0]].op, urns=tuple(wrong))
 
-    def _ask(self, outlook: Outlook, urn: str) -> Answer:
-        trial, target = outlook.trials[urn], outlook.targets[urn]
+    def _ask(self, ahead: ForecastEvidence, urn: str) -> Answer:
+        trial, target = ahead.trials[urn], ahead.targets[urn]
         if trial.void:
             return Answer(error=trial.refusal or "the deployed inputs do not fit this release")
-        if trial.outcome.op in ("error", "replace") or outlook.replaced_providers:
+        if trial.outcome.op in ("error", "replace") or ahead.replaced_providers:
             return Answer(error="the resource fails or is replaced even without the edit")
-        stored = replace(self.bench.state.by_urn[urn], urn=trial.carried.urn, type=trial.new_type)
+        stored = replace(self.sources.state.by_urn[urn], urn=trial.carried.urn, type=trial.new_type)
         resource = trial.candidate.resource if trial.candidate else stored
         inputs = _with_edit(trial.deployed, self.question.edit)
-        answer = self.bench.pool.provider(target.new, target.entry).ask(resource, inputs)
+        answer = self.sources.pool.provider(target.new, target.entry).ask(resource, inputs)
         # Some other difference must not pass for the edit's step.
         seen = answer.error is not None or any(answer.shows(p) for p in (*self.question.edit, ()))
         return answer if seen else Answer()
@@ -245,20 +247,20 @@ def _with_edit(inputs: Properties, edit: Mapping[Path, Value]) -> Properties:
     return inputs
 
 
-def _bumped(outlook: Outlook) -> Probe:
-    report = report_of(outlook)
+def _bumped(ahead: ForecastEvidence) -> Probe:
+    report = report_of(ahead)
     assert report.forecast
     before = {stored_urn(f) for f in report.findings if f.causes == ("pre-existing",)}
     before -= {site.urn for e in report.forecast.code_edits if e.certain for site in e.sites}
     hit = [r for r in report.forecast.resources if r.verdict != "quiet" and r.urn not in before]
     if not hit:
         summary = "nothing beyond what differed before" if before else "quiet"
-        return Probe(version=outlook.version, status="good", summary=summary)
+        return Probe(version=ahead.version, status="good", summary=summary)
     steps = sorted(r.op if r.op not in (None, "same") else "code edit or review" for r in hit)
     tally = ", ".join(f"{len(list(run))} {step}" for step, run in groupby(steps))
     repairable = all(resource.verdict == "repairable" for resource in hit)
     return Probe(
-        version=outlook.version,
+        version=ahead.version,
         status="bad",
         summary=f"{tally}; repairable" if repairable else tally,
         repairable=repairable,

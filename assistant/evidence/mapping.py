@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from assistant.diagnosis.renames import named_by_user, pair
-from assistant.diagnosis.targets import find_targets
+from assistant.evidence.renames import named_by_user, pair
+from assistant.evidence.targets import find_targets
 from assistant.model.evidence import Pairing, Target
 from assistant.model.preview import Preview, Step
 from assistant.model.recipe import Recipe
@@ -18,7 +18,7 @@ from assistant.workflows.options import Options
 
 
 @dataclass(frozen=True)
-class Intent:
+class ResourceMapping:
     targets: Mapping[str, Target] = field(default_factory=dict)
     pairing: Pairing = field(default_factory=Pairing)
     program_urns: Mapping[str, str] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class IntentReader:
                 self.later[urn] = replace(step, op="same") if step.op == "create" else step
                 self.later_creates.pop(urn, None)
 
-    def read(self) -> Intent:
+    def read(self) -> ResourceMapping:
         seen = {urn: self.preview.step_for(urn) or self.later.get(urn) for urn in self.state.by_urn}
         steps = {urn: step for urn, step in seen.items() if step}
         creates = {s.urn: s for found in self.preview.creates.values() for s in found}
@@ -89,7 +89,7 @@ class IntentReader:
         kept = {urn: targets[urn] for urn in steps if urn in targets and not steps[urn].new}
         presumed = self._presumed_types(steps, program_urns, final)
         program_urns = new_urns(self.state, presumed) | program_urns
-        return Intent(kept | final, pairing, program_urns, steps)
+        return ResourceMapping(kept | final, pairing, program_urns, steps)
 
     def _targets(self, steps: Mapping[str, Step], wanted: Sequence[Resource]) -> dict[str, Target]:
         preview = self.preview
@@ -138,17 +138,17 @@ class IntentReader:
         self, steps: Mapping[str, Step], known: Mapping[str, str], targets: Mapping[str, Target]
     ) -> dict[str, str]:
         """An unreached resource is taken to go as its peers did. A rehearsal tests that."""
-        fates: dict[str, Counter[str]] = {}
+        results: dict[str, Counter[str]] = {}
         for urn, entry in self.state.by_urn.items():
             if urn in known or (urn in steps and steps[urn].new):
-                fates.setdefault(entry.type, Counter())[Urn.parse(known.get(urn, urn)).type] += 1
+                results.setdefault(entry.type, Counter())[Urn.parse(known.get(urn, urn)).type] += 1
         presumed = {}
         for urn, target in targets.items():
             entry = self.state.by_urn[urn]
             if urn in steps or urn in known or not target.bumped:
                 continue
-            if entry.type in fates:
-                presumed[urn] = fates[entry.type].most_common(1)[0][0]
+            if entry.type in results:
+                presumed[urn] = results[entry.type].most_common(1)[0][0]
             elif (schema := self.schema_of(target.new)).resource(entry.type) is None:
                 successors = self._successors(entry, targets, schema.tokens)
                 presumed[urn] = successors[0] if len(successors) == 1 else entry.type

@@ -26,7 +26,7 @@ from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.model.values import Properties, mark_secrets, without_defaults
 from assistant.plugins.provider import Provider
-from assistant.repairs.oracle import baseline_of
+from assistant.repairs.questions import baseline_of
 from assistant.workflows.experiments import in_parallel
 from assistant.workflows.options import Progress, StrPath, old_versions
 from assistant.workflows.session import Session, open_session

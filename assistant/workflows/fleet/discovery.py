@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Final
 
 from assistant.engine.cli import StackHandle, open_workspace, stack_names
-from assistant.engine.project import PROJECT_FILES, Project
 from assistant.model.errors import AssistantError, StackNotFoundError
 from assistant.model.patterns import is_pattern, names_stack
 from assistant.model.report import stack_label
+from assistant.program.project import PROJECT_FILES, Project
 
 _NOT_SEARCHED: Final = frozenset({"node_modules", "site-packages", "__pycache__"})
 

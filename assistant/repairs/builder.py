@@ -19,19 +19,19 @@ from assistant.repairs.edits import apply_edit
 from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import with_live_read
-from assistant.repairs.oracle import Oracle, baseline_of, unseen_inputs
+from assistant.repairs.questions import Plugin, baseline_of, unseen_inputs
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
 
 
 @dataclass
-class Pipeline:
+class RepairBuilder:
     """Takes resources from one release to another. Safe to share between threads."""
 
     old: Release
     new: Release
-    old_plugin: Oracle
-    new_plugin: Oracle
+    old_plugin: Plugin
+    new_plugin: Plugin
     schema: PackageSchema
     recipes: Sequence[Recipe] = ()
     redactor: Redactor = field(default_factory=Redactor)
@@ -56,7 +56,7 @@ class Pipeline:
         resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
         schema = self.schema.resource(new_type)
         carried, given, refusal = self._carried(resource, recipes, schema)
-        deployed, homeless = deployed_inputs(carried, schema)
+        deployed, unmapped_inputs = deployed_inputs(carried, schema)
         bump = self.new_plugin.ask(resource, deployed)
         if bump.rejected_inputs and given:
             # Check also reads the stored inputs, and may fail on their old shape alone.
@@ -71,7 +71,7 @@ class Pipeline:
             bump,
             carried,
             deployed,
-            homeless,
+            unmapped_inputs,
             recipes=recipes,
             carrying=tuple(given),
         )
@@ -124,8 +124,8 @@ class Pipeline:
                 f"{self.old} cannot read this state either ({said(trial.baseline.error)}); "
                 "if another version wrote it, name that one with --from"
             )
-        if trial.homeless:
-            return _no_place(trial.homeless, self.new)
+        if trial.unmapped_inputs:
+            return _no_place(trial.unmapped_inputs, self.new)
         if trial.bump.unanswered:
             return f"{self.new} gave no answer: {said(trial.bump.error or '')}"
         if trial.bump.rejected_inputs:
@@ -150,7 +150,7 @@ class Pipeline:
             trial = result.added_to(trial)
             best = best if self.recipes_only and not best.edits else result.candidate
         if search.schema is None and (unseen := self._unseen_inputs(search, best)):
-            return replace(trial, homeless=unseen, refusal=_no_place(unseen, self.new))
+            return replace(trial, unmapped_inputs=unseen, refusal=_no_place(unseen, self.new))
         if fine:
             return trial
         if refusal := trial.live_problem or self._objection(search, best):

@@ -10,44 +10,44 @@ from assistant.model.evidence import Evidence, Pairing, Target
 from assistant.model.preview import Preview, Step
 from assistant.model.recipe import Recipe, by_type
 from assistant.model.state import Resource
+from assistant.proof.selection import Selection, select
 from assistant.repairs.retype import new_urns
-from assistant.repairs.selection import Selection, select
-from assistant.workflows.experiments import Laboratory
+from assistant.workflows.experiments import ExperimentRunner
+from assistant.workflows.forecast.sources import StateAndPlugins
 from assistant.workflows.options import Options
-from assistant.workflows.workbench import Bench
 
 
-class Outlook:
+class ForecastEvidence:
     def __init__(
         self,
-        bench: Bench,
+        sources: StateAndPlugins,
         package: str,
         version: str,
         options: Options,
         only: Collection[str] | None = None,
     ) -> None:
-        self.bench, self.package, self.version = bench, package, version
-        targets = bench.targets(package, version, options)
+        self.sources, self.package, self.version = sources, package, version
+        targets = sources.targets(package, version, options)
         self.targets = {urn: t for urn, t in targets.items() if only is None or urn in only}
-        self.resources = [bench.state.by_urn[urn] for urn in self.targets]
+        self.resources = [sources.state.by_urn[urn] for urn in self.targets]
         self.data = load_recipes({package}, options.recipes)
         self._recipes_by_type = by_type(self.data.recipes)
-        self.laboratory = Laboratory(
-            bench.pool, bench.redactor, self.data.recipes, options, bench.other_configs
+        self.runner = ExperimentRunner(
+            sources.pool, sources.redactor, self.data.recipes, options, sources.other_configs
         )
         self.types = {entry.urn: self._new_type(entry) for entry in self.resources}
         self._unaliased = {entry.urn for entry in self.resources if self._lacks_alias(entry)}
-        self.trials = self.laboratory.run(
+        self.trials = self.runner.run(
             [
                 (e, self.targets[e.urn], self.types[e.urn], e.urn in self._unaliased)
                 for e in self.resources
             ]
         )
-        self.replaced_providers = self.laboratory.replaced_by_version(self.targets.values())
+        self.replaced_providers = self.runner.replaced_by_version(self.targets.values())
 
     @property
     def errors(self) -> list[PluginError]:
-        errors = list(self.laboratory.errors.values())
+        errors = list(self.runner.errors.values())
         if not errors and len(self.trials) < len(self.targets):
             return [PluginError(f"The plugin {self.package} {self.version} cannot be questioned")]
         return errors
@@ -56,7 +56,7 @@ class Outlook:
     def retired_config(self) -> set[str]:
         """Stored provider settings that the new release does not know."""
         started = (self.targets[urn] for urn in self.trials)
-        return {key for t in started for key in self.bench.pool.provider(t.new, t.entry).retired}
+        return {key for t in started for key in self.sources.pool.provider(t.new, t.entry).retired}
 
     def recipes_for(self, entry: Resource) -> list[Recipe]:
         target = self.targets[entry.urn]
@@ -71,17 +71,17 @@ class Outlook:
     @cached_property
     def selection(self) -> Selection:
         return select(
-            self._unselected, self.bench.state, {}, unsafe_providers=self.replaced_providers
+            self._unselected, self.sources.state, {}, unsafe_providers=self.replaced_providers
         )
 
     @cached_property
     def evidence(self) -> Evidence:
-        repaired = self.selection.urns_after(self.bench.state)
+        repaired = self.selection.urns_after(self.sources.state)
         return replace(self._unselected, repaired=repaired, refusals=self.selection.refusals)
 
     @cached_property
     def _unselected(self) -> Evidence:
-        state = self.bench.state
+        state = self.sources.state
         retyped = {e.urn: self.types[e.urn] for e in self.resources if self.types[e.urn] != e.type}
         urns = new_urns(state, retyped)
         targets = {
@@ -91,7 +91,7 @@ class Outlook:
         return Evidence(
             Preview(self._forced_steps(targets)),
             state,
-            self.bench.redactor,
+            self.sources.redactor,
             targets=targets,
             trials=self.trials,
             pairing=Pairing({urn: urns[urn] for urn in self._unaliased}),
@@ -119,7 +119,7 @@ class Outlook:
 
     def _new_type(self, entry: Resource) -> str:
         target = self.targets[entry.urn]
-        schema = self.laboratory.schema(target.new) if target.bumped else None
+        schema = self.runner.schema(target.new) if target.bumped else None
         if schema is None or schema.resource(entry.type):
             return entry.type
         recipes = [r for r in self.data.recipes if r.covers(entry.type, target.old, target.new)]
@@ -132,6 +132,6 @@ class Outlook:
         """An SDK sends the aliases that its schema declares. Without a schema, that is presumed."""
         if self.types[entry.urn] == entry.type:
             return False
-        schema = self.laboratory.schema(self.targets[entry.urn].new)
+        schema = self.runner.schema(self.targets[entry.urn].new)
         successor = schema.resource(self.types[entry.urn])
         return successor is not None and entry.type not in successor.aliases

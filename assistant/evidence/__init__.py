@@ -1,0 +1,1 @@
+"""Puts state, a preview and the plugins' answers together. No I/O happens here."""

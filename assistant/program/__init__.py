@@ -1,0 +1,1 @@
+"""The user's project and code. It returns rewrites, and never writes."""

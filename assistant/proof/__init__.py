@@ -1,0 +1,1 @@
+"""The safety decisions: what may be repaired, and whether a preview bears that out. No I/O."""

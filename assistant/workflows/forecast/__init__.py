@@ -1,0 +1,1 @@
+"""Looking ahead to a release, without the program: forecast, bisect and bundle."""
