@@ -7,9 +7,9 @@ from pathlib import Path
 from assistant.cli.terminal import Terminal
 from assistant.diagnosis.triage import remembered, with_statuses
 from assistant.files.record import load_record, record_lock, save_record
-from assistant.model.drift import DriftSettings
 from assistant.model.errors import AssistantError
 from assistant.model.report import Report, StackReport
+from assistant.model.settings import DriftSettings
 from assistant.reports.notices import notices
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import typer
 
+from assistant.model import report
 from assistant.model.errors import InputError
-from assistant.model.report import CAUSES, DEFAULT_FAIL_ON, HAZARDS
 from assistant.workflows.options import Options, old_versions
 
 
@@ -22,15 +22,8 @@ def as_usage(hint: str | None = None) -> Iterator[None]:
 
 
 def fail_on_words(given: Sequence[str] | None, also: Sequence[str] = ()) -> frozenset[str]:
-    if not given:
-        return DEFAULT_FAIL_ON
-    words = {word.strip() for text in given for word in text.split(",")}
-    if unknown := words - {*CAUSES, *HAZARDS, *also, "none"}:
-        choices = ", ".join([*CAUSES, *HAZARDS, *also, "none"])
-        raise typer.BadParameter(
-            f"{min(unknown)!r} is not one of {choices}", param_hint="--fail-on"
-        )
-    return frozenset(words - {"none"})
+    with as_usage("--fail-on"):
+        return report.fail_on_words(given, also) if given else report.DEFAULT_FAIL_ON
 
 
 def options_from(

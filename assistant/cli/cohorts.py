@@ -30,7 +30,9 @@ def left_out_by_user(terminal: Terminal, plan: Plan) -> list[str]:
         title: Line = [f"Cohort {number} of {len(cohorts)}: ", Code(short_type(first.type))]
         summary = [[f"{count(len(repairs), 'resource')}: {causes.get(first.cohort, 'renamed')}"]]
         terminal.say()
-        terminal.show([Page(title, summary, [Section("Edits", list(edit_entries(repairs)))])])
+        terminal.show(
+            [Page(title, summary, [Section("Edits", list(edit_entries(repairs, plan.report)))])]
+        )
         subject = name_of(first.urn) if len(repairs) == 1 else f"these {len(repairs)}"
         if not terminal.confirm(f"Include {subject} in the repair?", default=True):
             left_out += [repair.urn for repair in repairs]

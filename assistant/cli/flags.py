@@ -50,8 +50,8 @@ FailOn = Annotated[
     typer.Option(
         "--fail-on",
         metavar="WORDS",
-        help="Causes and hazards that give exit 3, separated by commas, or `none`. "
-        "By default, all but `program` and `cascade`.",
+        help="Causes, hazards and steps that give exit 3, separated by commas, or `none`. "
+        "By default, every hazard, and every cause but `program` and `cascade`.",
     ),
 ]
 From = Annotated[

@@ -17,10 +17,12 @@ from assistant.program.manifests import Bump
 from assistant.reports.outline import Code, Line, Page, count
 from assistant.workflows import transaction
 from assistant.workflows.bumping import bump_for, make_bump
+from assistant.workflows.check import report_of
 from assistant.workflows.forecast.report import forecasted
 from assistant.workflows.forecast.sources import sources_of
-from assistant.workflows.investigation import Investigation
 from assistant.workflows.options import Options
+from assistant.workflows.previewed import preview_stack
+from assistant.workflows.rehearsal import prove
 from assistant.workflows.session import Session
 
 
@@ -65,12 +67,12 @@ class Preparation:
 
     def _baseline_has_the_release(self) -> bool:
         """Some languages name a generated package's version only in a preview."""
-        baseline = Investigation(self.session, self.options)
-        used = {target.new for target in baseline.evidence.targets.values()}
+        baseline = prove(preview_stack(self.session, self.options))
+        used = {target.new for target in baseline.evidence.mapping.targets.values()}
         if {r.version for r in used if r.package == self.package} == {self.version}:
             return True
         chapter(self.terminal, "Baseline")
-        stack = baseline.report()
+        stack = report_of(baseline)
         self.terminal.result(Report(stacks=(stack,)))
         if not stack.complete:
             self._ask_to_go_on("The preview fails before the bump")

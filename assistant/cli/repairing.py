@@ -9,14 +9,13 @@ from assistant.cli.fleet import Fleet
 from assistant.cli.terminal import Terminal
 from assistant.model.errors import DeclinedError
 from assistant.model.plan import Plan
-from assistant.model.preview import harm
 from assistant.model.report import Report, StackReport
 from assistant.reports.outline import count
 from assistant.reports.render import pages_of
 from assistant.workflows import transaction
-from assistant.workflows.api import planned
 from assistant.workflows.options import Options
 from assistant.workflows.recipe_draft import RecipeDraft
+from assistant.workflows.repair import planned
 from assistant.workflows.session import Session
 
 
@@ -118,6 +117,4 @@ def _stack_code(stack: StackReport, words: Collection[str], explicit: bool) -> i
         return 3 if any(finding.matches(words) for finding in stack.findings) else 0
     if status != "repaired" or explicit:
         return Report(stacks=(stack,)).exit_code(words)
-    # A pipeline deploys next, so a false replacement that is still there must stop it.
-    unwanted = [f for f in stack.findings if not {*f.causes} <= {"program", "cascade"}]
-    return 3 if any(harm(finding.op) >= harm("replace") for finding in unwanted) else 0
+    return 3 if stack.unsafe_to_deploy else 0

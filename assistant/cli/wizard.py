@@ -15,8 +15,11 @@ from assistant.program.project import Project
 from assistant.reports.outline import Page
 from assistant.reports.repairs import plan_page
 from assistant.workflows import transaction
-from assistant.workflows.investigation import Investigation
+from assistant.workflows.check import report_of
 from assistant.workflows.options import Options
+from assistant.workflows.previewed import blocker, preview_stack
+from assistant.workflows.rehearsal import Proof, prove
+from assistant.workflows.repair import make_plan
 from assistant.workflows.session import Session, open_session
 
 
@@ -67,18 +70,17 @@ class Wizard:
 
     def _check_and_repair(self, session: Session) -> Report:
         chapter(self.terminal, "Check")
-        investigation = Investigation(session, self.options)
-        diagnosis = Report(stacks=(investigation.report(),))
+        proof = prove(preview_stack(session, self.options))
+        diagnosis = Report(stacks=(report_of(proof),))
         self.terminal.result(diagnosis)
-        self._require_the_release(investigation)
-        if investigation.blocker() or not investigation.selection.repairs:
+        self._require_the_release(proof)
+        if blocker(proof.stack) or not proof.selection.repairs:
             self._end_without_repair(diagnosis)
             return diagnosis
         chapter(self.terminal, "Repair")
-        plan = investigation.plan()
+        plan = make_plan(proof)
         if self.asking and (left_out := left_out_by_user(self.terminal, plan)):
-            investigation.settle(left_out)
-            plan = investigation.plan()
+            plan = make_plan(prove(proof.stack, left_out))
             if not plan.repairs:
                 self._show_plan(plan)
                 raise DeclinedError("Nothing is left to repair")
@@ -87,12 +89,12 @@ class Wizard:
         self.terminal.result(report)
         return report
 
-    def _require_the_release(self, investigation: Investigation) -> None:
+    def _require_the_release(self, proof: Proof) -> None:
         """A bump can land in another environment than the one that runs the program."""
         if self.release is None:
             return
         package, version = self.release
-        targets = investigation.evidence.targets.values()
+        targets = proof.evidence.mapping.targets.values()
         used = {target.new.version for target in targets if target.new.package == package}
         if used and version not in used:
             raise InputError(

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import sys
 import time
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from pulumi.runtime.proto import provider_pb2 as protocol
 
 from assistant.model.values import Properties
 from assistant.plugins.wire import from_struct, to_struct
+from assistant.system.launcher import write_launcher
 
 
 class ProviderError(Exception):
@@ -153,11 +153,4 @@ def install(pulumi_home: Path, name: str, version: str, *python_arguments: str) 
     folder = pulumi_home / "plugins" / f"resource-{name}-v{version}"
     folder.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-P", *python_arguments, version]
-    if sys.platform == "win32":
-        quoted = " ".join(f'"{part}"' for part in command)
-        (folder / f"pulumi-resource-{name}.cmd").write_text(f"@{quoted} %*\n")
-        return
-    launcher = folder / f"pulumi-resource-{name}"
-    launcher.unlink(missing_ok=True)
-    launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
-    launcher.chmod(0o755)
+    write_launcher(folder / f"pulumi-resource-{name}", command)

@@ -5,22 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final
 
-from assistant.model.evidence import Evidence, Target, Trial
-from assistant.model.paths import Path, look_up, parse_path, touches
-from assistant.model.preview import Changes, Failure, Step
+from assistant.model.comparison import Likeness, compare, differences, is_rearranged
+from assistant.model.evidence import ComponentPackage, Evidence, Target, Trial
+from assistant.model.failures import Failure
+from assistant.model.paths import Path, among, look_up, parse_path, touches
+from assistant.model.preview import Changes, Step
 from assistant.model.recipe import KnownIssue, Recipe
 from assistant.model.release import Release, version_in_default_name
 from assistant.model.report import EvidenceKind
 from assistant.model.state import Resource
 from assistant.model.urn import Urn, package_of, provider_urn
-from assistant.model.values import (
-    RESERVED,
-    Likeness,
-    Properties,
-    Value,
-    compare,
-    without_defaults,
-)
+from assistant.model.values import RESERVED, Properties, Value, opened, without_defaults
 
 NOT_PLANNED: Final = object()
 """The preview did not say what value a property would get."""
@@ -43,6 +38,10 @@ class Case:
     step: Step | None
     """For a renamed resource, its create."""
     failure: Failure | None = None
+    false_steps: bool = False
+    """For a delete: whether the upgrade leaves other resources' outputs unknown."""
+    distrusted: bool = False
+    """Whether the provider misreads this state, so that its diff may leave out an edit."""
 
     @cached_property
     def key(self) -> str:
@@ -55,7 +54,7 @@ class Case:
 
     @cached_property
     def target(self) -> Target | None:
-        return self.evidence.targets.get(self.key)
+        return self.evidence.mapping.targets.get(self.key)
 
     @cached_property
     def trial(self) -> Trial | None:
@@ -72,7 +71,10 @@ class Case:
 
     @property
     def paired(self) -> bool:
-        return self.key in self.evidence.pairing.renamed or self.key in self.evidence.pairing.moved
+        return (
+            self.key in self.evidence.mapping.pairing.renamed
+            or self.key in self.evidence.mapping.pairing.moved
+        )
 
     @cached_property
     def rehearsed(self) -> Step | None:
@@ -80,6 +82,12 @@ class Case:
         rehearsal = self.evidence.rehearsal
         after = self.evidence.repaired.get(self.key, self.key)
         return rehearsal.step_for(after) if rehearsal else None
+
+    @property
+    def refresh(self) -> Step | None:
+        """The refresh step that found it changed or gone."""
+        refreshes = self.evidence.preview.refreshes
+        return refreshes.get(self.key) or refreshes.get(self.urn)
 
     @cached_property
     def op(self) -> str:
@@ -89,6 +97,8 @@ class Case:
             return "replace"
         if self.step:
             return self.step.op
+        if self.rehearsed and self.rehearsed.op == "delete":
+            return "delete"
         if self.trial and not self.trial.void and self.trial.bump.op != "same":
             return self.trial.bump.op
         if self.trial and self.trial.void:
@@ -101,16 +111,17 @@ class Case:
         changes: dict[Path, bool] = {}
         if self.step and not self.paired:
             changes |= self.step.changes if self.step.op in ("update", "replace") else {}
-        elif self.trial and not self.paired:
+        elif self.trial and not self.paired and self.op != "delete":
             changes |= self.trial.bump.changes
-        if self.rehearsed and self.rehearsed.op in ("update", "replace"):
-            later = self.rehearsed.changes
-        elif self.rehearsed or not (self.paired or self.op == "error"):
-            later = {}
-        else:
+        later: Changes = {}
+        if self.rehearsed:
+            later = {} if self.rehearsed.quiet else self.rehearsed.changes
+        elif self.paired or self.op == "error":
             later = {**(self.trial.outcome.changes if self.trial else {}), **self._edited_inputs()}
+        elif self.distrusted:
+            later = self._edited_inputs()
         for path, replaces in later.items():
-            if path in changes or not touches(path, changes):
+            if path in changes or not among(path, changes):
                 changes[path] = changes.get(path, False) or replaces
         if changes.keys() <= {()} and changes:
             return self._edited_inputs(changes[()]) or changes
@@ -139,7 +150,7 @@ class Case:
     def deployed(self) -> Properties:
         """What an unchanged program sends."""
         if self.probe:
-            return dict(without_defaults(self.probe.bump.checked or self.probe.deployed))
+            return self.probe.sent
         return dict(without_defaults(self.carried.inputs)) if self.carried else {}
 
     @cached_property
@@ -157,6 +168,31 @@ class Case:
             return None
         return compare(look_up(self.deployed, path), look_up(self.program, path))
 
+    @cached_property
+    def edits(self) -> tuple[Path, ...]:
+        """The smallest paths at which the program's inputs differ from the deployed ones."""
+        return () if self.program is None else tuple(differences(self.deployed, self.program))
+
+    def is_shifted(self, path: Path) -> bool:
+        """Whether the path leads through an edited list whose indexes name other items now."""
+        for end, index in enumerate(path):
+            if isinstance(index, int) and self.likeness(path[:end]) is Likeness.DIFFERENT:
+                before, after = (
+                    opened(look_up(s, path[:end])) for s in (self.deployed, self.program)
+                )
+                if not (isinstance(before, list) and isinstance(after, list)):
+                    return before is None or after is None
+                stored = opened(self.stored_value(path[:end]))
+                if is_rearranged(before, after) or _is_reordered(before, stored):
+                    return True
+        return False
+
+    def can_pin(self, path: Path) -> bool:
+        """Whether the program could keep the stored value by setting it."""
+        if self.trial:
+            return path not in self.trial.unsettable
+        return look_up(self.program, path) is None
+
     def stored_value(self, path: Path) -> Value:
         return look_up(self.carried.outputs, path) if self.carried else None
 
@@ -165,11 +201,14 @@ class Case:
         sides = (self.deployed, self.program, self.carried.outputs if self.carried else None)
         return bool(path) and all(look_up(side, path) is None for side in sides)
 
+    def checked_input(self, path: Path) -> Value:
+        """The input as the new plugin takes it, with its defaults."""
+        checked = self.trial.bump.checked if self.trial else None
+        return look_up(self.program_step.inputs if self.program_step else checked, path)
+
     def wanted_value(self, path: Path) -> Value:
         """What the new plugin would make the value, or NOT_PLANNED."""
-        checked = self.trial.bump.checked if self.trial else None
-        given = look_up(self.program_step.inputs if self.program_step else checked, path)
-        if given is not None:
+        if (given := self.checked_input(path)) is not None:
             return given
         steps = (self.rehearsed, None if self.paired else self.step)
         planned = next((step.planned for step in steps if step and step.planned), None)
@@ -180,7 +219,7 @@ class Case:
         for urn in self.stored.dependencies(path[0] if path else None) if self.stored else ():
             step = self.evidence.preview.step_for(urn)
             if step and not step.quiet:
-                yield replace(step, urn=self.evidence.program_urns.get(urn, step.urn))
+                yield replace(step, urn=self.evidence.mapping.program_urns.get(urn, step.urn))
 
     @cached_property
     def release(self) -> Release | None:
@@ -207,17 +246,45 @@ class Case:
         return bool(before and after) and before != after
 
     @cached_property
+    def component(self) -> tuple[str, ComponentPackage, Step] | None:
+        """The outermost deployed component, itself or above it, whose package may be upgraded."""
+        packages, preview = self.evidence.mapping.component_packages, self.evidence.preview
+        found, step = None, self.step or self.rehearsed or preview.steps.get(self.urn)
+        entry = (step and step.new) or self.stored
+        urn, seen = self.urn, set()
+        while packages and urn and urn not in seen:
+            seen.add(urn)
+            step = preview.steps.get(urn) or preview.step_for(urn)
+            entry = (step.new or step.old) if step else entry if urn == self.urn else None
+            package = package_of(entry.type) if entry and not entry.fields.get("custom") else ""
+            if package in packages and step and step.old and step.new:
+                found = package, packages[package], step
+            urn = entry.parent if entry else ""
+        return found
+
+    @cached_property
     def recipes(self) -> tuple[Recipe, ...]:
         if self.trial:
             return self.trial.recipes
-        if not (self.stored and self.target and self.bumped):
+        if not (self.stored and self.target):
             return ()
-        old, new = self.target.old, self.target.new
-        return tuple(r for r in self.evidence.recipes if r.applies(self.stored, old, new))
+        return self.evidence.recipes.matching(self.stored, self.target.old, self.target.new)
 
     def known_issues(self, symptom: str) -> Iterator[KnownIssue]:
-        for issue in self.evidence.known_issues:
+        for issue in self.evidence.recipes.known_issues:
             if issue.symptom == symptom and self.release and issue.covers(self.type, self.release):
                 paths = [parse_path(path) for path in issue.paths]
                 if not paths or any(touches(path, self.changes) for path in paths):
                     yield issue
+
+
+def _is_reordered(inputs: list[Value], outputs: Value) -> bool:
+    """Whether the provider keeps these items in an order of its own, as it does a set's."""
+
+    def fits(item: Value, output: Value) -> bool:
+        return all(look_up(item, path) is None for path in differences(item, output))
+
+    return isinstance(outputs, list) and any(
+        not fits(item, output) and any(fits(item, other) for other in outputs)
+        for item, output in zip(inputs, outputs, strict=False)
+    )

@@ -4,20 +4,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.diagnosis.case import Case
-from assistant.evidence.targets import config_likeness
+from assistant.diagnosis.rules.provider_step import is_new_name
+from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence
+from assistant.model.failures import most_telling
 from assistant.model.paths import Path, look_up, touches
-from assistant.model.preview import Failure, Step
-from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, Urn, is_default_provider
-from assistant.model.values import Likeness
+from assistant.model.preview import Step
+from assistant.model.provider_config import BOOKKEEPING, config_likeness
+from assistant.model.state import Resource
+from assistant.model.urn import PROVIDER_PREFIX, Urn, is_default_provider
 
 
 def cases(evidence: Evidence) -> Iterator[Case]:
     preview = evidence.preview
     in_state = evidence.state.by_urn if evidence.state else {}
-    # The engine's own message about a resource comes after the provider's log lines.
-    failures = {failure.urn: failure for failure in preview.failures if _is_resource(failure)}
-    pairs = evidence.pairing.pairs
+    failures = {
+        urn: failure
+        for urn, failure in most_telling(preview.failures).items()
+        if urn and not Urn.parse(urn).type.startswith(PROVIDER_PREFIX)
+    }
+    pairs = evidence.mapping.pairing.pairs
     creates = set(pairs.values())
 
     yield from _provider_cases(evidence)
@@ -25,19 +31,20 @@ def cases(evidence: Evidence) -> Iterator[Case]:
         if step.type.startswith(PROVIDER_PREFIX) or urn in creates:
             continue
         stored = step.old and (None if step.old.pending_delete else in_state.get(step.old.urn))
-        stored = stored or step.old or in_state.get(urn)
+        # After a refresh, the step's old side is what was read, and not what was deployed.
+        stored = stored or preview.refreshes.get(urn, step).old or in_state.get(urn)
         if urn in pairs:
             yield Case(evidence, pairs[urn], stored, preview.steps.get(pairs[urn]))
             continue
         case = Case(evidence, urn, stored, step, failures.pop(urn, None))
-        drifted = case.key in preview.refreshes or (case.trial and case.trial.drifted)
+        drifted = case.refresh or (case.trial and case.trial.drifted)
         if not step.quiet or case.failure or drifted:
             yield case
 
     for urn, entry in in_state.items():
         if preview.step_for(urn) or entry.is_provider:
             continue
-        program_urn = evidence.program_urns.get(urn, urn)
+        program_urn = evidence.mapping.program_urns.get(urn, urn)
         failure = failures.pop(program_urn, None) or failures.pop(urn, None)
         case = Case(evidence, program_urn, entry, preview.steps.get(program_urn), failure)
         if case.op not in ("same", "read"):
@@ -45,31 +52,24 @@ def cases(evidence: Evidence) -> Iterator[Case]:
 
     for urn, failure in failures.items():
         yield Case(evidence, urn, None, None, failure)
-    if evidence.rehearsal and not preview.complete(evidence.state):
-        known = {*preview.steps, *failures, *creates, *in_state}
+    if evidence.rehearsal:
+        known = {*preview.steps, *failures, *creates, *in_state}  # The rest were not reached.
         for steps in evidence.rehearsal.creates.values():
             for step in steps:
                 if step.urn not in known and not step.type.startswith(PROVIDER_PREFIX):
                     yield Case(evidence, step.urn, None, step)
 
 
-def _is_resource(failure: Failure) -> bool:
-    try:
-        token = Urn.parse(failure.urn).type
-    except ValueError:
-        return False
-    return token != STACK_TYPE and not token.startswith(PROVIDER_PREFIX)
-
-
 def _provider_cases(evidence: Evidence) -> Iterator[Case]:
     """A version bump alone is no finding, nor is a default provider coming and going."""
     steps = {u: s for u, s in evidence.preview.steps.items() if s.type.startswith(PROVIDER_PREFIX)}
-    for target in evidence.targets.values():
+    for target in evidence.mapping.targets.values():
         step = steps.get(target.urn)
         if target.same_provider and (target.moved or target.replaced) and not (step and step.old):
             # The engine shows this as a new default provider, or hides it, so state the pair.
             config = {**target.config, "version": target.new.version}
-            changes: dict[Path, bool] = {(key,): target.replaced for key in target.moved}
+            keys = target.moved or target.changed
+            changes: dict[Path, bool] = {(key,): target.replaced for key in keys}
             steps[target.urn] = Step(
                 "replace" if target.replaced else "update",
                 target.urn,
@@ -77,6 +77,7 @@ def _provider_cases(evidence: Evidence) -> Iterator[Case]:
                 target.entry,
                 replace(target.entry, urn=target.urn, inputs=config),
                 changes=changes or {(): True},
+                diffed=False,
             )
     in_state = evidence.state.by_urn if evidence.state else {}
     for urn, step in steps.items():
@@ -88,15 +89,23 @@ def _provider_cases(evidence: Evidence) -> Iterator[Case]:
             op = "update" if step.quiet else step.op
             step = replace(step, op=op, changes={**step.changes, **missing})
         if step.op in ("update", "replace") and stored:
-            edits = {p: r for p, r in step.changes.items() if r or _is_edit(stored.inputs, step, p)}
+            edits = {
+                path: replaces
+                for path, replaces in step.changes.items()
+                if replaces or _is_edit(evidence, stored, step, path)
+            }
             if edits:
                 yield Case(evidence, urn, stored, replace(step, changes=edits))
         elif not step.quiet and not is_default_provider(urn):
             yield Case(evidence, urn, stored, step)
 
 
-def _is_edit(stored: object, step: Step, path: Path) -> bool:
-    old = look_up(stored, path)
-    if not path or path[0] in ("version", "__internal", "pluginDownloadURL") or old is None:
+def _is_edit(evidence: Evidence, stored: Resource, step: Step, path: Path) -> bool:
+    """A key that is new is mostly the new release's default, unless it is another's new name."""
+    if not path or path[0] in BOOKKEEPING:
         return False
+    old = look_up(stored.inputs, path)
+    if old is None:
+        moved = evidence.moved_providers.get(step.urn, ())
+        return path[0] in moved or is_new_name(evidence, stored, path)
     return config_likeness(old, look_up(step.inputs, path)) is not Likeness.EQUAL

@@ -1,45 +1,69 @@
 """Runs the rules over every resource that is not quiet."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
 from assistant.diagnosis.cases import cases
 from assistant.diagnosis.hazards import HAZARD_RULES
+from assistant.diagnosis.outputs import output_finding
 from assistant.diagnosis.remedies import remedies
 from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED
-from assistant.evidence.targets import TARGET_KEYS
+from assistant.diagnosis.rules.component import instead_of_program
+from assistant.diagnosis.rules.edited import beside_edit
+from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence
 from assistant.model.paths import Path, format_path, look_up, related, touches
 from assistant.model.report import CAUSES, Finding, PropertyFinding
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import digest
-from assistant.model.values import MASK, UNKNOWN, Likeness, Value, has_secret
+from assistant.model.values import MASK, UNKNOWN, Value, has_secret
 
 _LONGEST_ERROR = 600
-_SHOWN_CONFIG = {*TARGET_KEYS, "version"} - {"kubeconfig", "assumeRole", "assumeRoles"}
+_Judged = dict[Path, tuple[str, Verdict]]
 
 
 def diagnose(evidence: Evidence) -> tuple[Finding, ...]:
-    return tuple(sorted(map(_finding, cases(evidence)), key=lambda finding: finding.urn))
+    found = list(cases(evidence))
+    others = [(case, _finding(case)) for case in found if case.op != "delete"]
+    false_steps = any(_is_false_step(case, finding) for case, finding in others)
+    deletes = (replace(case, false_steps=false_steps) for case in found if case.op == "delete")
+    findings = [*(f for _, f in others), *map(_finding, deletes), output_finding(evidence)]
+    return tuple(sorted(filter(None, findings), key=lambda finding: finding.urn))
+
+
+def _is_false_step(case: Case, finding: Finding) -> bool:
+    """Whether a step that is not the user's stays, and leaves outputs unknown."""
+    causes = {*finding.causes} - {"program", "cascade", "drift", "pre-existing"}
+    if case.rehearsed and case.key in case.evidence.repaired:
+        causes -= {"churn", "renamed"}
+    return bool(causes) and not (case.rehearsed and case.rehearsed.quiet)
 
 
 def _finding(case: Case) -> Finding:
     answers = ((name, rule(case)) for name, rule in RESOURCE_RULES.items())
-    rule, verdict = next(((name, found) for name, found in answers if found), ("", None))
-    paths = {*case.changes, *(case.trial.drifted if case.trial else ())}
-    paths = {path for path in paths if not _recomputed(case, path)} or paths
-    judged = {path: _judge(case, path) for path in sorted(paths, key=format_path)}
+    decided = next((_attributed(case, name, found) for name, found in answers if found), None)
+    rule, verdict = decided or ("", None)
+    judged = _judge_properties(case)
+    if not case.rehearsed and any(found.cause == "churn" for _, found in judged.values()):
+        case = replace(case, distrusted=True)
+        judged = _judge_properties(case)
     if verdict and verdict.cause == "churn":
         # An error names no property, so those whose repair ends it stand in.
         culprit = Verdict("churn", "its stored form makes the new plugin fail", "probed")
         judged |= {p: ("culprit", culprit) for p in case.culprits if not touches(p, judged)}
+    if verdict is None:
+        edited = (path for path, (_, found) in judged.items() if found.cause == "program")
+        verdict = next(filter(None, (beside_edit(case, path) for path in edited)), None)
+        rule = "beside-edit" if verdict else ""
     verdicts = [*([verdict] if verdict else []), *(found for _, found in judged.values())]
     if not verdicts:
         rule, verdict = "undecided", UNDECIDED
         verdicts = [verdict]
     causes = tuple(cause for cause in CAUSES if any(v.cause == cause for v in verdicts))
     hazards = {name: why for name, judge in HAZARD_RULES.items() if (why := judge(case))}
-    advice = remedies(case, causes, hazards)
+    properties = tuple(_property(case, path, *found) for path, found in judged.items())
+    advice = remedies(case, causes, hazards, rule, properties)
     state = case.evidence.state
     return Finding(
         urn=case.urn,
@@ -49,7 +73,7 @@ def _finding(case: Case) -> Finding:
         causes=causes,
         hazards=tuple(hazards),
         remedies=advice,
-        properties=tuple(_property(case, path, *found) for path, found in judged.items()),
+        properties=properties,
         evidence="probed" if all(v.evidence == "probed" for v in verdicts) else "inferred",
         rule=rule,
         reason=verdict.reason if verdict else "",
@@ -64,26 +88,47 @@ def _finding(case: Case) -> Finding:
     )
 
 
+def _judge_properties(case: Case) -> _Judged:
+    paths = {*case.changes, *(case.trial.drifted if case.trial else ())}
+    paths |= {path for path in (case.refresh.changes if case.refresh else ()) if path}
+    paths = {path for path in paths if not _recomputed(case, path)} or paths
+    return {path: _judge(case, path) for path in sorted(paths, key=format_path)}
+
+
 def _recomputed(case: Case, path: Path) -> bool:
     """An output that no input sets, and that only turns unknown along with any other change."""
     if not path or case.changes.get(path, True) or case.program is None:
         return False
-    unset = look_up(case.program, path) is None and look_up(case.deployed, path) is None
-    return unset and case.wanted_value(path) == UNKNOWN
+    if look_up(case.program, path) is not None or look_up(case.deployed, path) is not None:
+        return False
+    wanted = case.wanted_value(path)
+    if wanted is not NOT_PLANNED or case.probe or case.step is None:
+        return bool(wanted == UNKNOWN)
+    # `preview --json` has no planned values. A bare list of names holds the computed ones too.
+    beside_an_edit = not case.step.detailed and bool(case.edits)
+    return beside_an_edit and (case.op == "replace" or not case.bumped)
 
 
 def _judge(case: Case, path: Path) -> tuple[str, Verdict]:
     for name, rule in PROPERTY_RULES.items():
         if verdict := rule(case, path):
-            return name, verdict
+            return _attributed(case, name, verdict)
     return "undecided", UNDECIDED
 
 
+def _attributed(case: Case, rule: str, verdict: Verdict) -> tuple[str, Verdict]:
+    """Inside a component package, "the program" is the package."""
+    if verdict.cause == "program" or rule == "unknown-author":
+        if instead := instead_of_program(case):
+            return "component-package", instead
+    return rule, verdict
+
+
 def _property(case: Case, path: Path, rule: str, verdict: Verdict) -> PropertyFinding:
-    before, after = (None, None) if rule == "culprit" else _values(case, path, verdict)
+    before, after = (None, None) if rule == "culprit" else _values(case, path, rule)
     # Provider config holds credentials that are not always marked.
     is_config = case.stored is not None and case.stored.is_provider
-    hidden = (is_config and not _SHOWN_CONFIG & {*path[:1]}) or path == (PROVIDER_KEY,)
+    hidden = (is_config and not _is_public_config(case, path)) or path == (PROVIDER_KEY,)
     secret = has_secret([before, after, look_up(case.deployed, path)]) and len(path) > 0
 
     def shown(value: Value) -> str | None:
@@ -112,9 +157,22 @@ def _replaces(case: Case, path: Path, verdict: Verdict) -> bool:
     return case.changes.get(path, False)
 
 
-def _values(case: Case, path: Path, verdict: Verdict) -> tuple[Value, Value]:
-    if verdict.cause == "drift" and case.trial and path in case.trial.drifted:
+def _is_public_config(case: Case, path: Path) -> bool:
+    keys = (key for key in case.evidence.recipes.target_keys if not key.private)
+    return bool(path) and path[0] in ("version", *(name for key in keys for name in key.names))
+
+
+def _values(case: Case, path: Path, rule: str) -> tuple[Value, Value]:
+    if rule == "live-drift" and case.trial and path in case.trial.drifted:
         return case.stored_value(path), case.trial.drifted[path]
+    refresh = case.refresh
+    if (
+        rule in ("refreshed-computed", "refreshed-value")
+        and refresh
+        and refresh.old
+        and refresh.new
+    ):
+        return look_up(refresh.old.outputs, path), look_up(refresh.new.outputs, path)
     if case.likeness(path) not in (None, Likeness.EQUAL):
         return look_up(case.deployed, path), look_up(case.program, path)
     return case.stored_value(path), case.wanted_value(path)
@@ -130,8 +188,10 @@ def _error(case: Case) -> str | None:
 
 def _notes(case: Case) -> Iterator[str]:
     trial, step = case.trial, case.rehearsed or case.step
-    if case.program is None and case.op != "delete":
+    if case.program is None and case.op != "delete" and not case.refresh:
         yield "No preview reached this resource, so edits in the program are not seen."
+    if case.key in case.evidence.mapping.maybe_skipped and case.key in case.evidence.repaired:
+        yield "Its state is repaired in any case: the program may register it in an `apply()`."
     if trial and trial.live_problem:
         yield f"Not confirmed: {trial.live_problem}."
     old = trial.old_plugin_on_program if trial else None

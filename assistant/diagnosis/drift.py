@@ -1,27 +1,24 @@
 """Tells an edit in the cloud from a provider's noise, for one resource."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from assistant.model.comparison import Likeness, compare
 from assistant.model.evidence import Answer, Reading
 from assistant.model.paths import Path, format_path, leaves, look_up, provider_path, touches
 from assistant.model.redaction import Redactor
 from assistant.model.report import Finding, Noise, PropertyFinding
-from assistant.model.schema import ResourceSchema, Shape
+from assistant.model.schema import ResourceSchema
 from assistant.model.state import Resource, digest
 from assistant.model.values import (
     MASK,
     META,
     RESERVED,
-    Likeness,
     Properties,
-    Secret,
     Value,
-    compare,
     has_secret,
     is_blank,
     is_object,
-    mark_secrets,
     opened,
     revealed,
 )
@@ -43,31 +40,6 @@ class Observation:
     schema: ResourceSchema | None = None
     misread: str = ""
     """A recipe's reason why this plugin can miss the object, though its diff is quiet."""
-
-
-def with_secrets_marked(resource: Resource, schema: ResourceSchema | None) -> Resource:
-    """Secret is what state, the schema or the resource's options call so, on either side."""
-    sides = [resource.inputs, resource.outputs]
-    for shape in (schema.inputs, schema.outputs) if schema else ():
-        sides = [_marked(side, shape) for side in sides]
-    named = dict.fromkeys(resource.fields.get("additionalSecretOutputs") or (), Secret())
-    inputs, outputs = (mark_secrets(side, named) for side in sides)
-    return replace(
-        resource, inputs=mark_secrets(inputs, outputs), outputs=mark_secrets(outputs, inputs)
-    )
-
-
-def _marked(value: Value, shape: Shape | None) -> Value:
-    if shape is None or value is None or isinstance(value, Secret):
-        return value
-    if shape.secret:
-        return Secret(value)
-    if isinstance(value, list):
-        return [_marked(item, shape.item if shape.kind == "array" else shape) for item in value]
-    if isinstance(value, dict):
-        shape = shape.item if shape.kind == "array" else shape
-        return {key: _marked(item, shape.child(key)) for key, item in value.items()}
-    return value
 
 
 def judges_outputs(reading: Reading) -> bool:
@@ -153,8 +125,11 @@ def _noise(seen: Observation, path: Path, before: Value, after: Value) -> str | 
     if any(_covers(provider_path(text), path) for text in seen.stored.ignore_changes):
         return "ignore-changes"
     if is_blank(before) and is_blank(after):
-        # False and 0 are settings, where the provider's default is another.
-        is_setting = any(isinstance(opened(v), int | float) for _, v in leaves([before, after]))
+        # False and 0 are settings, where the provider's default is another. So is an empty block
+        # that the plugin would put back or remove.
+        zeros = [opened(value) for _, value in leaves([before, after])]
+        is_block = seen.answer is not None and any(map(is_object, zeros))
+        is_setting = is_block or any(isinstance(value, int | float) for value in zeros)
         return "empty" if left_alone or not is_setting else None
     if seen.answer and seen.answer.shows(path):
         return None

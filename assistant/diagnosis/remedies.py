@@ -1,26 +1,38 @@
 """What to do about a finding, least invasive first."""
 
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from assistant.diagnosis.case import Case
 from assistant.diagnosis.hazards.identity import renamed_in_place
 from assistant.diagnosis.hazards.needless_replace import matching_issue
 from assistant.diagnosis.successors import forget_steps, imports_for
-from assistant.model.paths import format_path
+from assistant.diagnosis.wording import objection_text
+from assistant.model.failures import FailureKind
+from assistant.model.paths import format_path, generalised, parse_path
 from assistant.model.recipe import KnownIssue
-from assistant.model.report import Remedy
+from assistant.model.report import PropertyFinding, Remedy
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.urn import Urn
 
 
-def remedies(case: Case, causes: Collection[str], hazards: Collection[str]) -> tuple[Remedy, ...]:
+def remedies(
+    case: Case,
+    causes: Collection[str],
+    hazards: Collection[str],
+    rule: str,
+    properties: Sequence[PropertyFinding],
+) -> tuple[Remedy, ...]:
+    """`rule` is the one that judged the resource as a whole, if any did."""
+    rules = {rule, *(item.rule for item in properties)}
     found = (
         *_versions(case, causes, hazards),
-        *_live_read(case, causes),
+        *_component(case, causes, rules),
+        *_more_evidence(case, causes, rules),
         *_code(case, causes, hazards),
+        *_new_values(case, properties),
         *_state(case, causes),
-        *_decisions(case, causes, hazards),
+        *_decisions(case, causes, hazards, properties),
     )
     return tuple(remedy for index, remedy in enumerate(found) if remedy not in found[:index])
 
@@ -44,8 +56,27 @@ def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> 
         yield Remedy(kind="change-version", summary=summary, version=case.trial.old.version)
 
 
-def _live_read(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
-    """A new release often records what the cloud had all along, such as the region."""
+def _component(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
+    if "component-package" not in rules or case.component is None:
+        return
+    name, package, _ = case.component
+    if package.new is None:
+        yield Remedy(kind="review", summary=f"See whether {name} is still {package.old}.")
+        return
+    summary = f"Stay on {name} {package.old}, or try another version than {package.new}."
+    yield Remedy(kind="change-version", summary=summary, version=package.old)
+    if case.op != "error":
+        yield Remedy(kind="accept", summary=f"Or deploy, and accept what {name} now does.")
+
+
+def _more_evidence(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
+    if {"unknown-author", "inside-apply"} & {*rules} and "unexplained" in causes and not case.trial:
+        summary = (
+            "Run `assistant check` on the stack, which asks the plugins. "
+            "`assistant check --live` also reads the cloud."
+        )
+        yield Remedy(kind="check", summary=summary)
+    # A new release often records what the cloud had all along, such as the region.
     probe = case.probe
     if not probe or not probe.bumped or probe.live:
         return
@@ -75,9 +106,23 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         if {*causes} - {"program", "cascade"}:
             summary = "The program needs these edits, where it does not have them yet."
             yield Remedy(kind="edit-code", summary=summary, steps=steps)
-    if "provider-change" in causes and not any(recipe.steps for recipe in case.recipes):
-        yield Remedy(kind="pin", summary="Set the present value in the program, to keep it.")
-        yield Remedy(kind="accept", summary="Or deploy, and accept the new value.")
+
+
+def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:
+    paths = [
+        parse_path(item.path)
+        for item in properties
+        if item.rule == "new-value" and item.cause == "provider-change"
+    ]
+    if not paths or any(recipe.steps for recipe in case.recipes):
+        return
+    if pinnable := [f"`{format_path(path)}`" for path in paths if case.can_pin(path)]:
+        which = "" if len(pinnable) == len(paths) else f" of {', '.join(pinnable)}"
+        yield Remedy(
+            kind="pin", summary=f"Set the present value{which} in the program, to keep it."
+        )
+    summary = f"{'Or deploy' if pinnable else 'Deploy'}, and accept the new value."
+    yield Remedy(kind="accept", summary=summary)
 
 
 def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
@@ -90,13 +135,15 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
             imports=imports_for(case),
         )
         return
-    if not {"churn", "renamed"} & {*causes}:
+    skipped = case.op == "delete" and case.rehearsed is not None and case.rehearsed.new is not None
+    if not ({"churn", "renamed"} & {*causes} or (skipped and case.key in case.evidence.repaired)):
         return
     if (PROVIDER_KEY,) in case.changes:
         summary = "Run `assistant repair --sync-dynamic`, or deploy if `update` is harmless."
         yield Remedy(kind="sync", summary=summary)
-    elif refusal := case.evidence.refusals.get(case.key):
-        yield Remedy(kind="no-repair", summary=f"No repair is offered: {refusal}.")
+    elif objection := case.evidence.objections.get(case.key):
+        summary = f"No repair is offered: {objection_text(objection)}."
+        yield Remedy(kind="no-repair", summary=summary)
     elif case.key in case.evidence.repaired:
         issues = case.known_issues("churn")
         warnings = [issue.repair_warning for issue in issues if issue.repair_warning]
@@ -106,6 +153,8 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         flag = " --live" if case.trial and case.trial.live else ""
         yield Remedy(kind="repair", summary=" ".join([f"Run `assistant repair{flag}`.", *warnings]))
     elif case.trial is None and not (case.stored and case.stored.is_provider):
+        if case.failure and case.failure.kind is FailureKind.CRASH:
+            yield Remedy(kind="change-version", summary="Try another version of the provider.")
         warnings = [i.repair_warning for i in case.known_issues("churn") if i.repair_warning]
         summary = "Run `assistant repair` on the stack; it proves a repair before offering one."
         yield Remedy(kind="repair", summary=" ".join([summary, *warnings]))
@@ -113,13 +162,25 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         yield Remedy(kind="change-version", summary="State is not at fault. Try another version.")
 
 
-def _decisions(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
-    pairing = case.evidence.pairing
+def _decisions(
+    case: Case,
+    causes: Collection[str],
+    hazards: Collection[str],
+    properties: Sequence[PropertyFinding],
+) -> Iterator[Remedy]:
+    computed = (parse_path(item.path) for item in properties if item.rule == "refreshed-computed")
+    if names := ", ".join(dict.fromkeys(f"`{format_path(generalised(p))}`" for p in computed)):
+        summary = f"If the cloud changes this by itself, set `ignoreChanges` to {names}."
+        yield Remedy(kind="ignore-changes", summary=summary)
+    pairing = case.evidence.mapping.pairing
     for urn in pairing.alike.get(case.key) or pairing.ambiguous.get(case.key) or ():
         flag = shlex.quote(f"{case.type}={Urn.parse(urn).type}")
         yield Remedy(kind="rename", summary=f"If the two are one object, pass `--rename {flag}`.")
     if "target-changed" in hazards:
-        yield Remedy(kind="review", summary="Confirm where the provider should point.")
+        yield Remedy(
+            kind="review",
+            summary="Confirm the account, region or cluster that the provider should point at.",
+        )
     if "drift" in causes:
         yield Remedy(kind="adopt", summary="Write the live value into the program, to keep it.")
         yield Remedy(kind="revert", summary="Or run `pulumi up --refresh` to put it back.")

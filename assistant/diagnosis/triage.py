@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
-from assistant.model.drift import UNREAD, DriftRecord, IgnoreRule
+from assistant.model.drift import UNREAD, DriftRecord
 from assistant.model.patterns import fits, names_stack
 from assistant.model.report import Finding, Ignored, PropertyFinding, Report, StackReport
+from assistant.model.settings import IgnoreRule
 from assistant.model.urn import Urn, short_type
 
 

@@ -111,19 +111,18 @@ class Cli:
         return Project.find(self.work_dir)
 
     @property
-    def env(self) -> dict[str, str]:
+    def user_env(self) -> dict[str, str]:
+        """What the workspace itself would give the CLI."""
         home = self.workspace.pulumi_home
-        env = {
-            **os.environ,
-            **({"PULUMI_HOME": home} if home else {}),
-            **self.workspace.env_vars,
-            **self.overrides,
-            "PULUMI_SKIP_UPDATE_CHECK": "true",
-        }
+        env = {**os.environ, **({"PULUMI_HOME": home} if home else {}), **self.workspace.env_vars}
         command = Path(self.workspace.pulumi_command.command)
         if command.is_absolute():
             env["PATH"] = os.pathsep.join([str(command.parent), env.get("PATH", "")])
         return env
+
+    @property
+    def env(self) -> dict[str, str]:
+        return {**self.user_env, **self.overrides, "PULUMI_SKIP_UPDATE_CHECK": "true"}
 
     @property
     def home(self) -> Path:
@@ -154,25 +153,37 @@ class Cli:
         """Run a command that must not be cut short, or that takes secrets.
 
         The SDK has no standard input, and its `import_stack` leaves secrets in a temporary file.
-        The new session keeps a Ctrl-C from ending the command while it holds the stack's lock.
+        """
+        with self.start(*args) as process:
+            try:
+                stderr = process.communicate(stdin)[1]
+            except BaseException:
+                process.kill()
+                raise
+        self._checked(action, Outcome(process.returncode != 0, "", stderr))
+
+    def start(self, *args: str) -> "subprocess.Popen[str]":
+        """Start a command on the stack, in a session of its own.
+
+        That keeps a Ctrl-C from ending it while it holds the stack's lock, and lets all that it
+        starts be found. The SDK gives no handle on its child.
         """
         command = [self.workspace.pulumi_command.command, "--non-interactive"]
         try:
-            process = subprocess.run(
+            return subprocess.Popen(
                 [*command, *self._arguments(args, on_stack=True)],
-                input=stdin,
                 cwd=self.work_dir,
                 env=self.env,
-                capture_output=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
                 encoding="utf-8",
                 errors="replace",
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                check=False,
             )
         except OSError as error:
             raise _not_runnable(error) from None
-        self._checked(action, Outcome(process.returncode != 0, process.stdout, process.stderr))
 
     def install_plugin(self, release: Release) -> bool:
         server = ["--server", release.download_url] if release.download_url else []

@@ -1,6 +1,7 @@
 """Turns what the CLI and the engine print into one clear error."""
 
 import re
+import shlex
 from collections.abc import Sequence
 
 from assistant.model.errors import (
@@ -14,7 +15,8 @@ from assistant.model.errors import (
     StackLockedError,
     StackNotFoundError,
 )
-from assistant.model.preview import Failure
+from assistant.model.failures import Failure, FailureKind, most_telling, unknown_config_key
+from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
 from assistant.model.urn import PROVIDER_PREFIX, name_of
 
@@ -57,6 +59,11 @@ _KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
 )
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
 _LONGEST = 600
+_MOST_ERRORS = 3
+
+
+class UnknownConfigError(PluginError):
+    """The stack's config holds a key that the provider does not have."""
 
 
 def _recognised(text: str) -> AssistantError | None:
@@ -76,9 +83,28 @@ def command_error(action: str, stderr: str, redactor: Redactor) -> AssistantErro
     )
 
 
-def preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
+def preview_errors(preview: Preview, redactor: Redactor) -> list[AssistantError]:
+    """The few that say most. An error about the whole run comes before those on one resource."""
+    errors = [_preview_error(f, redactor) for f in most_telling(preview.failures).values()]
+    specific = [error for error in errors if type(error) is not PreviewError]
+    return list({error.message: error for error in specific or errors}.values())[:_MOST_ERRORS]
+
+
+def incomplete_because(preview: Preview, redactor: Redactor) -> str:
+    errors = preview_errors(preview, redactor)
+    return errors[0].message if errors else "It did not reach every resource"
+
+
+def _preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
     if recognised := _recognised(failure.message):
         return recognised
+    if key := unknown_config_key(failure.message):
+        key = redactor.text(key)
+        return UnknownConfigError(
+            f"The provider does not have the config key `{key}`",
+            f"Run `pulumi config rm {shlex.quote(key)}`. If the new release has moved that "
+            "setting to resources, set it on those that need it.",
+        )
     advice = "Run `pulumi preview` for the full text."
     if f"::{PROVIDER_PREFIX}" in failure.urn:
         return PluginError(
@@ -86,7 +112,7 @@ def preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
             + redactor.message(failure.message)[:_LONGEST],
             "Give it the credentials and config that it needs.",
         )
-    if failure.from_program or re.search(r"unhandled exception|Traceback \(most", failure.message):
+    if failure.kind in (FailureKind.PROGRAM, FailureKind.AFTERMATH):
         return ProgramError(_exception_summary(failure.message, redactor), advice)
     subject = f" at {name_of(failure.urn)}" if failure.urn else ""
     detail = redactor.message(failure.message)[:_LONGEST]

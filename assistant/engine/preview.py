@@ -2,28 +2,29 @@
 
 import json
 import shutil
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
+import subprocess
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from assistant.engine.cli import Cli, Outcome
+from assistant.engine.cli import Cli
 from assistant.engine.event_stream import event_log
 from assistant.engine.failures import command_error
 from assistant.engine.inline import program_arguments_for
+from assistant.engine.program_env import ExposedProgramError, Shielded, exposed, shielded
 from assistant.model.events import PreviewBuilder
-from assistant.model.preview import Preview, Step
-from assistant.system.children import Reaper, children_with_argument, end_process_tree
+from assistant.model.preview import Preview
+from assistant.system.children import Reaper, end_process_tree
 
-_PREVIEW_ENV = {
-    "PULUMI_DEBUG_COMMANDS": "true",  # `--event-log` exists only with this.
-    # Recent CLIs serialize the whole state after each step of a preview, then discard it. That is
-    # most of a large preview's time. The final state is still built and checked.
-    "PULUMI_SKIP_CHECKPOINTS": "true",
-}
+_EVENTS = {"PULUMI_DEBUG_COMMANDS": "true"}  # `--event-log` exists only with this.
+# Recent CLIs serialize the whole state after each step of a preview, then discard it. That is most
+# of a large preview's time. The final state is still built and checked.
+_FASTER = {"PULUMI_SKIP_CHECKPOINTS": "true"}
+_POLL_SECONDS = 0.05
 
-Watcher = Callable[[Mapping[str, Step]], None]
-"""Sees the steps so far, each time there is a new one."""
+Watcher = Callable[[int], None]
+"""Gets the number of steps so far, whenever that has grown."""
 
 
 def private_config(cli: Cli, folder: Path, *, on_service: bool) -> Path | None:
@@ -40,17 +41,13 @@ def private_config(cli: Cli, folder: Path, *, on_service: bool) -> Path | None:
 
 
 class _Collector:
-    def __init__(self, watcher: Watcher | None) -> None:
+    def __init__(self) -> None:
         self.builder = PreviewBuilder()
         self.unreadable = 0
-        self._watcher = watcher
 
     def add(self, line: str) -> None:
-        before = len(self.builder.steps)
         try:
             self.builder.add(json.loads(line))
-            if self._watcher and len(self.builder.steps) > before:
-                self._watcher(self.builder.steps)
         except Exception:
             # The CLI blocks if the reading stops, so count the loss and read on.
             self.unreadable += 1
@@ -59,48 +56,63 @@ class _Collector:
 def run_preview(
     cli: Cli, config_file: Path | None, reaper: Reaper, watcher: Watcher | None = None
 ) -> Preview:
-    """Raises where the CLI fails before the engine starts. Later failures are in the result."""
-    collector = _Collector(watcher)
+    """Raises where the CLI fails before the engine starts. Later failures are in the result.
+
+    The program sees none of `cli.overrides`. Where it would, ExposedProgramError is raised.
+    """
+    with reaper.private_folder() as folder:
+        try:
+            run = shielded(cli.with_env(_EVENTS | _FASTER), folder)
+            return _preview(run, config_file, folder, reaper, watcher)
+        except ExposedProgramError:
+            if cli.overrides:
+                raise
+        return _preview(Shielded(cli.with_env(_EVENTS)), config_file, folder, reaper, watcher)
+
+
+def _preview(
+    run: Shielded, config_file: Path | None, folder: Path, reaper: Reaper, watcher: Watcher | None
+) -> Preview:
+    cli, collector = run.cli, _Collector()
     # `options.refresh: always` would read unrepaired state through a plugin that misreads it.
     arguments = ["preview", "--refresh=false", "--color", "never", "--suppress-progress"]
     arguments += ["--config-file", str(config_file)] if config_file else []
+    counted = 0
+
+    def look() -> None:
+        nonlocal counted
+        if collector.builder.started and run.bypassed:
+            raise exposed("Pulumi finds the language host elsewhere than first on PATH")
+        if watcher and len(collector.builder.steps) > counted:
+            watcher(counted := len(collector.builder.steps))
+
     with (
-        reaper.private_folder() as folder,
         program_arguments_for(cli) as program_arguments,
         event_log(cli.version, folder, collector.add) as log,
+        cli.start(*arguments, *program_arguments, "--event-log", log) as process,
     ):
-        outcome = _run(
-            cli.with_env(_PREVIEW_ENV),
-            [*arguments, *program_arguments, "--event-log", log],
-            reaper,
-        )
+        stderr = _wait(process, reaper, look)
+    look()
     cli.workspace.post_command_callback(cli.stack)
-    preview = collector.builder.build(failed=outcome.failed)
-    explained = preview.failures or preview.protected
-    if outcome.failed and not explained:
-        raise command_error("preview the stack", outcome.stderr, cli.redactor)
+    preview = collector.builder.build(failed=process.returncode != 0)
+    if process.returncode and not (preview.failures or preview.protected):
+        raise command_error("preview the stack", stderr, cli.redactor)
     if collector.unreadable:
         return replace(preview, gaps=(*preview.gaps, "some engine events could not be read"))
     return preview
 
 
-def _run(cli: Cli, arguments: list[str], reaper: Reaper) -> Outcome:
-    """The SDK gives no handle on its child, so it is found by its event log, which is unique."""
-    processes: list[int] = []
-    with ThreadPoolExecutor(1) as executor:
-        running = executor.submit(cli.run, *arguments)
-        try:
-            while not wait([running], timeout=0.05).done:
-                if not processes:
-                    processes = children_with_argument(arguments[-1])
-                    for pid in processes:
-                        reaper.watch(pid)
-        finally:
-            # A preview holds no lock and writes no state, so it can simply be killed.
-            while not running.done():
-                for pid in children_with_argument(arguments[-1]):
-                    end_process_tree(pid)
-                wait([running], timeout=0.2)
-            for pid in processes:
-                reaper.forget(pid)
-    return running.result()
+def _wait(process: "subprocess.Popen[str]", reaper: Reaper, look: Callable[[], None]) -> str:
+    """Returns its standard error."""
+    reaper.watch(process.pid)
+    try:
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=_POLL_SECONDS)[1]
+            look()
+    except BaseException:
+        # A preview holds no lock and writes no state, so it can simply be killed.
+        end_process_tree(process.pid)
+        raise
+    finally:
+        reaper.forget(process.pid)

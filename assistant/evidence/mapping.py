@@ -3,153 +3,203 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+from assistant.evidence.components import component_packages
 from assistant.evidence.renames import named_by_user, pair
 from assistant.evidence.targets import find_targets
-from assistant.model.evidence import Pairing, Target
+from assistant.model.evidence import Pairing, ResourceMapping, Target
+from assistant.model.failures import is_about_a_resource
 from assistant.model.preview import Preview, Step
-from assistant.model.recipe import Recipe
+from assistant.model.recipe import Recipes
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, State
 from assistant.model.urn import PROVIDER_PREFIX, Urn, package_of
 from assistant.repairs.retype import new_urns
-from assistant.workflows.options import Options
 
 
 @dataclass(frozen=True)
-class ResourceMapping:
-    targets: Mapping[str, Target] = field(default_factory=dict)
-    pairing: Pairing = field(default_factory=Pairing)
-    program_urns: Mapping[str, str] = field(default_factory=dict)
-    steps: Mapping[str, Step] = field(default_factory=dict)
-    """Each resource's own step, or the create that it is paired with."""
+class Knowledge:
+    """What a mapping may draw on beside state and previews. The functions are called sparingly."""
 
-    def type_of(self, entry: Resource) -> str:
-        return Urn.parse(self.program_urns.get(entry.urn, entry.urn)).type
-
-    def outline(self) -> object:
-        """What a repair depends on."""
-        releases = {urn: (target.urn, target.new) for urn, target in self.targets.items()}
-        return releases, self.program_urns, self.pairing.pairs
+    recipes: Recipes
+    renames: Mapping[str, str] = field(default_factory=dict)
+    written_by: Mapping[str, str] = field(default_factory=dict)
+    schema_of: Callable[[Release], PackageSchema] = lambda release: PackageSchema({})
+    declared: Callable[[], Sequence[Release]] = list
+    """The program's releases, for where the preview does not say."""
 
 
-@dataclass
-class IntentReader:
-    state: State
-    preview: Preview
-    options: Options
-    recipes: Sequence[Recipe]
-    schema_of: Callable[[Release], PackageSchema]
-    declared: Callable[[], Sequence[Release]]
-    """Asked only when the preview does not say which release the program uses."""
-    later: dict[str, Step] = field(default_factory=dict)
-    """Steps from a rehearsal, for resources that the preview did not reach."""
-    later_creates: dict[str, Step] = field(default_factory=dict)
+@dataclass(frozen=True)
+class LaterSteps:
+    """What rehearsals showed of the resources that the preview did not register."""
 
-    def learn(self, rehearsal: Preview, urns_after: Mapping[str, str]) -> None:
-        self.later_creates |= {s.urn: s for steps in rehearsal.creates.values() for s in steps}
-        for urn in self.preview.unreached(self.state):
+    own: Mapping[str, Step] = field(default_factory=dict)
+    """By the URN in state. Among them are deletes that an unknown value may yet explain."""
+    doubtful: frozenset[str] = frozenset()
+    """Those deletes."""
+    others: Mapping[str, Step] = field(default_factory=dict)
+    """Creates and providers' steps, by the program's URN."""
+
+    def after(
+        self, state: State, preview: Preview, rehearsal: Preview, urns_after: Mapping[str, str]
+    ) -> "LaterSteps":
+        own, doubtful = dict(self.own), set(self.doubtful)
+        others = dict(self.others) | {
+            urn: step
+            for urn, step in rehearsal.steps.items()
+            if step.op == "create" or (step.new and step.type.startswith(PROVIDER_PREFIX))
+        }
+        for urn, entry in state.by_urn.items():
+            shown = preview.step_for(urn)
             # A create under the stored URN means that a presumed rename was wrong.
             step = rehearsal.steps.get(urn) or rehearsal.step_for(urns_after.get(urn, urn))
-            if step:
-                self.later[urn] = replace(step, op="same") if step.op == "create" else step
-                self.later_creates.pop(urn, None)
-
-    def read(self) -> ResourceMapping:
-        seen = {urn: self.preview.step_for(urn) or self.later.get(urn) for urn in self.state.by_urn}
-        steps = {urn: step for urn, step in seen.items() if step}
-        creates = {s.urn: s for found in self.preview.creates.values() for s in found}
-        creates = {**self.later_creates, **creates}
-        # A preview that stops early plans no deletes, and the create may be the step that failed.
-        gone = [e for urn, e in self.state.by_urn.items() if urn not in steps or not steps[urn].new]
-        failed = {f.urn for f in self.preview.failures if f.urn.count("::") >= 3} - {
-            *self.state.by_urn
-        }
-        targets = self._targets({urn: step for urn, step in steps.items() if step.new}, gone)
-        candidates = {Urn.parse(urn).type for urn in (*creates, *failed)}
-        pairing = pair(
-            gone, [*creates, *failed], lambda e: self._successors(e, targets, candidates)
-        )
-
-        program_urns = {
-            urn: step.urn for urn, step in steps.items() if step.new and step.urn != urn
-        }
-        program_urns |= pairing.pairs
-        steps |= {urn: creates[new] for urn, new in pairing.pairs.items() if new in creates}
-        # Whether a failing resource has an alias is not known until a preview gets past it.
-        pairing = replace(
-            pairing,
-            renamed={urn: new for urn, new in pairing.renamed.items() if new in creates},
-            moved={urn: new for urn, new in pairing.moved.items() if new in creates},
-            alike={urn: found for urn, found in pairing.alike.items() if urn in steps},
-        )
-        final = self._targets(steps, ())
-        # These keep their target so that their findings can draw on the new release's recipes.
-        kept = {urn: targets[urn] for urn in steps if urn in targets and not steps[urn].new}
-        presumed = self._presumed_types(steps, program_urns, final)
-        program_urns = new_urns(self.state, presumed) | program_urns
-        return ResourceMapping(kept | final, pairing, program_urns, steps)
-
-    def _targets(self, steps: Mapping[str, Step], wanted: Sequence[Resource]) -> dict[str, Target]:
-        preview = self.preview
-        providers = {
-            u: s for u, s in self.later_creates.items() if s.type.startswith(PROVIDER_PREFIX)
-        }
-        if providers:
-            preview = replace(preview, steps={**providers, **preview.steps})
-        written_by = self.options.written_by
-        targets = find_targets(self.state, preview, steps, (), written_by)
-        unseen = (e for e in self.state.by_urn.values() if e.urn not in steps)
-        if any(e.is_managed and e.urn not in targets for e in unseen) and self.preview.failures:
-            return find_targets(self.state, preview, steps, self.declared(), written_by)
-        for entry in wanted:
-            if entry.is_managed and entry.urn not in targets:
-                targets |= self._by_new_resources(entry, preview)
-        return targets
-
-    def _by_new_resources(self, entry: Resource, preview: Preview) -> dict[str, Target]:
-        """Where every resource of a provider is renamed, only the creates name the new release."""
-        package = package_of(entry.type)
-        for token, steps in preview.creates.items():
-            if package_of(token) == package and not token.startswith(PROVIDER_PREFIX):
-                sample = {entry.urn: steps[0]}
-                return find_targets(self.state, preview, sample, (), self.options.written_by)
-        return {}
-
-    def _successors(
-        self, entry: Resource, targets: Mapping[str, Target], candidates: Collection[str]
-    ) -> list[str]:
-        if entry.is_managed:
-            candidates = [t for t in candidates if package_of(t) == package_of(entry.type)]
-        if chosen := named_by_user(self.options.renames, entry.type, candidates):
-            return chosen
-        target = targets.get(entry.urn)
-        if target is None:
-            return []
-        named = [
-            recipe.successor
-            for recipe in self.recipes
-            if recipe.successor and recipe.covers(entry.type, target.old, target.new)
-        ]
-        return named or list(self.schema_of(target.new).successors(entry.type))
-
-    def _presumed_types(
-        self, steps: Mapping[str, Step], known: Mapping[str, str], targets: Mapping[str, Target]
-    ) -> dict[str, str]:
-        """An unreached resource is taken to go as its peers did. A rehearsal tests that."""
-        results: dict[str, Counter[str]] = {}
-        for urn, entry in self.state.by_urn.items():
-            if urn in known or (urn in steps and steps[urn].new):
-                results.setdefault(entry.type, Counter())[Urn.parse(known.get(urn, urn)).type] += 1
-        presumed = {}
-        for urn, target in targets.items():
-            entry = self.state.by_urn[urn]
-            if urn in steps or urn in known or not target.bumped:
+            if step is None or (shown and shown.new) or entry.is_provider:
                 continue
-            if entry.type in results:
-                presumed[urn] = results[entry.type].most_common(1)[0][0]
-            elif (schema := self.schema_of(target.new)).resource(entry.type) is None:
-                successors = self._successors(entry, targets, schema.tokens)
-                presumed[urn] = successors[0] if len(successors) == 1 else entry.type
-        return {urn: new for urn, new in presumed.items() if new != self.state.by_urn[urn].type}
+            if step.new or not rehearsal.leaves_unknowns:
+                own[urn] = replace(step, op="same") if step.op == "create" else step
+                doubtful.discard(urn)
+                others.pop(urn, None)
+            elif urn not in own:
+                own[urn] = step
+                doubtful.add(urn)
+        return LaterSteps(own, frozenset(doubtful), others)
+
+
+def map_resources(
+    state: State, preview: Preview, knowledge: Knowledge, later: LaterSteps | None = None
+) -> ResourceMapping:
+    later = later or LaterSteps()
+    seen = {urn: s for urn in state.by_urn if (s := later.own.get(urn) or preview.step_for(urn))}
+    registered = {urn: step for urn, step in seen.items() if step.new}
+    shown = replace(preview, steps={**later.others, **preview.steps})
+    creates = {step.urn: step for found in shown.creates.values() for step in found}
+    # A preview that stops early plans no deletes, and the create may be the step that failed.
+    gone = [entry for urn, entry in state.by_urn.items() if urn not in registered]
+    failed = {f.urn for f in preview.failures if is_about_a_resource(f)} - state.by_urn.keys()
+    guessed = _targets(state, shown, knowledge, registered, gone)
+    types = {Urn.parse(urn).type for urn in (*creates, *failed)}
+    found = pair(gone, [*creates, *failed], lambda e: _linked(e, guessed, types, knowledge))
+    # Whether a failing resource has an alias is not known until a preview gets past it.
+    pairing = Pairing(
+        {urn: new for urn, new in found.renamed.items() if new in creates},
+        {urn: new for urn, new in found.moved.items() if new in creates},
+        {urn: urns for urn, urns in found.alike.items() if urn in seen},
+        found.ambiguous,
+    )
+    known = {urn: step.urn for urn, step in registered.items() if step.urn != urn} | found.pairs
+    suspects = later.doubtful | (
+        seen.keys() - later.own.keys() if preview.leaves_unknowns else set()
+    )
+    taken = {*found.pairs, *pairing.alike, *pairing.ambiguous}
+    skipped = frozenset(urn for urn in suspects - taken if seen[urn].op == "delete")
+    steps = {urn: step for urn, step in seen.items() if urn not in skipped}
+    steps |= {urn: creates[new] for urn, new in pairing.pairs.items()}
+    targets = _targets(state, shown, knowledge, steps, ())
+    presumed = _presumed_types(state, steps, known, targets, knowledge)
+    # These keep their target so that their findings can draw on the new release's recipes.
+    deleted = {urn: guessed[urn] for urn in seen.keys() - registered.keys() if urn in guessed}
+    schemas = {
+        t.new.package: partial(knowledge.schema_of, t.new) for t in targets.values() if t.bumped
+    }
+    return ResourceMapping(
+        deleted | targets,
+        pairing,
+        new_urns(state, presumed) | known,
+        steps,
+        skipped,
+        component_packages(state, shown, knowledge.declared, schemas),
+    )
+
+
+def map_bump(state: State, targets: Mapping[str, Target], knowledge: Knowledge) -> ResourceMapping:
+    """For a program that changes its version, and its types only where they are gone."""
+    retyped, unaliased = {}, []
+    for urn, target in targets.items():
+        entry = state.by_urn[urn]
+        if target.bumped and (token := _type_after(entry, target, knowledge)) != entry.type:
+            retyped[urn] = token
+            # An SDK sends the aliases that its schema declares. Without a schema, that is presumed.
+            schema = knowledge.schema_of(target.new).resource(token)
+            unaliased += [urn] if schema and entry.type not in schema.aliases else []
+    urns = new_urns(state, retyped)
+    return ResourceMapping(targets, Pairing({urn: urns[urn] for urn in unaliased}), urns)
+
+
+def _targets(
+    state: State,
+    preview: Preview,
+    knowledge: Knowledge,
+    steps: Mapping[str, Step],
+    wanted: Sequence[Resource],
+) -> dict[str, Target]:
+    def found(steps: Mapping[str, Step], declared: Sequence[Release] = ()) -> dict[str, Target]:
+        keys = knowledge.recipes.target_keys
+        return find_targets(state, preview, steps, keys, declared, knowledge.written_by)
+
+    targets = found(steps)
+    unseen = (entry for entry in state.by_urn.values() if entry.urn not in steps)
+    if preview.failures and any(e.is_managed and e.urn not in targets for e in unseen):
+        return found(steps, knowledge.declared())
+    # Where every resource of a provider is renamed, only the creates name the new release.
+    samples = {package_of(t): s[0] for t, s in preview.creates.items() if s[0].provider}
+    for entry in wanted:
+        if entry.is_managed and entry.urn not in targets and package_of(entry.type) in samples:
+            targets = found({entry.urn: samples[package_of(entry.type)]}) | targets
+    return targets
+
+
+def _linked(
+    entry: Resource, targets: Mapping[str, Target], types: Collection[str], knowledge: Knowledge
+) -> Sequence[str]:
+    """The types that the user, a recipe or a schema's aliases link this resource's type to."""
+    if entry.is_managed:
+        types = [token for token in types if package_of(token) == package_of(entry.type)]
+    target = targets.get(entry.urn)
+    if (chosen := named_by_user(knowledge.renames, entry.type, types)) or not (target and types):
+        return chosen
+    return _successors(entry, target, knowledge)
+
+
+def _successors(entry: Resource, target: Target, knowledge: Knowledge) -> Sequence[str]:
+    named = knowledge.recipes.successors(entry.type, target.old, target.new)
+    return named or knowledge.schema_of(target.new).successors(entry.type)
+
+
+def _type_after(entry: Resource, target: Target, knowledge: Knowledge) -> str:
+    """Its own type, unless the new release lacks that and has exactly one plain successor."""
+    schema = knowledge.schema_of(target.new)
+    recipes = knowledge.recipes.matching(entry, target.old, target.new)
+    if schema.resource(entry.type) or any(recipe.steps for recipe in recipes):
+        return entry.type
+    chosen = named_by_user(knowledge.renames, entry.type, schema.tokens)
+    found = chosen or _successors(entry, target, knowledge)
+    return found[0] if len(found) == 1 else entry.type
+
+
+def _presumed_types(
+    state: State,
+    steps: Mapping[str, Step],
+    known: Mapping[str, str],
+    targets: Mapping[str, Target],
+    knowledge: Knowledge,
+) -> dict[str, str]:
+    """Guess the new type of each unreached resource: the most common among others of its old type.
+
+    A rehearsal tests the guess.
+    """
+    new_types: dict[str, Counter[str]] = {}
+    for urn, entry in state.by_urn.items():
+        if urn in known or (urn in steps and steps[urn].new):
+            new_types.setdefault(entry.type, Counter())[Urn.parse(known.get(urn, urn)).type] += 1
+    presumed = {}
+    for urn, target in targets.items():
+        entry = state.by_urn[urn]
+        if urn in steps or urn in known or not target.bumped:
+            continue
+        peers = new_types.get(entry.type)
+        token = peers.most_common(1)[0][0] if peers else _type_after(entry, target, knowledge)
+        if token != entry.type:
+            presumed[urn] = token
+    return presumed

@@ -1,59 +1,28 @@
 """Which provider, at which release, the program gives each resource in state."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Final
 
+from assistant.model.comparison import Likeness
 from assistant.model.evidence import Target
-from assistant.model.paths import touches
 from assistant.model.preview import Preview, Step
-from assistant.model.release import Release, version_in_default_name
+from assistant.model.provider_config import BOOKKEEPING, config_likeness, moved_keys
+from assistant.model.recipe import TargetKey
+from assistant.model.release import Release, version_in_default_name, writer_of
 from assistant.model.state import Resource, State
 from assistant.model.urn import Urn, is_default_provider, name_of, package_of, provider_urn
-from assistant.model.values import Likeness, Properties, Value, compare, is_blank, opened
-
-TARGET_KEYS: Final = (
-    "region",
-    "zone",
-    "location",
-    "project",
-    "projectId",
-    "account",
-    "accountId",
-    "subscriptionId",
-    "tenantId",
-    "environment",
-    "organization",
-    "owner",
-    "profile",
-    "assumeRole",
-    "assumeRoles",
-    "kubeconfig",
-    "context",
-    "cluster",
-    "clusterIdentifier",
-    "namespace",
-    "host",
-    "address",
-    "url",
-    "endpoint",
-    "endpoints",
-    "apiUrl",
-    "apiHostname",
-    "baseUrl",
-)
-"""Provider config that says where resources live."""
+from assistant.model.values import Properties
 
 
 def find_targets(
     state: State,
     preview: Preview,
     steps: Mapping[str, Step],
-    declared: Sequence[Release] = (),
-    written_by: Mapping[str, str] | None = None,
+    keys: Sequence[TargetKey],
+    declared: Sequence[Release],
+    written_by: Mapping[str, str],
 ) -> dict[str, Target]:
     """`steps` are by the URN in state. `written_by` overrides old versions, by package.
 
@@ -76,7 +45,7 @@ def find_targets(
         usual = usual or _presumed_urn(provider, preview, declared)
         forced = any(("provider",) in steps[urn].changes and not steps[urn].diffed for urn in seen)
         by_urn = {
-            urn: _target(provider, urn, preview, declared, forced, written_by or {})
+            urn: _target(provider, urn, preview, keys, declared, forced, written_by)
             for urn in {usual, *seen.values()}
             if urn
         }
@@ -130,36 +99,54 @@ def _target(
     provider: Resource,
     urn: str,
     preview: Preview,
+    keys: Sequence[TargetKey],
     declared: Sequence[Release],
     forced: bool,
     written_by: Mapping[str, str],
 ) -> Target:
     old, step = provider.release, preview.steps.get(urn)
+    config: Properties | None = None
     if step and step.new:
         config = step.inputs
         new = Release.of_provider(package_of(step.type), config)
     elif is_default_provider(urn):
-        prefix = re.compile(rf"{re.escape(old.package)}:(?:config:)?")
-        config = {prefix.sub("", k, 1): v for k, v in preview.config.items() if prefix.match(k)}
+        config = _default_config(old.package, preview)
         named = [r for r in (old, *declared) if r.default_provider_name == name_of(urn)]
         named = [release for release in named if release.package == old.package]
         new = old.at(named[0].version if named else version_in_default_name(urn) or old.version)
     else:
-        config, new = {}, _declared(old, declared) or old
-    override = written_by.get(old.package) or (written_by.get("") if new != old else None)
-    if not override and written_by.get("") and not _any_bump(preview):
-        override = written_by[""]
+        new = _declared(old, declared) or old
     stays = urn == provider.urn or bool(step and step.old and step.old.urn == provider.urn)
+    # An entry that events only name is not even marked `custom`, and its config is unknown.
+    before, after = (
+        (provider.inputs, config)
+        if provider.fields.get("custom") and config is not None
+        else ({}, {})
+    )
+    names = sorted((after.keys() | (before.keys() if step else set())) - {*BOOKKEEPING})
     return Target(
         entry=provider,
-        old=old.at(override) if override else old,
+        old=writer_of(old, written_by, meant=new != old or not _any_bump(preview)),
         new=new,
         urn=urn,
-        config=config,
-        moved=_moved_keys(provider.inputs, config, step if stays else None),
+        config=config or {},
+        changed=tuple(
+            key
+            for key in names
+            if config_likeness(before.get(key), after.get(key)) > Likeness.EQUAL
+        ),
+        moved=moved_keys(keys, before, after, step.changes if step and stays else ()),
         replaced=forced or bool(stays and step and step.op == "replace"),
         same_provider=stays or (is_default_provider(urn) and is_default_provider(provider.urn)),
     )
+
+
+def _default_config(package: str, preview: Preview) -> Properties | None:
+    """The stack's config for a default provider, which lacks the plugin's own defaults."""
+    if preview.config is None:
+        return None
+    prefix = re.compile(rf"{re.escape(package)}:(?:config:)?")
+    return {prefix.sub("", key, 1): v for key, v in preview.config.items() if prefix.match(key)}
 
 
 def _any_bump(preview: Preview) -> bool:
@@ -167,31 +154,3 @@ def _any_bump(preview: Preview) -> bool:
         step.new and step.new.is_provider and (not step.old or step.old.release != step.new.release)
         for step in preview.steps.values()
     )
-
-
-def config_likeness(old: Value, new: Value) -> Likeness:
-    """Provider config holds structured values as JSON text, in any key order."""
-    return compare(_parsed(old), _parsed(new))
-
-
-def _parsed(value: Value) -> Value:
-    text = opened(value)
-    if isinstance(text, str) and text.startswith(("{", "[")):
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
-            return value
-    return value
-
-
-def _moved_keys(old: Properties, new: Properties, step: Step | None) -> tuple[str, ...]:
-    """From one known value to another. A key that only now appears may name the same place."""
-    moved = []
-    for key in TARGET_KEYS:
-        if is_blank(old.get(key)) or is_blank(new.get(key)):
-            continue
-        likeness = config_likeness(old[key], new[key])
-        reported = step is not None and touches((key,), step.changes)
-        if likeness is Likeness.DIFFERENT or (likeness is Likeness.MASKED and reported):
-            moved.append(key)
-    return tuple(moved)

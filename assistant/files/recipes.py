@@ -6,22 +6,28 @@ from pathlib import Path
 
 from assistant.files.documents import read_yaml, validated
 from assistant.model.errors import InputError
-from assistant.model.recipe import RecipeFile
+from assistant.model.recipe import RecipeFile, Recipes
 from assistant.repairs.recipe_edits import problems_in
 
 BUILT_IN = Path(__file__).parent.parent / "repairs" / "recipes"
+_FOR_ALL = "all-providers"
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
-def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> RecipeFile:
+def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> Recipes:
     """Built-in data for these providers, then the user's. An `id` used again replaces the first."""
     shipped = {folder.name for folder in BUILT_IN.iterdir()}
-    files = [file for package in sorted(shipped & set(packages)) for file in _built_in(package)]
+    files = [
+        file for package in sorted(shipped & {*packages, _FOR_ALL}) for file in _built_in(package)
+    ]
     files += [_read(file) for path in own for file in _files_at(path)]
     recipes = {recipe.id: recipe for file in files for recipe in file.recipes}
     issues = {issue.id: issue for file in files for issue in file.known_issues}
-    return RecipeFile(
-        format_version=1, recipes=tuple(recipes.values()), known_issues=tuple(issues.values())
+    keys = {key.names[0]: key for file in files for key in file.target_keys}
+    return Recipes(
+        recipes=tuple(recipes.values()),
+        known_issues=tuple(issues.values()),
+        target_keys=tuple(keys.values()),
     )
 
 

@@ -6,8 +6,8 @@ from typing import Final
 
 from assistant.files.documents import LARGEST_HANDWRITTEN_FILE, validated
 from assistant.files.text import read_text
-from assistant.model.drift import Settings
 from assistant.model.errors import InputError
+from assistant.model.settings import Settings
 
 FILE_NAME: Final = "assistant.toml"
 

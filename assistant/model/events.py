@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from assistant.model.preview import Failure, Preview, Step, changes_of
+from assistant.model.comparison import Likeness, compare
+from assistant.model.failures import Failure, explained, failure_of
+from assistant.model.preview import Preview, Step, changes_of
 from assistant.model.state import Resource
-from assistant.model.urn import Urn
-from assistant.model.values import decode
+from assistant.model.urn import STACK_TYPE, Urn
+from assistant.model.values import Properties, decode
 
 _MARKUP = re.compile(r"<\{%.*?%\}>|\x1b\[[0-9;]*m")
 _PROTECTION = re.compile(
@@ -16,7 +18,6 @@ _PROTECTION = re.compile(
     r"(?:as it is currently marked for protection|cannot be deleted\s+because it is protected)"
 )
 _CLOSING = re.compile(r"(preview|update) failed\.?")
-_EXITED = re.compile(r"[Pp]rogram exited with non-zero exit code")
 _REPLACEMENTS = {"create-replacement", "replace", "import-replacement", "read-replacement"}
 _DISPOSALS = {"delete-replaced", "discard-replaced", "remove-pending-replace"}
 
@@ -31,12 +32,20 @@ class PreviewBuilder:
         self._failures: list[Failure] = []
         self._printed: list[str] = []
         self._protected: set[str] = set()
-        self._config: dict[str, str] = {}
+        self._replaced: set[str] = set()
+        self._config: dict[str, str] | None = None
+        self._stack_outputs: Properties | None = None
+        self._from_service = True
         self._sequences: list[float] = []
         self._payloads: set[str] = set()
         self._refreshing: set[str] = set()
         self._summaries = 0
         self._failed = False
+
+    @property
+    def started(self) -> bool:
+        """Whether the engine has loaded the language host, and is about to run the program."""
+        return self._config is not None
 
     def add(self, event: Mapping[str, Any]) -> None:
         payloads = [key for key in event if key.endswith("Event")]
@@ -45,6 +54,8 @@ class PreviewBuilder:
         if not isinstance(sequence := event.get("sequence") or 0, int | float):
             raise ValueError("an event's `sequence` must be a number")
         self._sequences.append(sequence)
+        # Pulumi Cloud names each event's type, and keeps neither numbers nor the closing event.
+        self._from_service &= "type" in event or "sequence" not in event
         try:
             for name in payloads:
                 if event[name] is not None:
@@ -81,35 +92,47 @@ class PreviewBuilder:
         if op == "refresh":
             self._refreshing.add(urn)
         elif op in _DISPOSALS or (op == "delete" and (metadata.get("old") or {}).get("delete")):
-            if urn not in self.steps or self.steps[urn].op != "replace":
+            if urn not in self._replaced:
                 self._disposals[urn] = replace(_step(metadata), op="delete")
         elif op in _REPLACEMENTS:
-            earlier = self.steps.get(urn)
-            if not (earlier and earlier.op == "replace" and earlier.changes.keys() - {()}):
-                first = urn in self._disposals or bool(earlier and earlier.delete_first)
-                self.steps[urn] = replace(_step({**metadata, "op": "replace"}), delete_first=first)
-            self._disposals.pop(urn, None)
+            self._add_replacement(_step({**metadata, "op": "replace"}))
         else:
             self.steps[urn] = _step(metadata)
+
+    def _add_replacement(self, step: Step) -> None:
+        """Under an alias, the delete that belongs to it comes under the old URN."""
+        earlier, stored_urn = self.steps.get(step.urn), step.old.urn if step.old else step.urn
+        if not (earlier and earlier.op == "replace" and earlier.changes.keys() - {()}):
+            first = stored_urn in self._disposals or bool(earlier and earlier.delete_first)
+            # The engine has already marked the entry for the delete that it is only planning.
+            old = step.old and step.old.with_fields(delete=False)
+            self.steps[step.urn] = replace(step, old=old, delete_first=first)
+        self._replaced.add(stored_urn)
+        self._disposals.pop(stored_urn, None)
 
     def _add_outputs(self, metadata: Mapping[str, Any]) -> None:
         urn = metadata["urn"]
         if urn in self._refreshing:
             self._refreshing.discard(urn)
-            step = _step(metadata)
-            if step.old and not step.new:
-                self._refreshes[urn] = replace(step, op="delete")
-            elif step.op == "update" or step.changes.keys() - {()}:
-                self._refreshes[urn] = replace(step, op="update")
-            self.steps.setdefault(urn, Step("same", urn, step.type, step.old, step.new))
+            self._add_refresh(_step(metadata))
             return
         if urn not in self.steps and urn not in self._disposals:
             self._add_step(metadata)
-        step_so_far = self.steps.get(urn)
-        if step_so_far and not step_so_far.quiet and metadata.get("new"):
-            planned = decode(metadata["new"].get("outputs"))
-            if planned and isinstance(planned, dict):
-                self.steps[urn] = replace(step_so_far, planned=planned)
+        step = self.steps.get(urn)
+        if not (step and metadata.get("new")) or (step.quiet and step.type != STACK_TYPE):
+            return
+        outputs = decode(metadata["new"].get("outputs")) or {}
+        if step.type == STACK_TYPE and isinstance(outputs, dict):
+            self._stack_outputs = outputs
+        elif outputs and isinstance(outputs, dict):
+            self.steps[urn] = replace(step, planned=outputs)
+
+    def _add_refresh(self, step: Step) -> None:
+        if step.old and not step.new:
+            self._refreshes[step.urn] = replace(step, op="delete")
+        elif _found_a_change(step):
+            self._refreshes[step.urn] = replace(step, op="update")
+        self.steps.setdefault(step.urn, Step("same", step.urn, step.type, step.old, step.new))
 
     def _add_error(self, urn: str, text: str) -> None:
         message = _MARKUP.sub("", text).strip()
@@ -118,18 +141,13 @@ class PreviewBuilder:
         elif _CLOSING.fullmatch(message.removeprefix("error: ")):
             self._failed = True
         else:
-            self._failures.append(Failure(urn, message))
+            self._failures.append(failure_of(urn, message))
 
     def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
         """`failed` is whether the CLI exited with an error, where that is known."""
         gaps = self._gaps()
-        failures = self._failures
-        exited = [failure for failure in failures if _EXITED.search(failure.message)]
-        # The YAML host and compilers report on standard error, and the engine adds little.
-        silent = (failed or self._failed) and not failures and not self._protected
-        if (silent and self._printed) or (exited and exited == failures):
-            text = "\n".join(self._printed) or exited[0].message
-            failures = [Failure("", text, from_program=True)]
+        silent = (failed or self._failed) and not self._failures and not self._protected
+        failures = explained(self._failures, self._printed, self.steps, silent=silent)
         if (failed or self._failed) and not (failures or self._protected or gaps):
             gaps.append("the preview failed without saying why")
         steps = dict(self.steps)
@@ -139,17 +157,18 @@ class PreviewBuilder:
                 steps[urn] = replace(step, old=step.old.with_fields(delete=True))
         return Preview(
             steps=steps,
-            failures=tuple(failures),
+            failures=failures,
             protected=frozenset(self._protected),
             gaps=tuple(gaps),
             refreshes=self._refreshes,
             config=self._config,
+            stack_outputs=None if failures or gaps else self._stack_outputs,
             unlisted_quiet=unlisted_quiet,
         )
 
     def _gaps(self) -> list[str]:
         gaps = []
-        if not {"summaryEvent", "cancelEvent"} <= self._payloads:
+        if not self._summaries or not (self._from_service or "cancelEvent" in self._payloads):
             gaps.append("the events end before the preview did")
         if self._summaries > 1:
             gaps.append("the events are of more than one run")
@@ -157,6 +176,16 @@ class PreviewBuilder:
         elif any(self._sequences) and sorted(self._sequences) != list(range(len(self._sequences))):
             gaps.append("events are missing or repeated: their sequence numbers do not run on")
         return gaps
+
+
+def _found_a_change(refresh: Step) -> bool:
+    """With `--run-program`, a refresh calls all that no plugin reads an update."""
+    old, new = refresh.old, refresh.new
+    if refresh.changes.keys() - {()}:
+        return True
+    if refresh.op != "update" or not (old and new) or not old.is_managed:
+        return False
+    return compare([old.inputs, old.outputs], [new.inputs, new.outputs]) is not Likeness.EQUAL
 
 
 def _step(metadata: Mapping[str, Any]) -> Step:
@@ -179,7 +208,19 @@ def _step(metadata: Mapping[str, Any]) -> Step:
     if op in ("update", "replace") and not changes:
         changes = {(): op == "replace"}
     provider = str(metadata.get("provider") or (new.provider if new else ""))
-    return Step(op, urn, token, old, new, provider, changes, diffed=bool(detailed or diffs))
+    named = bool(detailed or diffs)
+    return Step(op, urn, token, old, new, provider, changes, named, detailed=bool(detailed))
+
+
+def event_of_step(step: Mapping[str, Any]) -> dict[str, Any]:
+    """The event for a step of `pulumi preview --json`, or for an event's bare `metadata`."""
+    metadata = {
+        "old": step.get("oldState"),
+        "new": step.get("newState"),
+        "keys": step.get("replaceReasons"),
+        "diffs": step.get("diffReasons"),
+    }
+    return {"resourcePreEvent": {"metadata": {**metadata, **step}}}
 
 
 def preview_from_digest(document: Mapping[str, Any]) -> Preview:
@@ -188,14 +229,7 @@ def preview_from_digest(document: Mapping[str, Any]) -> Preview:
     listed_quiet = 0
     for step in document.get("steps") or ():
         listed_quiet += step.get("op") == "same"
-        metadata = {
-            **step,
-            "old": step.get("oldState"),
-            "new": step.get("newState"),
-            "keys": step.get("replaceReasons"),
-            "diffs": step.get("diffReasons"),
-        }
-        builder.add({"resourcePreEvent": {"metadata": metadata}})
+        builder.add(event_of_step(step))
     for diagnostic in document.get("diagnostics") or ():
         builder.add({"diagnosticEvent": diagnostic})
     summary = document.get("changeSummary")

@@ -2,16 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 
 from assistant.model.edit import Edit
-from assistant.model.paths import Path, touches
-from assistant.model.preview import Changes, Preview
-from assistant.model.recipe import KnownIssue, Recipe
+from assistant.model.objections import Objection
+from assistant.model.paths import Path, among, touches
+from assistant.model.preview import Changes, Preview, Step
+from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
+from assistant.model.schema import ResourceSchema
 from assistant.model.state import Resource, State
-from assistant.model.values import Properties
+from assistant.model.urn import Urn
+from assistant.model.values import Properties, without_defaults
+
+
+class Ternary(Enum):
+    """A guard's answer. Unknown never passes."""
+
+    YES = auto()
+    NO = auto()
+    UNKNOWN = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +47,11 @@ class Answer:
         return "replace" if any(self.changes.values()) else "update" if self.changes else "same"
 
     def shows(self, path: Path) -> bool:
+        """Whether it may change this path. So `not shows` is sure."""
         return touches(path, self.changes)
+
+    def surely_shows(self, path: Path) -> bool:
+        return among(path, self.changes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +98,11 @@ class Trial:
     """The edits that lead to `carried`."""
     old_plugin_on_program: Answer | None = None
     """Old plugin, stored state, the program's inputs."""
+    changed_defaults: tuple[Path, ...] = ()
+    """Inputs that differ from the program's, where each release gives its value unasked."""
+    unsettable: tuple[Path, ...] = ()
+    """Changes whose stored output is no value that a program could set, such as a digest."""
+    schema: ResourceSchema | None = field(default=None, repr=False, compare=False)
     live: bool = False
     """Whether a live read was asked for."""
     drifted: Mapping[Path, object] = field(default_factory=dict, repr=False)
@@ -93,6 +114,11 @@ class Trial:
         return self.old != self.new
 
     @property
+    def sent(self) -> Properties:
+        """What an unchanged program sends, as a preview would show it."""
+        return dict(without_defaults(self.bump.checked or self.deployed))
+
+    @property
     def void(self) -> bool:
         failed = self.baseline.error is not None or self.bump.unanswered
         return failed or bool(self.unmapped_inputs) or self.bump.rejected_inputs
@@ -100,8 +126,8 @@ class Trial:
     @property
     def quiet_recipe(self) -> Recipe | None:
         """A recipe that knows of harm here which no preview shows."""
-        insisting = (recipe for recipe in self.recipes if recipe.even_if_quiet)
-        return next(insisting, None) if self.candidate or self.refusal else None
+        found = (recipe for recipe in self.recipes if recipe.even_if_quiet)
+        return next(found, None) if self.candidate or self.refusal else None
 
     @property
     def outcome(self) -> Answer:
@@ -118,6 +144,8 @@ class Target:
     new: Release
     urn: str
     config: Properties = field(default_factory=dict, repr=False)
+    changed: tuple[str, ...] = ()
+    """Config keys that differ, or whose secret or unknown value may."""
     moved: tuple[str, ...] = ()
     """Config keys that now name another region, account or cluster."""
     replaced: bool = False
@@ -146,31 +174,76 @@ class Pairing:
         return {**self.renamed, **self.moved}
 
 
+@dataclass(frozen=True, slots=True)
+class ComponentPackage:
+    """A plugin whose components make their own children, at a version other than state's."""
+
+    old: str
+    new: str | None
+    """None where neither the preview nor the project says."""
+
+
+@dataclass(frozen=True)
+class ResourceMapping:
+    """What the program makes of each resource in state, by its URN there."""
+
+    targets: Mapping[str, Target] = field(default_factory=dict)
+    pairing: Pairing = field(default_factory=Pairing)
+    program_urns: Mapping[str, str] = field(default_factory=dict)
+    """The program's URN, where it is known or presumed to be another."""
+    steps: Mapping[str, Step] = field(default_factory=dict)
+    """Each resource's own step, or the create that it is paired with."""
+    maybe_skipped: frozenset[str] = frozenset()
+    """Planned deletes that the program may yet register, in an `apply()` that did not run."""
+    component_packages: Mapping[str, ComponentPackage] = field(default_factory=dict)
+
+    def type_of(self, entry: Resource) -> str:
+        return Urn.parse(self.program_urns.get(entry.urn, entry.urn)).type
+
+    @property
+    def upgrades(self) -> list[tuple[str, str, str]]:
+        """Each bumped package, with its old and its new version."""
+        targets = self.targets.values()
+        bumps = {(t.new.package, t.old.version, t.new.version) for t in targets if t.bumped}
+        packages = self.component_packages.items()
+        return sorted(bumps | {(name, p.old, p.new) for name, p in packages if p.new})
+
+
+@dataclass(frozen=True)
+class Experiments:
+    trials: Mapping[str, Trial] = field(default_factory=dict)
+    replaces_provider: Mapping[str, Ternary] = field(default_factory=dict)
+    """Whether a new plugin replaces its provider for the version alone, by provider reference."""
+
+
 @dataclass(frozen=True)
 class Evidence:
-    """Every mapping is keyed by a resource's URN in state."""
+    """Every mapping is keyed by a resource's URN in state. `build_evidence` makes it."""
 
     preview: Preview
-    state: State | None = None
-    redactor: Redactor = field(default_factory=Redactor)
-    targets: Mapping[str, Target] = field(default_factory=dict)
-    trials: Mapping[str, Trial] = field(default_factory=dict)
-    carried: Mapping[str, Resource] = field(default_factory=dict)
+    state: State | None
+    redactor: Redactor
+    recipes: Recipes
+    mapping: ResourceMapping
+    experiments: Experiments
+    carried: Mapping[str, Resource]
     """Where no plugin was asked: resources as recipes alone would leave them."""
-    refusals: Mapping[str, str] = field(default_factory=dict)
-    pairing: Pairing = field(default_factory=Pairing)
-    rehearsal: Preview | None = None
-    """The preview of the repaired state."""
+    upgrading: bool
+    """Whether some provider has a version that has not been deployed yet."""
+    program_blobs: Mapping[str, str] = field(repr=False)
+    """The program's serialized dynamic providers, which events mask."""
+    objections: Mapping[str, Objection] = field(default_factory=dict)
     repaired: Mapping[str, str] = field(default_factory=dict)
     """Each resource that the plan changes, with its URN afterwards."""
-    program_urns: Mapping[str, str] = field(default_factory=dict)
-    """The program's URN for a resource, where it is known or presumed."""
-    known_issues: tuple[KnownIssue, ...] = ()
-    recipes: tuple[Recipe, ...] = ()
-    program_blobs: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The program's serialized dynamic providers, which events mask."""
+    rehearsal: Preview | None = None
+    """The preview of the repaired state."""
+
+    @property
+    def trials(self) -> Mapping[str, Trial]:
+        return self.experiments.trials
 
     @cached_property
     def moved_providers(self) -> Mapping[str, tuple[str, ...]]:
         """The config keys that name another place, by the program's provider URN."""
-        return {t.urn: t.moved for t in self.targets.values() if t.moved and t.same_provider}
+        targets = self.mapping.targets.values()
+        return {t.urn: t.moved for t in targets if t.moved and t.same_provider}

@@ -72,7 +72,7 @@ def format_path(path: Path) -> str:
 
 
 def related(one: Path, other: Path) -> bool:
-    """Whether one path contains the other. Indexes are skipped: sets and singletons move them."""
+    """Whether one path may contain the other. Indexes are skipped, since sets move them."""
     first, second = _keys(one), _keys(other)
     if not first or not second:
         return first == second
@@ -81,6 +81,26 @@ def related(one: Path, other: Path) -> bool:
 
 def touches(path: Path, others: Iterable[Path]) -> bool:
     return any(related(path, other) for other in others)
+
+
+def overlaps(one: Path, other: Path) -> bool:
+    """Whether one path surely contains the other: indexes count, but `a[0].b` is `a.b`."""
+    return _same_branch(one, other) if one and other else one == other
+
+
+def among(path: Path, others: Iterable[Path]) -> bool:
+    """Like `touches`, for where a match clears a doubt."""
+    return any(overlaps(path, other) for other in others)
+
+
+def _same_branch(one: Path, other: Path) -> bool:
+    if not one or not other:
+        return True
+    if one[0] == other[0]:
+        return _same_branch(one[1:], other[1:])
+    if one[0] == 0 and isinstance(other[0], str):
+        return _same_branch(one[1:], other)
+    return other[0] == 0 and isinstance(one[0], str) and _same_branch(one, other[1:])
 
 
 @lru_cache(maxsize=8192)

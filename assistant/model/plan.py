@@ -30,6 +30,10 @@ class Expectation(Model):
     """Real changes, which must still show."""
     unseen: bool = False
     """No preview reached this resource yet, so a change passes if its inputs account for it."""
+    seen_deleted: bool = False
+    """It is `unseen` because a preview deleted it, perhaps only for want of an unknown value."""
+    assumed: tuple[str, ...] = ()
+    """Outputs that the repair fills. If the program now sets one, that edit must show."""
 
 
 class Plan(Model):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
+from assistant.model.failures import Failure
 from assistant.model.paths import Path, provider_path, related
 from assistant.model.state import Resource, State
 from assistant.model.urn import STACK_TYPE, is_default_provider
@@ -45,6 +46,8 @@ class Step:
     changes: Changes = field(default_factory=dict)
     diffed: bool = True
     """False where the engine forced the step and the provider named no difference."""
+    detailed: bool = False
+    """Whether the provider named each changed path, rather than top-level properties alone."""
     delete_first: bool = False
     planned: Properties | None = field(default=None, repr=False)
     """The outputs that the provider expects after the step."""
@@ -58,16 +61,6 @@ class Step:
         return self.new.inputs if self.new else {}
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
-    """An error diagnostic. Its text may quote secrets."""
-
-    urn: str
-    message: str = field(repr=False)
-    from_program: bool = False
-    """Whether this is what the program or its compiler printed before it exited."""
-
-
 @dataclass(frozen=True)
 class Preview:
     steps: Mapping[str, Step] = field(default_factory=dict)
@@ -79,7 +72,12 @@ class Preview:
     """Why the record itself is not whole."""
     refreshes: Mapping[str, Step] = field(default_factory=dict)
     """Refresh steps that found the cloud different from state."""
-    config: Mapping[str, str] = field(default_factory=dict, repr=False)
+    config: Mapping[str, str] | None = field(default=None, repr=False)
+    """None where the record does not say."""
+    stack_outputs: Properties | None = field(default=None, repr=False)
+    """What the program exports. None unless it ran to its end."""
+    caveats: tuple[str, ...] = ()
+    """What this form of record cannot show."""
     unlisted_quiet: int = 0
     """`pulumi preview --json` counts unchanged resources without naming them."""
 
@@ -96,6 +94,11 @@ class Preview:
             if step.op == "create":
                 found.setdefault(step.type, []).append(step)
         return found
+
+    @cached_property
+    def leaves_unknowns(self) -> bool:
+        """Whether some output may be unknown, so that the program skips an `apply()` of it."""
+        return any(step.new and step.provider and not step.quiet for step in self.steps.values())
 
     def step_for(self, stored_urn: str) -> Step | None:
         return self.by_stored_urn.get(stored_urn) or self.steps.get(stored_urn)

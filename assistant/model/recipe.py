@@ -1,6 +1,6 @@
 """Recipes and known issues: what schemas cannot tell, as data. See docs/recipes.md."""
 
-from collections.abc import Iterable
+from functools import cached_property
 from typing import Annotated, Literal
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -60,7 +60,8 @@ class Condition(StrictModel):
 class RecipeEdit(StrictModel):
     op: str
     path: PathPattern
-    side: Literal["inputs", "outputs", "both"] = Field("both", alias="in")
+    side: Literal["inputs", "outputs", "both"] | None = Field(None, alias="in")
+    """By default both, but `fill` edits only the outputs and `copy` only the inputs."""
     to: PathPattern | None = None
     value: JsonValue = None
     reason: str = ""
@@ -137,28 +138,21 @@ class Recipe(StrictModel):
             raise ValueError("`imports` need `steps`")
         return self
 
-    def covers(self, token: str, old: Release, new: Release) -> bool:
+    def covers(self, token: str, old: Release | None, new: Release) -> bool:
+        """`old` is None where the release that wrote the state is not known."""
         return (
             token in self.types
             and self.numbering == new.numbering
             and in_range(new.version, self.to)
-            and in_range(old.version, self.since)
+            and (old is None or in_range(old.version, self.since))
         )
 
-    def applies(self, resource: Resource, old: Release, new: Release) -> bool:
+    def applies(self, resource: Resource, old: Release | None, new: Release) -> bool:
         return (
             self.covers(resource.type, old, new)
             and (self.markers is None or resource.marker in self.markers)
             and all(condition.holds(resource) for condition in self.when)
         )
-
-
-def by_type(recipes: Iterable[Recipe]) -> dict[str, list[Recipe]]:
-    found: dict[str, list[Recipe]] = {}
-    for recipe in recipes:
-        for token in dict.fromkeys(recipe.types):
-            found.setdefault(token, []).append(recipe)
-    return found
 
 
 class KnownIssue(StrictModel):
@@ -185,7 +179,45 @@ class KnownIssue(StrictModel):
         )
 
 
+class TargetKey(StrictModel):
+    """Provider config that says where resources live."""
+
+    names: tuple[str, ...] = Field(min_length=1)
+    """Its name, and those that other releases give it."""
+    identity: tuple[PathPattern, ...] = ()
+    """In a structured value, the parts that name the place. By default, all of it."""
+    absence_counts: bool = False
+    """Whether adding or removing it moves the target too."""
+    private: bool = False
+    """Whether its value may hold credentials, and so is never shown."""
+
+
 class RecipeFile(StrictModel):
     format_version: Literal[1]
     recipes: tuple[Recipe, ...] = ()
     known_issues: tuple[KnownIssue, ...] = ()
+    target_keys: tuple[TargetKey, ...] = ()
+
+
+class Recipes(RecipeFile):
+    """All the data for one run: what ships with the tool, and the user's own."""
+
+    format_version: Literal[1] = 1
+
+    def matching(self, resource: Resource, old: Release | None, new: Release) -> tuple[Recipe, ...]:
+        """The recipes that take this resource to the new release. Without a bump there is none."""
+        of_type = self._by_type.get(resource.type, ()) if old != new else ()
+        return tuple(recipe for recipe in of_type if recipe.applies(resource, old, new))
+
+    def successors(self, token: str, old: Release, new: Release) -> tuple[str, ...]:
+        """The new names that recipes give a type."""
+        covering = (r for r in self._by_type.get(token, ()) if r.covers(token, old, new))
+        return tuple(dict.fromkeys(recipe.successor for recipe in covering if recipe.successor))
+
+    @cached_property
+    def _by_type(self) -> dict[str, list[Recipe]]:
+        found: dict[str, list[Recipe]] = {}
+        for recipe in self.recipes:
+            for token in dict.fromkeys(recipe.types):
+                found.setdefault(token, []).append(recipe)
+        return found

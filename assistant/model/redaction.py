@@ -8,6 +8,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from assistant.model.state import State
+from assistant.model.urn import PROVIDER_PREFIX
 from assistant.model.values import DELTA, MASK, Secret, Value, masked, scalar_to_string, walk
 
 _SHORTEST_SEARCHED = 4
@@ -77,7 +78,7 @@ class Redactor:
             plain = len(token) <= _LONGEST_PLAIN and _PLAIN.fullmatch(token)
             return (
                 token
-                if plain or token.strip(".:[]") in self._public or _TYPE.fullmatch(token)
+                if plain or self._is_public(token.strip(".:[]")) or _TYPE.fullmatch(token)
                 else "[hidden]"
             )
 
@@ -98,6 +99,12 @@ class Redactor:
             return MASK if shown in self._secrets else self.text(shown)
         is_number = isinstance(shown, int | float) and not isinstance(shown, bool)
         return MASK if is_number and scalar_to_string(shown) in self._secrets else shown
+
+    def _is_public(self, token: str) -> bool:
+        """Whether state has it in the clear, or it is a config key of one of state's providers."""
+        package, _, key = token.partition(":")
+        is_key = PROVIDER_PREFIX + package in self._public and _PLAIN.fullmatch(key)
+        return token in self._public or bool(key and is_key)
 
     @cached_property
     def _public(self) -> set[str]:

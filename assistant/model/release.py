@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -97,6 +98,12 @@ class Release:
 
     def __str__(self) -> str:
         return f"{self.package} {self.version}".strip()
+
+
+def writer_of(stored: Release, written_by: Mapping[str, str], *, meant: bool = True) -> Release:
+    """The release that wrote state, by `--from`. `meant` says whether a bare version is for it."""
+    version = written_by.get(stored.package) or (written_by.get("") if meant else None)
+    return stored.at(version) if version else stored
 
 
 def version_in_default_name(provider_urn: str) -> str | None:

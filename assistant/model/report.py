@@ -7,7 +7,7 @@ from pydantic import Field
 
 from assistant.model.base import Model
 from assistant.model.edit import Rebind, Repair
-from assistant.model.errors import AssistantError
+from assistant.model.errors import AssistantError, InputError
 from assistant.model.forecast import Forecast
 
 CAUSES: Final = (
@@ -25,12 +25,24 @@ HAZARDS: Final = (
     "missing-replace",
     "same-object",
     "target-changed",
+    "output-changed",
     "protected",
 )
 DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS} - {"program", "cascade"})
+STEPS: Final = ("create", "update", "replace", "delete")
 MOST_SHARDS: Final = 1000
 
 EvidenceKind = Literal["inferred", "probed"]
+
+
+def fail_on_words(given: str | Iterable[str], also: Collection[str] = ()) -> frozenset[str]:
+    """The words, which may be separated by commas. Raises InputError for an unknown one."""
+    texts = [given] if isinstance(given, str) else given
+    words = {word.strip() for text in texts for word in str(text).split(",")}
+    choices = (*CAUSES, *HAZARDS, *STEPS, *also, "none")
+    if unknown := words - {*choices}:
+        raise InputError(f"{min(unknown)!r} is not one of {', '.join(choices)}")
+    return frozenset(words - {"none"})
 
 
 class PropertyFinding(Model):
@@ -87,8 +99,15 @@ class Finding(Model):
     status: str | None = None
     """For drift: `new`, or `known` to the record."""
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the program accounts for all of it."""
+        return {*self.causes} <= {"program", "cascade"}
+
     def matches(self, words: Collection[str]) -> bool:
-        return any(word in words for word in (*self.causes, *self.hazards, self.status))
+        # Where nothing is repaired, the engine carries out a rename as a create and a delete.
+        steps = (self.op, *(("create", "delete") if self.rule == "rename" else ()))
+        return any(word in words for word in (*self.causes, *self.hazards, *steps, self.status))
 
 
 def stored_urn(finding: Finding) -> str:
@@ -182,6 +201,16 @@ class StackReport(Model):
     def failing(self) -> bool:
         return not self.complete or bool(self.errors)
 
+    @property
+    def unsafe_to_deploy(self) -> tuple[Finding, ...]:
+        """The findings that must stop a pipeline even after a repair, since it deploys next."""
+        return tuple(
+            finding
+            for finding in self.findings
+            if "output-changed" in finding.hazards
+            or (finding.op in ("replace", "delete", "error") and not finding.is_own)
+        )
+
     @classmethod
     def failed(cls, stack: str, error: AssistantError) -> "StackReport":
         return cls(stack=stack, complete=False, errors=(Problem.of(error),))
@@ -219,10 +248,14 @@ class Report(Model):
         return self.model_copy(update={"errors": (*self.errors, Problem.of(error))})
 
     def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> int:
-        """1 if incomplete, 3 if a finding has a cause or hazard in `fail_on`, else 0."""
+        """1 if incomplete, 3 if a finding has a cause, hazard or step in `fail_on`, else 0.
+
+        Raises InputError for a word that is none of these, which would otherwise never fail.
+        """
+        words = fail_on_words(fail_on or (), also=("new", "known"))
         if not self.complete:
             return 1
-        return 3 if any(finding.matches(fail_on) for finding in self.findings) else 0
+        return 3 if any(finding.matches(words) for finding in self.findings) else 0
 
 
 def cohorts(findings: Iterable[Finding]) -> list[list[Finding]]:

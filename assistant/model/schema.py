@@ -58,6 +58,11 @@ class Shape:
     def secret(self) -> bool:
         return bool(self.spec.get("secret"))
 
+    @property
+    def default(self) -> Any:
+        """What an SDK sends where the program sets nothing, or None."""
+        return self.spec.get("const", self.spec.get("default"))
+
     def child(self, part: object) -> "Shape | None":
         """None where the schema has no such property."""
         if self.kind == "object":

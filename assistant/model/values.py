@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any, Final, TypeAlias
 
 Value: TypeAlias = Any
@@ -104,14 +103,10 @@ def is_blank(value: Value) -> bool:
     return is_zero(value)
 
 
-def without_zeros(value: Value) -> Value:
-    """Objects without their blank members, which providers use for "not set"."""
-    value = opened(value)
-    if is_object(value):
-        value = {key: without_zeros(item) for key, item in value.items() if not is_blank(item)}
-    elif isinstance(value, list):
-        value = [without_zeros(item) for item in value]
-    return None if is_zero(value) else value
+def holds_block(value: Value) -> bool:
+    """Whether an object lies inside this one. Even an empty one says something: `{allow: {}}`."""
+    objects = filter(is_object, walk(value))
+    return any(is_object(item) for outer in objects for item in walk([*outer.values()]))
 
 
 def walk(value: Value) -> Iterator[Value]:
@@ -169,65 +164,6 @@ def without_defaults(value: Value) -> Value:
     if isinstance(value, list):
         return [without_defaults(item) for item in value]
     return value
-
-
-class Likeness(Enum):
-    """How two values compare. A later member outweighs an earlier one."""
-
-    EQUAL = 0
-    MASKED = 1
-    UNKNOWN = 2
-    DIFFERENT = 3
-
-
-def compare(old: Value, new: Value) -> Likeness:
-    """Compare by meaning, across the shapes that provider versions give one value.
-
-    `[x]` equals `x` for an object, `"1"` equals `1`, and an empty container equals null.
-    `""`, 0 and false differ from null: setting one is an edit.
-    """
-    old, new = opened(old), opened(new)
-    if UNKNOWN in (old, new):
-        return Likeness.UNKNOWN
-    if is_masked(old) or is_masked(new):
-        return Likeness.DIFFERENT if old is None or new is None else Likeness.MASKED
-    old, new = _unwrapped(old, new), _unwrapped(new, old)
-    if isinstance(old, dict) and isinstance(new, dict):
-        if SIGNATURE in old or SIGNATURE in new:
-            return _compare_special(old, new)
-        pairs = [(old.get(key), new.get(key)) for key in (old.keys() | new.keys()) - RESERVED]
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        pairs = list(zip(old, new, strict=True))
-    elif _scalar_text(old) == _scalar_text(new):
-        return Likeness.EQUAL
-    else:
-        return Likeness.DIFFERENT
-    results = (compare(*pair) for pair in pairs)
-    return max(results, key=lambda result: result.value, default=Likeness.EQUAL)
-
-
-def _unwrapped(value: Value, other: Value) -> Value:
-    if isinstance(value, list | dict) and is_zero(value):
-        return {} if is_object(other) else None
-    if isinstance(value, list) and len(value) == 1 and is_object(other):
-        return opened(value[0])
-    return value
-
-
-def _compare_special(old: Properties, new: Properties) -> Likeness:
-    # Events elide an asset's content, and a reference's package version moves with a bump.
-    keys = ("urn", "id") if old.get(SIGNATURE) == REFERENCE_SIGNATURE else ("hash",)
-    if old.get(SIGNATURE) != new.get(SIGNATURE):
-        return Likeness.DIFFERENT
-    if not (old.get(keys[0]) and new.get(keys[0])):
-        return Likeness.EQUAL if old == new else Likeness.MASKED
-    return compare([old.get(key) for key in keys], [new.get(key) for key in keys])
-
-
-def _scalar_text(value: Value) -> object:
-    if isinstance(value, list | dict):
-        return object()
-    return None if value is None else scalar_to_string(value)
 
 
 def scalar_to_string(value: str | float | bool) -> str:

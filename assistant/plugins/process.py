@@ -90,7 +90,7 @@ class PluginProcess:
         return self._panic or (self._stderr[-1] if self._stderr else "no message")
 
     def close(self) -> None:
-        end_process_tree(self._process.pid, group=True)
+        end_process_tree(self._process.pid)
         self._process.wait()
         self._reaper.forget(self._process.pid)
 

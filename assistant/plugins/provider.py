@@ -14,7 +14,8 @@ from google.protobuf.message import Message
 from google.protobuf.struct_pb2 import Struct
 from pulumi.runtime.proto import provider_pb2 as protocol
 
-from assistant.model.evidence import Answer, Reading
+from assistant.model.comparison import Likeness, compare
+from assistant.model.evidence import Answer, Reading, Ternary
 from assistant.model.preview import Changes, changes_of
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
@@ -23,9 +24,7 @@ from assistant.model.urn import name_of
 from assistant.model.values import (
     INTERNAL,
     RESERVED,
-    Likeness,
     Properties,
-    compare,
     mark_secrets,
     revealed,
     scalar_to_string,
@@ -62,16 +61,19 @@ def parameterize(connection: Connection, release: Release) -> None:
 
 
 def read_schema(connection: Connection, release: Release) -> PackageSchema:
+    """Empty where the plugin has none. A failure raises: a schema says what is secret."""
     request = protocol.GetSchemaRequest()
     if release.parameterization:
         request.subpackage_name, request.subpackage_version = release.package, release.version
     try:
         document = json.loads(connection.call("GetSchema", request).schema or "{}")
-    except (CrashError, HangError):
-        raise
-    except (CallError, ValueError):
+    except UnimplementedError:
         document = {}
-    return PackageSchema(document if isinstance(document, dict) else {})
+    except ValueError:
+        document = None
+    if not isinstance(document, dict):
+        raise CallError("its answer is not a schema")
+    return PackageSchema(document)
 
 
 class Provider:
@@ -174,7 +176,7 @@ class Provider:
             outputs, inputs = mark_secrets(outputs, stored), mark_secrets(inputs, stored)
         return Reading(response.id, outputs, inputs if response.HasField("inputs") else None)
 
-    def replaces(self, old: Resource) -> bool:
+    def replaces(self, old: Resource) -> Ternary:
         """Whether the plugin would replace the old provider entry, and so all its resources."""
         stored = {key: value for key, value in old.inputs.items() if key != INTERNAL}
         request = protocol.DiffRequest(
@@ -186,9 +188,12 @@ class Provider:
             news=self._struct({**stored, "version": self._config.get("version")}),
         )
         try:
-            return bool(self._call("DiffConfig", request).replaces)
+            response = self._call("DiffConfig", request)
+        except UnimplementedError:
+            return Ternary.NO
         except CallError:
-            return False
+            return Ternary.UNKNOWN
+        return Ternary.YES if response.replaces else Ternary.NO
 
     def close(self) -> None:
         self._given_up = "the plugin was stopped"

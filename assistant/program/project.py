@@ -47,10 +47,10 @@ class Project:
         runtime = self.settings.get("runtime")
         return str(runtime.get("name") if isinstance(runtime, dict) else runtime)
 
-    @property
-    def provider_plugins(self) -> list[dict[str, Any]]:
+    def plugins(self, kind: str) -> list[dict[str, Any]]:
+        """The project's own `providers` or `languages`."""
         plugins = self.settings.get("plugins")
-        entries = plugins.get("providers") if isinstance(plugins, dict) else None
+        entries = plugins.get(kind) if isinstance(plugins, dict) else None
         return [entry for entry in entries or () if isinstance(entry, dict)]
 
     def config_file(self, stack: str) -> Path:

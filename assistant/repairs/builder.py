@@ -1,17 +1,16 @@
 """The experiments on one resource, and the repair that they support."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate, Trial
-from assistant.model.paths import Path, format_path, leaves
-from assistant.model.recipe import Recipe, by_type
+from assistant.model.paths import Path, format_path, leaves, look_up
+from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
-from assistant.model.schema import PackageSchema, ResourceSchema
+from assistant.model.schema import PackageSchema, ResourceSchema, Shape
 from assistant.model.state import Resource
 from assistant.model.urn import Urn, short_type
 from assistant.model.values import is_zero, opened, without_defaults
@@ -19,7 +18,7 @@ from assistant.repairs.edits import apply_edit
 from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import with_live_read
-from assistant.repairs.questions import Plugin, baseline_of, unseen_inputs
+from assistant.repairs.questions import Plugin, baseline_of, could_be_set, unseen_inputs
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
 
@@ -33,7 +32,7 @@ class RepairBuilder:
     old_plugin: Plugin
     new_plugin: Plugin
     schema: PackageSchema
-    recipes: Sequence[Recipe] = ()
+    recipes: Recipes = field(default_factory=Recipes)
     redactor: Redactor = field(default_factory=Redactor)
     recipes_only: bool = False
     live: bool = False
@@ -51,8 +50,7 @@ class RepairBuilder:
             trial = Trial(self.old, self.new, new_type, baseline, baseline, stored, deployed)
             return self._read_live(trial, stored) if self.live else trial
 
-        of_type = self._recipes_by_type.get(stored.type, ())
-        recipes = tuple(r for r in of_type if r.applies(stored, self.old, self.new))
+        recipes = self.recipes.matching(stored, self.old, self.new)
         resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
         schema = self.schema.resource(new_type)
         carried, given, refusal = self._carried(resource, recipes, schema)
@@ -74,18 +72,25 @@ class RepairBuilder:
             unmapped_inputs,
             recipes=recipes,
             carrying=tuple(given),
+            schema=schema,
         )
         if refusal := refusal or self._refusal(trial):
             return replace(trial, refusal=refusal)
 
         search = Search(self.new_plugin, resource, deployed, baseline, bump, schema, retyping)
-        insisting = {recipe.id for recipe in recipes if recipe.even_if_quiet}
-        search.needed = any(edit.source in insisting for edit in given)
-        return self._repair(trial, search, given)
+        even_if_quiet = {recipe.id for recipe in recipes if recipe.even_if_quiet}
+        search.needed = any(edit.source in even_if_quiet for edit in given)
+        trial = self._repair(trial, search, given)
+        return replace(trial, unsettable=tuple(self._unsettable(trial, stored)))
 
-    @cached_property
-    def _recipes_by_type(self) -> dict[str, list[Recipe]]:
-        return by_type(self.recipes)
+    def _unsettable(self, trial: Trial, stored: Resource) -> Iterator[Path]:
+        for path in beyond(trial.outcome, trial.baseline):
+            value = look_up(trial.carried.outputs, path)
+            if look_up(trial.deployed, path) is None:
+                if trial.schema and not _is_input(trial.schema.inputs, path):
+                    yield path
+            elif value is None or not could_be_set(self.old_plugin, stored, path, value):
+                yield path
 
     def _apart_from_order(self, stored: Resource, baseline: Answer, given: list[Edit]) -> Answer:
         """The baseline less what the old plugin drops once lists without an order are sorted."""
@@ -101,7 +106,8 @@ class RepairBuilder:
 
     def _read_live(self, trial: Trial, stored: Resource) -> Trial:
         baseline = trial.baseline
-        search = Search(self.new_plugin, stored, trial.deployed, baseline, baseline, None)
+        schema = self.schema.resource(stored.type)
+        search = Search(self.new_plugin, stored, trial.deployed, baseline, baseline, schema)
         result = with_live_read(search, [], Candidate(stored, (), baseline), self.redactor)
         return result.added_to(trial)
 
@@ -190,6 +196,11 @@ class RepairBuilder:
         if (error := self.new_plugin.diff(best.resource, best.resource.inputs).error) is not None:
             return f"a refresh would fail on the stored inputs: {self.redactor.message(error)}"
         return None
+
+
+def _is_input(inputs: Shape, path: Path) -> bool:
+    # A plugin may spell one object as a list of one, so the property's name decides.
+    return bool(path) and inputs.child(path[0]) is not None
 
 
 def _no_place(paths: Sequence[Path], release: Release) -> str:

@@ -11,6 +11,7 @@ from assistant.model.values import (
     Properties,
     Secret,
     Value,
+    holds_block,
     is_blank,
     is_object,
     opened,
@@ -128,7 +129,9 @@ def deployed_inputs(
     unmapped_inputs = []
     for path in list(_unknown_keys(deployed, schema.inputs, ())):
         value = get_at(deployed, path)
-        if schema.outputs.at(path) is None and not is_blank(value):
+        # Inside another object, even an empty one is a choice: `{allow: {}}`.
+        is_block = holds_block(value) or (len(path) > 1 and is_object(opened(value)))
+        if schema.outputs.at(path) is None and (is_block or not is_blank(value)):
             unmapped_inputs.append(path)
         deployed = update_at(deployed, path, lambda _: ABSENT)
     return deployed, tuple(unmapped_inputs)

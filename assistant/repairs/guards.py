@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer
-from assistant.model.paths import Path, parse_path, related
+from assistant.model.paths import Path, overlaps, parse_path
 from assistant.repairs.edits import MOVES
 
 
@@ -30,7 +30,7 @@ def beyond(answer: Answer, other: Answer) -> dict[Path, bool]:
         path: replaces
         for path, replaces in answer.changes.items()
         if not any(
-            related(path, known) and (known_replaces or not replaces)
+            overlaps(path, known) and (known_replaces or not replaces)
             for known, known_replaces in other.changes.items()
         )
     }
@@ -38,7 +38,7 @@ def beyond(answer: Answer, other: Answer) -> dict[Path, bool]:
 
 def hides(answer: Answer, baseline: Answer) -> bool:
     """Whether a difference from before the upgrade, such as refreshed drift, no longer shows."""
-    return any(not answer.shows(path) for path in baseline.changes)
+    return any(not answer.surely_shows(path) for path in baseline.changes)
 
 
 def distance(answer: Answer, baseline: Answer) -> tuple[int, int, int]:

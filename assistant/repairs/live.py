@@ -7,14 +7,15 @@ and drift is reported rather than absorbed.
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from assistant.model.comparison import Likeness, compare
 from assistant.model.edit import Edit
 from assistant.model.evidence import Candidate, Reading, Trial
 from assistant.model.paths import Path, format_path, get_at, leaves, look_up, parse_path
 from assistant.model.redaction import Redactor
-from assistant.model.values import RESERVED, Likeness, Properties, compare, is_zero, opened
+from assistant.model.values import RESERVED, Properties, Secret, Value, is_zero, opened
 from assistant.repairs.edits import DROP_DELTA, marker_edit
 from assistant.repairs.guards import beyond
-from assistant.repairs.questions import IMPOSSIBLE_MARKER
+from assistant.repairs.questions import IMPOSSIBLE_MARKER, read_live
 from assistant.repairs.search import Search
 
 
@@ -37,10 +38,11 @@ def with_live_read(
         readable = search.attempt([*given, marker_edit(IMPOSSIBLE_MARKER, "", "")])
         if not _is_readable(readable, search):
             return LiveResult(best)
-    reading = search.plugin.read(readable.resource)
+    reading = read_live(search.plugin, readable.resource, search.schema)
     if problem := _problem(reading, best, redactor):
         return LiveResult(best, problem=problem)
-    live = replace(readable.resource, outputs=reading.outputs or {})
+    outputs = _with_copies_marked(reading.outputs, Redactor(others=[reading.outputs]))
+    live = replace(readable.resource, outputs=outputs)
     if readable is not best:
         best = search.best(given, live.marker)
     edits = [
@@ -53,6 +55,8 @@ def with_live_read(
         filled = search.attempt([*edits, *fills])
         best = filled if search.accepts(filled) else best
     now = search.plugin.ask(live, search.deployed)
+    if now.error is not None:
+        return LiveResult(best, problem="the plugin cannot compare the live object with state")
     drifted: dict[Path, object] = {
         path: look_up(live.outputs, path)
         for path in beyond(now, best.answer)
@@ -77,13 +81,18 @@ def _problem(reading: Reading, best: Candidate, redactor: Redactor) -> str | Non
     return "the live read found another object" if reading.id != best.resource.id else None
 
 
-def _can_copy(path: Path, live: Properties, search: Search, redactor: Redactor) -> bool:
-    shapes = (
-        search.schema.outputs.at(path[:end]) for end in range(1, len(path) + 1) if search.schema
-    )
-    if any(shape and shape.secret for shape in shapes):
-        return False
-    return not redactor.holds_secret(get_at(live, path))
+def _with_copies_marked(value: Value, secrets: Redactor) -> Value:
+    """A plugin may repeat a secret that only this read has seen, as in a connection string."""
+    if isinstance(value, dict):
+        return {key: _with_copies_marked(item, secrets) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_copies_marked(item, secrets) for item in value]
+    return Secret(value) if isinstance(value, str) and secrets.holds_secret(value) else value
+
+
+def _can_copy(value: Value, search: Search, redactor: Redactor) -> bool:
+    """A plan holds its fills in the clear. Without a schema, any value may be a secret."""
+    return is_zero(value) or (search.schema is not None and not redactor.holds_secret(value))
 
 
 def _checked(edit: Edit, live: Properties, search: Search, redactor: Redactor) -> Edit | None:
@@ -94,7 +103,7 @@ def _checked(edit: Edit, live: Properties, search: Search, redactor: Redactor) -
         return edit
     if compare(actual, edit.value) is Likeness.EQUAL:
         return edit.model_copy(update={"assumed": False, "reason": "a live read confirms it"})
-    return _fill(path, actual) if _can_copy(path, live, search, redactor) else None
+    return _fill(path, actual) if _can_copy(actual, search, redactor) else None
 
 
 def _live_fills(
@@ -113,7 +122,7 @@ def _live_fills(
     return [
         _fill(path, get_at(live, path))
         for path in gaps
-        if _can_copy(path, live, search, redactor) or is_zero(get_at(live, path))
+        if _can_copy(get_at(live, path), search, redactor)
     ]
 
 

@@ -1,4 +1,4 @@
-"""What the pipeline needs from a plugin, and the questions that it asks about the plugin itself."""
+"""What a repair needs from a plugin, and the questions that are asked in more than one place."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,17 @@ from typing import Final, Protocol
 
 from assistant.model.evidence import Answer, Reading
 from assistant.model.paths import Path, generalised, leaves, provider_path, touches, update_at
+from assistant.model.schema import ResourceSchema
+from assistant.model.secrecy import with_secrets_marked
 from assistant.model.state import Resource
-from assistant.model.values import Properties, Value, is_zero, opened, without_defaults
+from assistant.model.values import (
+    Properties,
+    Value,
+    is_zero,
+    mark_secrets,
+    opened,
+    without_defaults,
+)
 from assistant.repairs.edits import apply_edit, marker_edit
 from assistant.repairs.reshape import EditError
 
@@ -45,10 +54,21 @@ def own_marker(plugin: Plugin, resource: Resource, deployed: Properties) -> int 
     return int(match.group(1) or match.group(2)) if match else None
 
 
+def read_live(plugin: Plugin, resource: Resource, schema: ResourceSchema | None) -> Reading:
+    """Read the live object, with every secret marked. Plugins hand them back in the clear."""
+    reading = plugin.read(resource)
+    if reading.outputs is None:
+        return reading
+    outputs = mark_secrets(reading.outputs, with_secrets_marked(resource, schema).outputs)
+    live = replace(resource, outputs=outputs, inputs=reading.inputs or resource.inputs)
+    live = with_secrets_marked(live, schema)
+    return Reading(reading.id, live.outputs, None if reading.inputs is None else live.inputs)
+
+
 def unseen_inputs(
     plugin: Plugin, resource: Resource, deployed: Properties, answer: Answer
 ) -> Iterator[Path]:
-    """Inputs that can change without the plugin noticing.
+    """Inputs that the plugin was not seen to notice: varying one changes nothing, or hangs it.
 
     This stands in for the schema, where the plugin has none, to tell that an input has no place.
     """
@@ -59,8 +79,19 @@ def unseen_inputs(
             continue
         if not isinstance(opened(value), str | int | float):
             continue
-        if plugin.ask(resource, update_at(deployed, path, another)) == answer:
+        varied = plugin.ask(resource, update_at(deployed, path, another))
+        if varied.unanswered or varied == answer:
             yield path
+
+
+def could_be_set(old_plugin: Plugin, stored: Resource, path: Path, value: Value) -> bool:
+    """Whether the old release takes this value for the input without seeing a change."""
+    try:
+        inputs = update_at(without_defaults(stored.inputs), path, lambda _: value)
+    except ValueError:
+        return False
+    answer = old_plugin.ask(stored, inputs)
+    return answer.error is None and not answer.shows(path)
 
 
 def another(value: Value) -> Value:

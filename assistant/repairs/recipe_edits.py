@@ -21,6 +21,7 @@ from assistant.repairs.reshape import ARGUMENTS, RESHAPES
 
 OPERATIONS = ("move", "append", "copy", "fill", "drop", "drop-empty", *RESHAPES)
 _IDENTITY = ("id", *RESERVED)
+_DEFAULT_SIDES: dict[str, Side] = {"fill": "outputs", "copy": "inputs"}
 
 
 def problems_in(recipe: Recipe) -> Iterator[str]:
@@ -80,11 +81,8 @@ def _differs(one: Resource, other: Resource, side: Side) -> bool:
 
 
 def _sides(pattern: RecipeEdit) -> tuple[Side, ...]:
-    if pattern.side != "both":
-        return (pattern.side,)
-    if pattern.op in ("fill", "copy"):
-        return ("outputs",) if pattern.op == "fill" else ("inputs",)
-    return ("inputs", "outputs")
+    side = pattern.side or _DEFAULT_SIDES.get(pattern.op, "both")
+    return ("inputs", "outputs") if side == "both" else (side,)
 
 
 def _edit_for(

@@ -45,7 +45,7 @@ def stack_page(stack: StackReport) -> Page:
         Section("Caused by the upgrade", list(_false_entries(false, told)), "warning"),
         Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
     ]
-    repair = list(repair_sections(stack.repair)) if stack.repair else []
+    repair = list(repair_sections(stack.repair, stack)) if stack.repair else []
     tone: Tone = "danger" if not stack.complete else "warning" if false or doubtful else "good"
     return Page(
         [*title, f": {upgrades}"] if upgrades else title,
@@ -160,7 +160,7 @@ def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
         if first.error:
             details.append(["fails: ", Code(first.error)])
         # A finding with other causes too gets its advice once, under those.
-        advice = _advice(group, told) if {*first.causes} <= {"program", "cascade"} else []
+        advice = _advice(group, told) if first.is_own else []
         if not advice:
             advice = _hazards(group, of_replacing=_real_op(first) != "update")
         yield Entry(_head(group, _real_op(first)), [*_names(group, len(group)), *details, *advice])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from assistant.model.edit import Edit, Repair
 from assistant.model.plan import Plan
-from assistant.model.report import RepairSummary
+from assistant.model.report import Finding, RepairSummary, StackReport, stored_urn
 from assistant.model.urn import name_of
 from assistant.reports.groups import counted, type_lines
 from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
@@ -13,15 +13,16 @@ from assistant.reports.outline import Code, Entry, Line, Page, Section, count, l
 def plan_page(plan: Plan) -> Page:
     """The plan alone, for when its diagnosis is already on the screen."""
     summary = plan.summary("planned" if plan.repairs else "nothing-to-do")
-    sections = [section for section in repair_sections(summary) if section.entries]
+    sections = [section for section in repair_sections(summary, plan.report) if section.entries]
     return Page(["The plan for ", Code(plan.identity.stack)], sections=sections)
 
 
-def repair_sections(summary: RepairSummary) -> Iterator[Section]:
+def repair_sections(summary: RepairSummary, stack: StackReport) -> Iterator[Section]:
     if summary.status == "repaired":
-        yield Section("Next", list(_next_steps(summary)), "good")
+        yield Section("Next", list(_next_steps(summary, stack)), "good")
     elif summary.repairs:
-        yield Section("Edits to state", [*edit_entries(summary.repairs), *_rebinds(summary)])
+        edits = edit_entries(summary.repairs, stack)
+        yield Section("Edits to state", [*edits, *_rebinds(summary)])
         yield Section("Assumed values", list(_assumptions(summary.repairs)), "warning")
         yield Section("Before you confirm", list(_cautions(summary)), "warning")
     elif summary.status == "nothing-to-do":
@@ -34,20 +35,34 @@ def repair_sections(summary: RepairSummary) -> Iterator[Section]:
     yield Section("Not repaired", refused, "danger")
 
 
-def edit_entries(repairs: Sequence[Repair]) -> Iterator[Entry]:
+def edit_entries(repairs: Sequence[Repair], stack: StackReport) -> Iterator[Entry]:
+    findings = {stored_urn(finding): finding for finding in stack.findings}
+    unreached = set(stack.unreached)
+    outcomes = {r.urn: _outcome(r, findings.get(r.urn), r.urn in unreached) for r in repairs}
     groups: dict[object, list[Repair]] = {}
     for repair in repairs:
         steps = tuple((e.op, e.side, e.path, e.to, repr(e.value)) for e in repair.edits)
         retyping = (repair.type, repair.new_type) if repair.new_type else None
-        groups.setdefault((retyping, repair.op_after, steps), []).append(repair)
+        groups.setdefault((retyping, outcomes[repair.urn], steps), []).append(repair)
     for group in sorted(groups.values(), key=len, reverse=True):
         first = group[0]
-        outcome = "quiet" if first.op_after == "same" else f"still: {first.op_after}"
         details = [listing([name_of(repair.urn) for repair in group]), *type_lines(group)]
         if first.new_type:
             details.append(["type: ", Code(first.type), " → ", Code(first.new_type)])
         details += _edit_lines(group)
-        yield Entry([*counted(group), f" (then {outcome})"], details)
+        yield Entry([*counted(group), f" (then {outcomes[first.urn]})"], details)
+
+
+def _outcome(repair: Repair, finding: Finding | None, unreached: bool) -> str:
+    """What the next preview shows. `op_after` alone is for a program with no edits."""
+    op = (finding and finding.op_after_repair) or repair.op_after
+    if op != "same":
+        return f"still: {op}"
+    if finding is None or finding.op_after_repair:
+        return "quiet"
+    if not {*finding.causes} <= {"churn", "renamed"}:
+        return "left with its other changes"
+    return "quiet, unless the program edits it" if unreached or finding.error else "quiet"
 
 
 def _edit_lines(group: Sequence[Repair]) -> Iterator[Line]:
@@ -108,8 +123,13 @@ def _cautions(summary: RepairSummary) -> Iterator[Entry]:
         )
 
 
-def _next_steps(summary: RepairSummary) -> Iterator[Entry]:
-    yield Entry(["Run `pulumi up` with the bumped code. Deploying the old code undoes the repair."])
+def _next_steps(summary: RepairSummary, stack: StackReport) -> Iterator[Entry]:
+    if unsafe := [name_of(finding.urn) for finding in stack.unsafe_to_deploy]:
+        yield Entry(["Do not run `pulumi up` until you have decided on ", *listing(unsafe)])
+    run = "Then run" if unsafe else "Run"
+    yield Entry(
+        [f"{run} `pulumi up` with the bumped code. Deploying the old code undoes the repair."]
+    )
     if summary.backup:
         yield Entry(["Until then, `assistant rollback` restores ", Code(summary.backup)])
     if summary.rebinds:

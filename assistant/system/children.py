@@ -2,8 +2,6 @@
 
 import contextlib
 import json
-import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -11,28 +9,12 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-import psutil
+from assistant.system.reaper import end_family, process_of
 
 
-def end_process_tree(pid: int, *, group: bool = False) -> None:
-    """Kill one of our children and its descendants. With `group`, also those it orphaned."""
-    with contextlib.suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        for process in (*parent.children(recursive=True), parent):
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-    if group and sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
-
-
-def children_with_argument(argument: str) -> list[int]:
-    found = []
-    for child in psutil.Process().children():
-        with contextlib.suppress(psutil.Error):
-            if argument in child.cmdline():
-                found.append(child.pid)
-    return found
+def end_process_tree(pid: int) -> None:
+    """Kill a child with a session of its own, before it is waited for, and all it started."""
+    end_family(pid, process_of(pid))
 
 
 class Reaper:

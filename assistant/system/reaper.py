@@ -2,27 +2,63 @@
 
 import contextlib
 import json
+import os
 import shutil
 import sys
 
 import psutil
 
 
+def end_family(pid: int, leader: psutil.Process | None) -> None:
+    """Kill a process that leads a session of its own, and all that it started.
+
+    Its session holds even the orphans. `leader` remembers its start time, so that nothing is
+    killed where its ID has been reused.
+    """
+    if psutil.pid_exists(pid) and not (leader and leader.is_running()):
+        return
+    killed: set[psutil.Process] = set()
+    # One of them may start another in the meantime.
+    while family := {*_descendants(leader), *_session(pid)} - killed:
+        for process in family:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        killed |= family
+
+
+def process_of(pid: int) -> psutil.Process | None:
+    try:
+        return psutil.Process(pid)
+    except psutil.Error:
+        return None
+
+
+def _descendants(leader: psutil.Process | None) -> list[psutil.Process]:
+    try:
+        return [leader, *leader.children(recursive=True)] if leader else []
+    except psutil.Error:
+        return []
+
+
+def _session(pid: int) -> list[psutil.Process]:
+    members = []
+    for other in psutil.pids() if sys.platform != "win32" else ():
+        with contextlib.suppress(OSError, psutil.Error):
+            members += [psutil.Process(other)] if other and os.getsid(other) == pid else []
+    return members
+
+
 def main() -> None:
-    # A Process remembers its start time, so a reused ID is never killed.
     watched: dict[int | str, psutil.Process | None] = {}
     for line in sys.stdin:
         verb, item = json.loads(line)
         if verb == "forget":
             watched.pop(item, None)
-            continue
-        with contextlib.suppress(psutil.Error):
-            watched[item] = psutil.Process(item) if isinstance(item, int) else None
-    for parent in filter(None, watched.values()):
-        with contextlib.suppress(psutil.Error):
-            for process in (*parent.children(recursive=True), parent):
-                with contextlib.suppress(psutil.Error):
-                    process.kill()
+        else:
+            watched[item] = process_of(item) if isinstance(item, int) else None
+    for item, leader in watched.items():
+        if isinstance(item, int):
+            end_family(item, leader)
     for item in watched:
         if isinstance(item, str):
             shutil.rmtree(item, ignore_errors=True)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from assistant.engine.cli import StackLike
-from assistant.engine.state import require_writable
 from assistant.model.plan import Backup, Plan, RepairResult
-from assistant.model.report import Report, StackReport
+from assistant.model.report import Report
 from assistant.workflows import transaction
-from assistant.workflows.investigation import Investigation
-from assistant.workflows.offline import check_saved
+from assistant.workflows.check import checked
 from assistant.workflows.options import Options, Progress, StrPath, old_versions, paths
-from assistant.workflows.session import Session, open_session
+from assistant.workflows.repair import planned
+from assistant.workflows.saved import check_saved
+from assistant.workflows.session import open_session
 
 
 def check(
@@ -31,17 +31,6 @@ def check(
     options = Options(old_versions(from_version), paths(recipes), renames or {}, live)
     with open_session(stack, progress) as session:
         return Report(stacks=(checked(session, options),))
-
-
-def checked(session: Session, options: Options) -> StackReport:
-    report = Investigation(session, options).report()
-    if backup := transaction.unverified(session):
-        warning = (
-            f"The repair {backup.id} is unverified. Finish it with `assistant repair`, "
-            "or undo it with `assistant rollback`."
-        )
-        return report.model_copy(update={"warnings": (warning, *report.warnings)})
-    return report
 
 
 def check_events(
@@ -74,13 +63,6 @@ def plan_repair(
     )
     with open_session(stack, progress, backup_dir) as session:
         return planned(session, options)
-
-
-def planned(session: Session, options: Options) -> Plan:
-    transaction.require_settled(session)
-    if session.state.pending_operations:
-        require_writable(session.cli, session.identity, session.export)
-    return Investigation(session, options).plan()
 
 
 def apply_repair(

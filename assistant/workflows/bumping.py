@@ -75,7 +75,7 @@ def _run(session: Session, bump: Bump) -> None:
             last = deque(filter(None, map(str.strip, process.stdout or ())), _SHOWN_LINES)
             process.wait()
         except BaseException:
-            end_process_tree(process.pid, group=True)
+            end_process_tree(process.pid)
             raise
         finally:
             session.reaper.forget(process.pid)

@@ -1,41 +1,26 @@
 """Puts resources to the old and the new plugin."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import Final, TypeVar
 
+from assistant.evidence.edits import with_edits_questioned
 from assistant.model.errors import PluginError
-from assistant.model.evidence import Target, Trial
-from assistant.model.preview import Step
-from assistant.model.recipe import Recipe
+from assistant.model.evidence import Experiments, ResourceMapping, Target, Ternary, Trial
+from assistant.model.recipe import Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.serialized import DYNAMIC_PACKAGES
-from assistant.model.state import Resource
-from assistant.model.values import (
-    Likeness,
-    Properties,
-    compare,
-    has_masked,
-    has_unknown,
-    without_defaults,
-)
+from assistant.model.state import State
+from assistant.model.values import Properties
 from assistant.plugins.pool import PluginPool
 from assistant.repairs.builder import RepairBuilder
-from assistant.workflows.options import Options
+from assistant.workflows.options import Options, Progress, silent
 
 _THREADS: Final = 4
 T = TypeVar("T")
 R = TypeVar("R")
-Job = tuple[Resource, Target, str, bool]
-"""A resource, its target, its new type, and whether it lacks an alias."""
-
-
-def _key(job: Job) -> tuple[str, Release, str, bool]:
-    entry, target, new_type, retyping = job
-    return entry.urn, target.new, new_type, retyping
 
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -48,26 +33,33 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
 
 class ExperimentRunner:
-    """Keeps each trial, since a second look at the program seldom changes many."""
+    """Keeps each answer, since a second look at the program seldom changes many."""
 
     def __init__(
         self,
         pool: PluginPool,
         redactor: Redactor,
-        recipes: Sequence[Recipe],
+        recipes: Recipes,
         options: Options,
-        other_configs: Callable[[Target], Iterable[Properties]] = lambda target: (),
+        other_configs: Callable[[Target], Iterable[Properties]],
+        progress: Progress = silent,
     ) -> None:
         self._pool = pool
         self._redactor = redactor
         self._recipes = recipes
         self._options = options
         self._other_configs = other_configs
-        self._pipelines: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
+        self._progress = progress
+        self._builders: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
         self._trials: dict[tuple[str, Release, str, bool], Trial] = {}
-        self.errors: dict[str, PluginError] = {}
-        """By message: bumped plugins that could not be questioned."""
+        self._replaces: dict[str, Ternary] = {}
+        self._errors: dict[str, PluginError] = {}
         self.warnings: dict[str, None] = {}
+
+    @property
+    def errors(self) -> list[PluginError]:
+        """Of the bumped plugins that could not be questioned."""
+        return list(self._errors.values())
 
     def schema(self, release: Release) -> PackageSchema:
         """Empty where it cannot be had. No experiment runs on such a stand-in."""
@@ -76,69 +68,52 @@ class ExperimentRunner:
         except PluginError:
             return PackageSchema({})
 
-    def has_new(self, jobs: Sequence[Job]) -> bool:
-        return any(_key(job) not in self._trials for job in jobs)
-
-    def run(self, jobs: Sequence[Job]) -> dict[str, Trial]:
-        runnable = [(job, pipeline) for job in jobs if (pipeline := self._pipeline(job[1]))]
-
-        def trial(item: tuple[Job, RepairBuilder]) -> Trial:
-            job, pipeline = item
-            entry, _, new_type, retyping = job
-            key = _key(job)
-            if key not in self._trials:
-                self._trials[key] = pipeline.run(entry, new_type, retyping=retyping)
-            return self._trials[key]
-
-        trials = in_parallel(trial, runnable)
-        for found in trials:
-            for release, answer in ((found.old, found.baseline), (found.new, found.bump)):
-                if answer.unanswered:
-                    said = self._redactor.message(answer.error or "")
-                    self._note(PluginError(f"The plugin {release} stopped answering: {said}"), True)
-        return {job[0].urn: found for (job, _), found in zip(runnable, trials, strict=True)}
-
-    def with_witnesses(
-        self,
-        trials: Mapping[str, Trial],
-        stored: Mapping[str, Resource],
-        targets: Mapping[str, Target],
-        steps: Mapping[str, Step],
-    ) -> dict[str, Trial]:
-        """Put the user's edits to the old plugin too. This informs findings, never a repair."""
-
-        def witnessed(urn: str) -> Trial:
-            trial, step, pipeline = trials[urn], steps.get(urn), self._pipeline(targets[urn])
-            if not (pipeline and step and step.new and trial.bumped) or trial.void:
-                return trial
-            program = without_defaults(step.inputs)
-            edited = compare(trial.deployed, program) is Likeness.DIFFERENT
-            same_names = trial.carried.inputs.keys() == stored[urn].inputs.keys()
-            if not edited or not same_names or has_unknown(program):
-                return trial
-            unmasked = {
-                k: trial.deployed.get(k) if has_masked(v) else v for k, v in program.items()
-            }
-            return replace(
-                trial, old_plugin_on_program=pipeline.old_plugin.ask(stored[urn], unmasked)
+    def run(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> Experiments:
+        keys = {
+            urn: (
+                urn,
+                mapping.targets[urn].new,
+                mapping.type_of(state.by_urn[urn]),
+                urn in mapping.pairing.renamed,
             )
+            for urn in urns
+        }
+        if any(key not in self._trials for key in keys.values()):
+            self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
+        builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
 
-        return dict(zip(trials, in_parallel(witnessed, list(trials)), strict=True))
+        def trial(urn: str) -> Trial:
+            key, builder, stored = keys[urn], builders[urn], state.by_urn[urn]
+            if key not in self._trials:
+                self._trials[key] = builder.run(stored, key[2], retyping=key[3])
+            step, plugins = mapping.steps.get(urn), (builder.old_plugin, builder.new_plugin)
+            if step is None or step.new is None:
+                return self._trials[key]
+            return with_edits_questioned(self._trials[key], stored, step.inputs, *plugins)
 
-    def _pipeline(self, target: Target) -> RepairBuilder | None:
+        trials = dict(zip(builders, in_parallel(trial, list(builders)), strict=True))
+        for urn in trials:
+            self._note_silence(trials[urn])
+            target = mapping.targets[urn]
+            if target.bumped and target.entry.reference not in self._replaces:
+                plugin = self._pool.provider(target.new, target.entry)
+                self._replaces[target.entry.reference] = plugin.replaces(target.entry)
+        return Experiments(trials, dict(self._replaces))
+
+    def _builder(self, target: Target) -> RepairBuilder | None:
         key = (target.entry.reference, target.old, target.new)
-        if key not in self._pipelines:
-            self._pipelines[key] = None
+        if key not in self._builders:
+            self._builders[key] = None
             # Starting a dynamic provider would run the code that state holds.
             if target.new.package not in DYNAMIC_PACKAGES:
                 try:
-                    self._pipelines[key] = self._start(target)
+                    self._builders[key] = self._start(target)
                 except PluginError as error:
                     self._note(error, target.bumped or self._options.live)
-        return self._pipelines[key]
+        return self._builders[key]
 
     def _start(self, target: Target) -> RepairBuilder:
-        pool, entry = self._pool, target.entry
+        pool, entry, options = self._pool, target.entry, self._options
         new = pool.provider(target.new, entry, self._other_configs(target))
         old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
         return RepairBuilder(
@@ -146,27 +121,22 @@ class ExperimentRunner:
             target.new,
             old,
             new,
-            pool.schema(target.new) if target.bumped else PackageSchema({}),
+            # A live read needs it to know what is secret.
+            pool.schema(target.new) if target.bumped or options.live else PackageSchema({}),
             self._recipes,
             self._redactor,
-            recipes_only=self._options.recipes_only,
-            live=self._options.live,
+            recipes_only=options.recipes_only,
+            live=options.live,
         )
 
-    def replaced_by_version(self, targets: Iterable[Target]) -> set[str]:
-        """Provider entries that the new plugin replaces for their version alone."""
-        bumped = {t.entry.reference: t for t in targets if t.bumped and self._was_started(t)}
-        return {
-            reference
-            for reference, target in bumped.items()
-            if self._pool.provider(target.new, target.entry).replaces(target.entry)
-        }
-
-    def _was_started(self, target: Target) -> bool:
-        return self._pipelines.get((target.entry.reference, target.old, target.new)) is not None
+    def _note_silence(self, trial: Trial) -> None:
+        for release, answer in ((trial.old, trial.baseline), (trial.new, trial.bump)):
+            if answer.unanswered:
+                said = self._redactor.message(answer.error or "")
+                self._note(PluginError(f"The plugin {release} stopped answering: {said}"), True)
 
     def _note(self, error: PluginError, needed: bool) -> None:
         if needed:
-            self.errors.setdefault(error.message, error)
+            self._errors.setdefault(error.message, error)
         else:
             self.warnings[f"{error.message}. Its findings are inferred from the preview."] = None

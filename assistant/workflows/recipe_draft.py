@@ -12,8 +12,8 @@ from assistant.model.recipe import Recipe, RecipeFile
 from assistant.model.report import StackReport
 from assistant.model.urn import name_of, package_of
 from assistant.repairs.generalise import combined, recipes_of
-from assistant.workflows.api import planned
 from assistant.workflows.options import Options
+from assistant.workflows.repair import planned
 from assistant.workflows.session import Session
 
 

@@ -1,20 +1,22 @@
 """One stack, opened for the length of one command."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from assistant.engine import backend
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackLike
 from assistant.engine.config import declared_releases, read_config
 from assistant.engine.preview import Watcher, private_config, run_preview
+from assistant.engine.program_env import ExposedProgramError
 from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
 from assistant.files.backups import BackupStore
 from assistant.model.errors import EngineError, StackNotFoundError
 from assistant.model.evidence import Target
-from assistant.model.preview import Preview, Step
+from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.serialized import PROVIDER_KEY
@@ -44,14 +46,14 @@ class Session:
         progress(f"Reading the state of {stack.name}")
         self.export = engine_state.export(cli)
         self.state = engine_state.decrypted(cli, self.export)
-        self.identity = engine_state.identify(cli)
+        self.identity = backend.identify(cli)
         self.redactor = Redactor(self.state)
         self.cli = replace(cli, redactor=self.redactor)
         self._scratch: ScratchStack | None = None
 
     @cached_property
     def pool(self) -> PluginPool:
-        host = plugin_host(self.cli, self.cli.project.folder, self.cli.project.provider_plugins)
+        host = plugin_host(self.cli, self.cli.project.folder, self.cli.project.plugins("providers"))
         return self._exits.enter_context(closing(PluginPool(host, self.redactor, self.reaper)))
 
     @cached_property
@@ -61,7 +63,7 @@ class Session:
 
     @cached_property
     def config_file(self) -> Path | None:
-        on_service = engine_state.is_service(self.identity.backend)
+        on_service = backend.is_service(self.identity.backend)
         return private_config(self.cli, self._private_folder(), on_service=on_service)
 
     @cached_property
@@ -91,7 +93,7 @@ class Session:
     def program_blobs(self) -> dict[str, str]:
         """The program's serialized Python dynamic providers. Neither old nor new ones are run."""
         self.progress("Reading the program's dynamic providers")
-        with closing(InputListener("pulumi-python")) as listener:
+        with closing(InputListener("pulumi-python")) as listener, suppress(ExposedProgramError):
             run_preview(self.cli.with_env(listener.env), self.config_file, self.reaper)
         blobs = {urn: opened(inputs.get(PROVIDER_KEY)) for urn, inputs in listener.inputs.items()}
         return {urn: blob for urn, blob in blobs.items() if isinstance(blob, str)}
@@ -117,19 +119,18 @@ class Session:
     def _counting(self, doing: str) -> Watcher:
         total = sum(not entry.type.startswith(PROVIDER_PREFIX) for entry in self.state.resources)
 
-        def watch(steps: Mapping[str, Step]) -> None:
-            self.progress(f"{doing}: {min(len(steps), total)} of {total}")
-
-        return watch
+        return lambda steps: self.progress(f"{doing}: {min(steps, total)} of {total}")
 
 
 @contextmanager
 def _only_on_the_copy() -> Iterator[None]:
-    """The real stack got further than this, so the failure says nothing about a repair."""
+    """Raise engine errors as UnfaithfulCopyError. The real stack passed this step."""
     try:
         yield
     except UnfaithfulCopyError:
         raise
+    except ExposedProgramError as error:
+        raise UnfaithfulCopyError(f"on a copy {error.message}") from None
     except EngineError as error:
         raise UnfaithfulCopyError(f"a copy cannot be previewed here ({error.message})") from None
 

@@ -3,30 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.diagnosis.diagnose import diagnose
-from assistant.engine.failures import preview_error
-from assistant.model.errors import AssistantError
+from assistant.diagnosis.wording import objection_text
+from assistant.engine.failures import UnknownConfigError, preview_errors
+from assistant.model.errors import AssistantError, PluginError, ProgramError
 from assistant.model.evidence import Evidence
-from assistant.model.preview import Failure, Preview
 from assistant.model.recipe import Recipe
-from assistant.model.redaction import Redactor
 from assistant.model.report import Finding, Problem, StackReport, Upgrade
 from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of
-
-_MOST_ERRORS = 3
-
-
-def preview_errors(preview: Preview, redactor: Redactor) -> list[AssistantError]:
-    """One fault makes the engine print several errors. This keeps the most telling."""
-    by_subject: dict[str, Failure] = {}
-    for failure in preview.failures:
-        general = not failure.urn or f"::{STACK_TYPE}::" in failure.urn
-        if not general:
-            by_subject[failure.urn] = failure
-        elif "" not in by_subject or "Traceback" in failure.message:
-            by_subject[""] = failure
-    errors = [preview_error(failure, redactor) for failure in by_subject.values()]
-    specific = [error for error in errors if error.kind != "preview"]
-    return list({error.message: error for error in specific or errors}.values())[:_MOST_ERRORS]
 
 
 def stack_report(
@@ -43,11 +26,6 @@ def stack_report(
     if unreached and not problems:
         message = f"The preview did not reach {len(unreached)} resource(s) that state holds"
         problems.append(Problem(kind="incomplete", message=message))
-    upgrades = {
-        (target.new.package, target.old.version, target.new.version)
-        for target in evidence.targets.values()
-        if target.bumped
-    }
     noisy = {finding.urn for finding in findings}
     return StackReport(
         stack=stack,
@@ -57,7 +35,9 @@ def stack_report(
         unreached=tuple(unreached),
         findings=findings,
         warnings=(*warnings, *_quiet_warnings(evidence)),
-        upgrades=tuple(Upgrade(provider=p, old=old, new=new) for p, old, new in sorted(upgrades)),
+        upgrades=tuple(
+            Upgrade(provider=p, old=old, new=new) for p, old, new in evidence.mapping.upgrades
+        ),
         quiet=preview.unlisted_quiet
         + sum(
             step.quiet
@@ -80,7 +60,8 @@ def quiet_but_unsafe(evidence: Evidence) -> dict[str, Recipe]:
 def _quiet_warnings(evidence: Evidence) -> Iterator[str]:
     groups: dict[tuple[str, str], list[str]] = {}
     for urn, recipe in quiet_but_unsafe(evidence).items():
-        refusal = f"No repair is offered: {evidence.refusals.get(urn)}."
+        objection = evidence.objections.get(urn)
+        refusal = f"No repair is offered: {objection_text(objection)}." if objection else ""
         advice = "Run `assistant repair`." if urn in evidence.repaired else " ".join(recipe.steps)
         groups.setdefault((recipe.reason, advice or refusal), []).append(name_of(urn))
     for (reason, advice), names in groups.items():
@@ -92,21 +73,24 @@ def _problems(
 ) -> list[Problem]:
     preview = evidence.preview
     errors = preview_errors(preview, evidence.redactor)
-    if own and errors and any(error.kind == "plugin" for error in own):
+    if any(isinstance(error, UnknownConfigError) for error in errors):
+        own = []  # They stumble over the same key.
+    elif any(isinstance(error, PluginError) for error in own):
         # The preview failed on the same plugin, and says less about it.
-        errors = [e for e in errors if e.kind == "program"]
+        errors = [error for error in errors if isinstance(error, ProgramError)]
     problems = [Problem.of(error) for error in (*errors, *own)]
     failed = {failure.urn for failure in preview.failures}
     churning = [f for f in findings if f.urn in failed and f.op == "error" and "churn" in f.causes]
     if churning and not own:
         first = churning[0]
         repairable = any(remedy.kind == "repair" for remedy in first.remedies)
+        ability = "can" if evidence.trials else "may"
         problems = [
             Problem(
                 kind="preview",
                 message=f"The preview stopped at {name_of(first.urn)}: {first.error}",
                 advice="The provider fails on stored state"
-                + (", which `assistant repair` can mend." if repairable else "."),
+                + (f", which `assistant repair` {ability} mend." if repairable else "."),
                 urn=first.urn,
             ),
             *(problem for problem in problems if problem.kind == "program"),

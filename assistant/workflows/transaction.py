@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 from typing import TypeVar
 
+from assistant.engine import backend
 from assistant.engine import state as engine_state
 from assistant.engine.state import Export
 from assistant.model.errors import (
@@ -37,7 +38,7 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
         return RepairResult(changed=False, report=plan.as_report())
     require_settled(session)
     _require_unchanged(session.export, plan.state_digest, "the plan was made")
-    engine_state.require_writable(session.cli, session.identity, session.export)
+    backend.require_writable(session.cli, session.identity, session.export)
     syncs = any(SYNC[0] in repair.edits for repair in plan.repairs)
     blobs = session.program_blobs() if syncs else {}
     repaired = rewrite(session.state, plan.repairs, plan.rebinds, blobs)
@@ -46,20 +47,29 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
 
     with session.backups.lock():
         session.progress("Backing up")
-        last_update = engine_state.last_update(session.cli)
+        last_update = backend.last_update(session.cli)
         backup = session.backups.create(session.export.text, "repair", repaired.outline(), plan)
         try:
             with uninterrupted():
                 session.progress("Writing the repaired state")
                 text = json.dumps(repaired.to_export())
                 backup, written = _import(session, backup, stdin=text)
-                _require_no_lost_update(session, backup, last_update)
+                unchecked = _check_for_lost_update(session, backup, last_update)
             _require_as_intended(session, written, repaired)
-            return _verified(session, plan, backup, repaired)
+            result = _verified(session, plan, backup, repaired)
         except StaleStateError:
             raise
         except BaseException as error:
             raise _restored(session, backup, error) from None
+    if unchecked:
+        raise VerificationError(
+            "The repair is written and verified, but whether it overwrote another update is "
+            f"unchecked. {unchecked.message}",
+            "Look in `pulumi stack history` for an update that ended during the repair. "
+            f"The backup is {backup.path}.",
+            state_changed=True,
+        )
+    return result
 
 
 def finish(session: Session) -> RepairResult:
@@ -72,6 +82,8 @@ def finish(session: Session) -> RepairResult:
         plan = session.backups.plan_of(backup)
         try:
             return _verified(session, plan, backup, session.state)
+        except StaleStateError:
+            raise
         except AssistantError as error:
             undone = _restored(session, backup, error)
             # Unlike in `apply`, undoing the repair is this run's change to the state.
@@ -86,7 +98,7 @@ def roll_back(session: Session, backup_id: str | None, confirm: Callable[[Backup
             f"The stack was updated after the repair {backup.id}, and a restore would erase that",
             f"If you are sure, compare the two and import {file} with `pulumi stack import`.",
         )
-    engine_state.require_writable(session.cli, session.identity, session.export)
+    backend.require_writable(session.cli, session.identity, session.export)
     if confirm(backup) is not True:
         raise DeclinedError("The rollback was not confirmed")
     with session.backups.lock(), uninterrupted():
@@ -106,6 +118,12 @@ def unverified(session: Session) -> Backup | None:
             return backup.model_copy(update={"status": "unverified", "after": current.digest})
         return None
     return None
+
+
+def awaits_deployment(session: Session) -> bool:
+    """Whether state is as a repair left it, and so names releases that have not been deployed."""
+    digest = session.export.digest
+    return any(b.kind == "repair" and b.after == digest for b in session.backups.all())
 
 
 def backups(session: Session) -> list[Backup]:
@@ -176,12 +194,17 @@ def _import(
     )
 
 
-def _require_no_lost_update(session: Session, backup: Backup, before: object) -> None:
-    """An update can end in the instant between the last check and the import."""
+def _check_for_lost_update(
+    session: Session, backup: Backup, before: object
+) -> AssistantError | None:
+    """An update can end in the instant between the last check and the import.
+
+    Raises if one did. Returns the error that keeps it from telling, if any.
+    """
     try:
-        overwritten = engine_state.last_update(session.cli) != before
-    except AssistantError:
-        return
+        overwritten = backend.last_update(session.cli) != before
+    except AssistantError as error:
+        return error
     if overwritten:
         session.backups.update(backup, status="superseded")
         raise StaleStateError(
@@ -189,6 +212,7 @@ def _require_no_lost_update(session: Session, backup: Backup, before: object) ->
             "Its state is in the backend's history: import that, then repair again.",
             state_changed=True,
         )
+    return None
 
 
 def _require_as_intended(session: Session, written: Export, intended: State) -> None:
@@ -202,6 +226,14 @@ def _require_as_intended(session: Session, written: Export, intended: State) -> 
 
 def _verified(session: Session, plan: Plan, backup: Backup, state: State) -> RepairResult:
     report = verify(session, plan, state, backup)
+    if engine_state.export(session.cli).digest != backup.after:
+        session.backups.update(backup, status="superseded")
+        raise StaleStateError(
+            "Someone else updated the stack while the repair was being verified",
+            "Nothing was restored over their update, which may have undone the repair. "
+            f"Run `assistant check`. The backup is {backup.path}.",
+            state_changed=True,
+        )
     backup = session.backups.update(backup, status="verified")
     return RepairResult(changed=True, backup=backup, report=report)
 

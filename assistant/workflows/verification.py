@@ -1,69 +1,98 @@
 """The real preview after a write, judged against what the plan predicted."""
 
-from assistant.model.edit import Rebind
+from collections.abc import Collection
+
+from assistant.diagnosis.wording import violation_text
+from assistant.engine.failures import incomplete_because
+from assistant.evidence.build import build_evidence
+from assistant.evidence.mapping import Knowledge, map_resources
+from assistant.files.recipes import load_recipes
 from assistant.model.errors import VerificationError
-from assistant.model.evidence import Evidence
 from assistant.model.plan import Backup, Plan
 from assistant.model.preview import Preview
-from assistant.model.report import Finding, Report, StackReport, stored_urn
+from assistant.model.report import Finding, Remedy, Report, StackReport, stored_urn
 from assistant.model.state import State
-from assistant.model.urn import name_of, provider_urn
-from assistant.proof.expectations import violations
+from assistant.model.urn import STACK_TYPE, name_of, package_of
+from assistant.proof.expectations import expectations_of
+from assistant.proof.verdict import judge, unused_release
 from assistant.workflows.session import Session
-from assistant.workflows.summary import preview_errors, stack_report
+from assistant.workflows.summary import stack_report
 
 
 def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report:
     """Raises VerificationError. The report holds what the preview still shows."""
     preview = session.preview("Verifying")
-    if not preview.complete(state):
-        errors = preview_errors(preview, session.redactor)
-        why = errors[0].message if errors else "It did not reach every resource"
+    verdict = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
+    if not verdict.complete:
+        why = incomplete_because(preview, session.redactor)
         raise VerificationError(f"The verifying preview did not complete. {why}")
-    for change in plan.rebinds:
-        if not _runs_release(change, preview, state):
-            raise VerificationError(
-                f"The program does not use {change.package} {change.version}, "
-                "and deploying other code would undo the repair"
-            )
-    faults = list(violations(plan.expectations, preview, state))
-    if faults:
-        urn, why = faults[0]
-        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-        raise VerificationError(f"Verification failed on {name_of(urn)}{more}: {why}")
-    remaining = _remaining(session, plan, state, preview)
+    if change := unused_release(plan.rebinds, preview, state):
+        raise VerificationError(
+            f"The program does not use {change.package} {change.version}, "
+            "and deploying other code would undo the repair"
+        )
+    if verdict.violations:
+        first, *others = verdict.violations
+        more = f" (and {len(others)} more)" if others else ""
+        raise VerificationError(
+            f"Verification failed on {name_of(first.urn)}{more}: {violation_text(first)}"
+        )
+    remaining = _remaining(session, plan, state, preview, verdict.unpredicted_deletes)
     summary = plan.summary("repaired", backup.path)
     return Report(stacks=(remaining.model_copy(update={"repair": summary}),))
 
 
-def _runs_release(change: Rebind, preview: Preview, state: State) -> bool:
-    """The old plugin can be quiet on repaired state too, so a quiet preview does not show this."""
-    if change.new_provider is None:
-        step = preview.step_for(provider_urn(change.provider))
-        return step is None or step.new is None or step.new.release.version == change.version
-    users = (entry.urn for entry in state.resources if entry.provider == change.new_provider)
-    steps = (step for urn in users if (step := preview.step_for(urn)) and step.new)
-    return all(provider_urn(step.provider) == provider_urn(change.new_provider) for step in steps)
-
-
-def _remaining(session: Session, plan: Plan, state: State, preview: Preview) -> StackReport:
+def _remaining(
+    session: Session, plan: Plan, state: State, preview: Preview, unpredicted: Collection[str]
+) -> StackReport:
     """The steps that are left keep the causes that the experiments gave them."""
-    evidence = Evidence(preview, state, session.redactor)
+    recipes = load_recipes({package_of(entry.type) for entry in state.resources})
+    mapping = map_resources(state, preview, Knowledge(recipes))
+    bumped = bool(plan.report.upgrades)
+    evidence = build_evidence(
+        state, preview, mapping, recipes, session.redactor, repaired_for_a_bump=bumped
+    )
     report = stack_report(session.cli.stack, session.identity.project, evidence)
     earlier = {finding.urn: finding for finding in plan.report.findings}
     repaired = {repair.urn for repair in plan.repairs}
-    findings = tuple(_merged(now, earlier.get(now.urn), repaired) for now in report.findings)
+    findings = tuple(
+        _doubted(now) if stored_urn(now) in unpredicted else _merged(now, earlier, repaired)
+        for now in report.findings
+    )
     return report.model_copy(update={"findings": findings, "upgrades": plan.report.upgrades})
 
 
-def _merged(now: Finding, before: Finding | None, repaired: set[str]) -> Finding:
-    if before is None:
+def _doubted(delete: Finding) -> Finding:
+    if not delete.is_own:
+        return delete
+    summary = "Run `assistant check` before `pulumi up`: the new release may have renamed its type."
+    update = {
+        "causes": ("unexplained",),
+        "rule": "unpredicted-delete",
+        "reason": "no preview before the repair reached it, so this delete was not predicted",
+        "remedies": (Remedy(kind="review", summary=summary),),
+        "cohort": f"{delete.cohort}-unexplained",
+    }
+    return delete.model_copy(update=update)
+
+
+def _merged(now: Finding, earlier: dict[str, Finding], repaired: set[str]) -> Finding:
+    before = earlier.get(now.urn)
+    # The repair settles whether a resource was only skipped, and what the stack exports.
+    if (
+        before is None
+        or now.type == STACK_TYPE
+        or (before.rule, now.op) == ("inside-apply", "delete")
+    ):
         return now
     if stored_urn(before) not in repaired and before.op == now.op:
         return before
     judged = {item.path: item for item in before.properties if item.cause != "churn"}
     properties = tuple(judged.get(item.path, item) for item in now.properties)
-    causes = tuple(dict.fromkeys(item.cause for item in properties)) or now.causes
+    beside = before if before.rule == "beside-edit" else now
+    whole = beside.causes if beside.rule else ()
+    causes = tuple(dict.fromkeys([*(item.cause for item in properties), *whole]))
+    causes = tuple(cause for cause in causes if cause != "churn" or "churn" in now.causes)
     done = {"repair", "alias", "edit-code", *(() if "unexplained" in causes else ("review",))}
     remedies = tuple(remedy for remedy in before.remedies if remedy.kind not in done)
     kept = {name: why for name, why in before.hazard_reasons.items() if name.endswith("-replace")}
@@ -71,6 +100,8 @@ def _merged(now: Finding, before: Finding | None, repaired: set[str]) -> Finding
     update = {
         "properties": properties,
         "causes": causes,
+        "rule": beside.rule,
+        "reason": beside.reason,
         "hazards": tuple(hazards),
         "hazard_reasons": hazards,
         "remedies": remedies if hazards or causes != ("program",) else (),

@@ -10,9 +10,10 @@ import assistant
 from assistant.model.release import Release
 from assistant.model.state import State
 from assistant.model.urn import name_of
-from assistant.model.values import Secret, without_defaults, without_zeros
+from assistant.model.values import Secret, without_defaults
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import EditError
+from tests.support.building import without_zeros
 from tests.support.cloudflare import NEW, OLD, recipes, successor, token
 from tests.support.dns import SECRET
 from tests.support.places import RECORDINGS

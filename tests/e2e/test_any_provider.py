@@ -6,8 +6,8 @@ import pytest
 import assistant
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
-from tests.support.gadgets import GADGET
 from tests.support.running import exported, files_holding, named, state_of
+from tests.support.widget_plugin import GADGET
 from tests.support.workshop import Provider, Thing
 
 SECRET = "t0ken-canary"
@@ -18,8 +18,8 @@ def causes(findings):
 
 
 def reshaped(version, big_size=9, provider=None):
-    """The same cloud on either side of 2.0.0."""
-    new = version == "2.0.0"
+    """The same cloud on either side of 5.0.0."""
+    new = version == "5.0.0"
 
     def inputs(size):
         rule = {"rules": [{"port": 80}]} if new else {"rule": {"port": "80"}}
@@ -40,7 +40,7 @@ def reshaped(version, big_size=9, provider=None):
 @pytest.mark.parametrize("provider", [None, "explicit"])
 def test_errors_and_panics_are_all_found_and_repaired(shop, provider):
     shop.deploy(reshaped("1.0.0", provider=provider))
-    edited = reshaped("2.0.0", big_size=10, provider=provider)
+    edited = reshaped("5.0.0", big_size=10, provider=provider)
 
     report, found = shop.check(edited)
     assert report.exit_code() == 1
@@ -81,13 +81,13 @@ def test_a_filled_zero_is_an_assumption_until_a_live_read(shop):
     shop.drift("one", enabled=False)
     shop.drift("two", enabled=True)
 
-    assumed = shop.plan(plain("1.1.0"))
+    assumed = shop.plan(plain("1.6.0"))
     assert [(name_of(urn), e.path, e.value) for urn, e in sorted(assumed.assumptions)] == [
         ("one", "enabled", False),
         ("two", "enabled", False),
     ]
 
-    live = shop.plan(plain("1.1.0"), live=True)
+    live = shop.plan(plain("1.6.0"), live=True)
     assert [name_of(repair.urn) for repair in live.repairs] == ["one"]
     assert live.assumptions == ()
     assert [name_of(refusal.urn) for refusal in live.refusals] == ["two"]
@@ -95,14 +95,14 @@ def test_a_filled_zero_is_an_assumption_until_a_live_read(shop):
 
 def test_a_fill_never_absorbs_the_same_value_set_in_the_program(shop):
     shop.deploy(plain("1.0.0", ["one"]))
-    plan = shop.plan(plain("1.1.0", ["one"], enabled=False))
+    plan = shop.plan(plain("1.6.0", ["one"], enabled=False))
     assert plan.repairs == ()
     assert "the real change to `enabled` no longer shows" in plan.refusals[0].reason
 
 
 def test_a_new_default_is_a_real_change(shop):
     shop.deploy(plain("1.0.0", ["one"]))
-    plan = shop.plan(plain("1.2.0", ["one"]))
+    plan = shop.plan(plain("1.7.0", ["one"]))
     (finding,) = plan.report.findings
     assert (finding.causes, finding.properties[0].after) == (("provider-change",), '"basic"')
     assert [remedy.kind for remedy in finding.remedies] == ["read-live", "pin", "accept"]
@@ -113,7 +113,7 @@ def test_a_new_value_is_recorded_only_where_the_cloud_has_it(shop):
     shop.deploy(plain("1.0.0"))
     shop.drift("one", tier="basic")
     shop.drift("two", tier="premium")
-    plan = shop.plan(plain("1.2.0"), live=True)
+    plan = shop.plan(plain("1.7.0"), live=True)
     assert [name_of(repair.urn) for repair in plan.repairs] == ["one"]
     one, two = plan.report.findings
     assert one.remedies[0].summary.startswith("Run `assistant repair --live`.")
@@ -127,12 +127,12 @@ def test_drift_survives_a_repair(shop):
     shop.run("refresh")
     shop.drift("two", note="not refreshed yet")
 
-    _, found = shop.check(plain("1.1.0"), live=True)
+    _, found = shop.check(plain("1.6.0"), live=True)
     assert {name: {p.path: p.cause for p in f.properties} for name, f in found.items()} == {
         "one": {"enabled": "churn", "note": "pre-existing"},
         "two": {"enabled": "churn", "note": "drift"},
     }
-    result = shop.repair(plain("1.1.0"), live=True)
+    result = shop.repair(plain("1.6.0"), live=True)
     assert [(name_of(f.urn), f.causes) for f in result.report.findings] == [
         ("one", ("pre-existing",))
     ]
@@ -148,7 +148,7 @@ def in_region(version, region):
 
 def test_another_region_blocks_the_repair(shop):
     shop.deploy(in_region("1.0.0", "north"))
-    plan = shop.plan(in_region("1.1.0", "south"))
+    plan = shop.plan(in_region("1.6.0", "south"))
     found = {name_of(finding.urn): finding for finding in plan.report.findings}
     assert found["main"].hazards == ("target-changed",)
     assert "target-changed" in found["one"].hazards
@@ -161,7 +161,7 @@ def test_another_region_for_the_default_provider_is_seen_too(shop):
     shop.set_config({"widgets:region": "north"})
     shop.deploy(plain("1.0.0", ["one"]))
     shop.set_config({"widgets:region": "south"})
-    plan = shop.plan(plain("1.1.0", ["one"]))
+    plan = shop.plan(plain("1.6.0", ["one"]))
     assert all("target-changed" in finding.hazards for finding in plan.report.findings)
     assert (len(plan.report.findings), plan.repairs) == (2, ())
 
@@ -170,7 +170,7 @@ def test_a_replaced_provider_is_one_root_with_its_cascade(shop):
     shop.deploy(plain("1.0.0"))
     report, found = shop.check(plain("4.0.0"))
     assert causes(found) == {
-        "default_4_0_0": ("replace", "provider-change"),
+        "default_4_0_0": ("replace", "churn"),
         "one": ("replace", "cascade"),
         "two": ("replace", "cascade"),
     }
@@ -184,7 +184,7 @@ def test_an_unknown_output_is_a_cascade_under_a_provider_with_no_diff(shop):
         Thing(GADGET, "user", version, {"note": source.address})
 
     shop.deploy(lambda: program("1.0.0", "before"))
-    report, found = shop.check(lambda: program("5.0.0", "after"))
+    report, found = shop.check(lambda: program("7.0.0", "after"))
     assert causes(found) == {"source": ("update", "program"), "user": ("update", "cascade")}
     assert found["user"].roots == (found["source"].urn,)
     assert report.exit_code() == 0
@@ -196,7 +196,7 @@ def test_a_new_secret_that_an_error_quotes_stays_hidden(shop):
     rotated = "rejected-n3w-canary"
 
     def program():
-        Thing(GADGET, "one", "1.1.0", {"token": pulumi.Output.secret(rotated)})
+        Thing(GADGET, "one", "1.6.0", {"token": pulumi.Output.secret(rotated)})
 
     report, _ = shop.check(program)
     assert "the token [hidden] is not valid" in report.stacks[0].errors[0].message

@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from assistant.workflows import transaction
-from assistant.workflows.investigation import Investigation
 from assistant.workflows.options import Options
+from assistant.workflows.previewed import preview_stack
+from assistant.workflows.rehearsal import prove
+from assistant.workflows.repair import make_plan
 from assistant.workflows.session import open_session
 from tests.support.dns import SECRET
 from tests.support.running import assistant, import_state, named, state_of, steps
@@ -38,9 +40,8 @@ def test_state_that_names_a_plugin_which_never_wrote_it(dns, version, cause):
 def test_leaving_one_resource_out(bumped, explicit):
     bumped.deploy_3_6_0(SECRET, "other", count=7, explicit_provider=explicit)
     with open_session(bumped.stack("other")) as session:
-        investigation = Investigation(session, Options())
-        investigation.settle([named(session.state)["spf"].urn])
-        plan = investigation.plan()
+        left_out = [named(session.state)["spf"].urn]
+        plan = make_plan(prove(preview_stack(session, Options()), left_out))
         transaction.apply(session, plan, lambda plan: True)
     stored = named(state_of(bumped, "other"))
     if explicit:

@@ -9,10 +9,10 @@ from assistant.engine import event_stream, preview, scratch
 from assistant.model.urn import name_of
 from tests.support.dns import SECRET
 from tests.support.faults import Faults
-from tests.support.gadgets import GADGET
 from tests.support.running import assistant as run_assistant
 from tests.support.running import files_holding, state_of
 from tests.support.running import pulumi as run_pulumi
+from tests.support.widget_plugin import GADGET
 from tests.support.workshop import Thing
 
 
@@ -29,7 +29,7 @@ def test_a_referenced_stack_is_copied_too(shop):
         Thing(GADGET, "one", version, {"token": network.require_output("token")})
 
     shop.deploy(lambda: program("1.0.0"))
-    plan = shop.plan(lambda: program("1.1.0"))
+    plan = shop.plan(lambda: program("1.6.0"))
     assert (plan.rehearsed, len(plan.repairs), plan.expectations) == (True, 1, ())
 
 
@@ -55,7 +55,7 @@ def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop
 
     rehearsing = False
     shop.deploy(lambda: program("1.0.0", "before"))
-    plan = shop.plan(lambda: program("1.1.0", "edited"), progress=progress)
+    plan = shop.plan(lambda: program("1.6.0", "edited"), progress=progress)
     assert (plan.rehearsed, len(plan.repairs)) == (False, 1)
     assert "not rehearsed, because a copy previews differently" in plan.notes[0]
 
@@ -86,7 +86,7 @@ def test_the_users_login_and_config_stay_as_they_are(bumped):
 def test_a_missing_config_file_is_not_created(shop):
     shop.deploy(lambda: Thing(GADGET, "one", "1.0.0"))
     (shop.project / "Pulumi.dev.yaml").unlink()
-    assert shop.repair(lambda: Thing(GADGET, "one", "1.1.0")).changed
+    assert shop.repair(lambda: Thing(GADGET, "one", "1.6.0")).changed
     assert not (shop.project / "Pulumi.dev.yaml").exists()
 
 

@@ -6,9 +6,9 @@ import pulumi
 
 from assistant.model.urn import name_of
 from assistant.workflows.reimport import write_import_file
-from tests.support.gadgets import GADGET, SPROCKET, WIDGET
 from tests.support.running import named, state_of
 from tests.support.running import pulumi as run_pulumi
+from tests.support.widget_plugin import GADGET, SPROCKET, WIDGET
 from tests.support.workshop import Thing
 
 
@@ -32,7 +32,7 @@ def test_a_hundred_resources_move_in_one_step(shop):
     shop.deploy(family(GADGET, "1.0.0", 100))
     before = named(state_of(shop))
     cloud = sorted(shop.cloud.iterdir())
-    renamed = family(WIDGET, "3.0.0", 100, note="edited")
+    renamed = family(WIDGET, "6.0.0", 100, note="edited")
 
     plan = shop.plan(renamed)
     found = {name_of(finding.urn): finding for finding in plan.report.findings}
@@ -68,7 +68,7 @@ def one(token, version, **options):
 def test_a_likeness_is_only_a_suggestion_until_the_user_says_so(shop):
     shop.deploy(one(GADGET, "1.0.0"))
 
-    plan = shop.plan(one(SPROCKET, "3.0.0"), renames={"Gagdet": "Sprocket"})
+    plan = shop.plan(one(SPROCKET, "6.0.0"), renames={"Gagdet": "Sprocket"})
     assert plan.report.warnings[0].startswith("The rename Gagdet=Sprocket matches no")
     deleted = next(finding for finding in plan.report.findings if finding.op == "delete")
     assert (deleted.causes, deleted.remedies[0].kind, plan.repairs) == (
@@ -77,14 +77,14 @@ def test_a_likeness_is_only_a_suggestion_until_the_user_says_so(shop):
         (),
     )
 
-    result = shop.repair(one(SPROCKET, "3.0.0"), renames={"Gadget": "Sprocket"})
+    result = shop.repair(one(SPROCKET, "6.0.0"), renames={"Gadget": "Sprocket"})
     assert (result.changed, result.report.findings) == (True, ())
     assert named(state_of(shop))["one"].type == SPROCKET
 
 
 def test_an_alias_in_code_needs_no_repair(shop):
     shop.deploy(one(GADGET, "1.0.0"))
-    plan = shop.plan(one(WIDGET, "3.0.0", aliases=[pulumi.Alias(type_=GADGET)]))
+    plan = shop.plan(one(WIDGET, "6.0.0", aliases=[pulumi.Alias(type_=GADGET)]))
     assert (plan.report.findings, plan.repairs, plan.report.complete) == ((), (), True)
 
 
@@ -92,7 +92,7 @@ def test_a_successor_is_imported_and_never_rewritten(shop):
     recipe = {
         "id": "gadget-split",
         "types": [GADGET],
-        "to": ">=3",
+        "to": ">=6",
         "reason": "one type became two",
         "steps": ["Write a Sprocket in its place."],
         "imports": [{"type": SPROCKET, "id": "id-{name}"}],
@@ -101,7 +101,7 @@ def test_a_successor_is_imported_and_never_rewritten(shop):
     file.write_text(json.dumps({"format_version": 1, "recipes": [recipe]}))
     shop.deploy(one(GADGET, "1.0.0"))
 
-    plan = shop.plan(one(SPROCKET, "3.0.0"), recipes=file, renames={"Gadget": "Sprocket"})
+    plan = shop.plan(one(SPROCKET, "6.0.0"), recipes=file, renames={"Gadget": "Sprocket"})
     assert plan.repairs == ()
     (finding,) = plan.report.findings
     assert finding.causes == ("provider-change",)

@@ -14,6 +14,11 @@ from tests.support.places import ROOT
 BRIDGE_VERSION = "1.1.0"
 
 
+def parameter_value(name, version):
+    remote = {"remote": {"url": f"registry.opentofu.org/hashicorp/{name}", "version": version}}
+    return json.dumps(remote, separators=(",", ":")).encode()
+
+
 class BridgeSandbox(Sandbox):
     def __init__(self, folder, example=None):
         if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
@@ -36,8 +41,7 @@ class BridgeSandbox(Sandbox):
         folder = self.project / "sdks" / name
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        remote = {"remote": {"url": f"registry.opentofu.org/hashicorp/{name}", "version": version}}
-        value = base64.b64encode(json.dumps(remote, separators=(",", ":")).encode()).decode()
+        value = base64.b64encode(parameter_value(name, version)).decode()
         (folder / f"{name}-{version}.yaml").write_text(
             "packageDeclarationVersion: 1\n"
             "name: terraform-provider\n"

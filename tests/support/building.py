@@ -2,12 +2,26 @@
 
 import json
 
+from assistant.evidence.build import build_evidence
+from assistant.evidence.mapping import Knowledge, map_resources
+from assistant.files.recipes import load_recipes
 from assistant.model.events import PreviewBuilder
-from assistant.model.evidence import Answer
+from assistant.model.evidence import Answer, Experiments, Ternary, Trial
+from assistant.model.recipe import Recipes
+from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, State
-from assistant.model.values import SECRET_SIGNATURE, SIGNATURE, revealed
+from assistant.model.urn import name_of
+from assistant.model.values import (
+    SECRET_SIGNATURE,
+    SIGNATURE,
+    is_blank,
+    is_object,
+    is_zero,
+    opened,
+    revealed,
+)
 from assistant.repairs.builder import RepairBuilder
 
 TYPE = "kit:index:Part"
@@ -104,7 +118,33 @@ def differing(outputs, inputs, marker=0, computed=("id", "__meta")):
     return [name for name in names if repr(outputs.get(name)) != repr(inputs.get(name))]
 
 
-def pipeline(new, old=lambda outputs, inputs, marker: [], properties=None, types=None, **options):
+def builder(new, old=lambda *_: [], properties=None, types=None, recipes=(), **options):
     resource = {"inputProperties": properties, "properties": properties}
     schema = PackageSchema({"resources": {TYPE: resource}, "types": types} if properties else {})
-    return RepairBuilder(OLD, NEW, FakePlugin(old), FakePlugin(new), schema, **options)
+    data = Recipes(recipes=tuple(recipes))
+    return RepairBuilder(OLD, NEW, FakePlugin(old), FakePlugin(new), schema, data, **options)
+
+
+def trial(stored, **fields):
+    """Experiments in which both plugins are quiet, but for what `fields` say."""
+    quiet = {"baseline": Answer(), "bump": Answer(), "carried": stored, "deployed": stored.inputs}
+    return Trial(**{"old": OLD, "new": NEW, "new_type": stored.type, **quiet, **fields})
+
+
+def evidence(stored, shown, trials=None, replaces=None, later=None, renames=None, recipes=()):
+    """`trials` are by resource name. `replaces` is every bumped provider's answer."""
+    data = load_recipes([]).model_copy(update={"recipes": tuple(recipes)})
+    mapping = map_resources(stored, shown, Knowledge(data, renames or {}), later)
+    by_urn = {u: trials[name_of(u)] for u in stored.by_urn if name_of(u) in (trials or {})}
+    answers = dict.fromkeys(stored.providers, replaces or Ternary.NO)
+    return build_evidence(stored, shown, mapping, data, Redactor(), Experiments(by_urn, answers))
+
+
+def without_zeros(value):
+    """Objects without their blank members, which providers use for "not set"."""
+    value = opened(value)
+    if is_object(value):
+        value = {key: without_zeros(item) for key, item in value.items() if not is_blank(item)}
+    elif isinstance(value, list):
+        value = [without_zeros(item) for item in value]
+    return None if is_zero(value) else value

@@ -84,8 +84,9 @@ class Bench:
 
     def trial(self, stored, old=OLD, *, with_schema=True, **changes):
         schema = self.schema_of(NEW) if with_schema else PackageSchema({})
-        pipeline = RepairBuilder(old, NEW, self.plugin(old), self.plugin(NEW), schema, recipes())
-        return replace(pipeline, **changes).run(stored, successor(stored.type))
+        data = load_recipes(["cloudflare"])
+        builder = RepairBuilder(old, NEW, self.plugin(old), self.plugin(NEW), schema, data)
+        return replace(builder, **changes).run(stored, successor(stored.type))
 
     def reads(self, release, entry):
         """The paths that a refresh asks the API for."""

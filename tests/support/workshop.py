@@ -9,7 +9,7 @@ import assistant
 from assistant.demo import plugin_server
 from assistant.demo.sandbox import Sandbox
 from assistant.model.urn import name_of
-from tests.support import gadgets
+from tests.support import widget_plugin
 
 
 class Thing(pulumi.CustomResource):
@@ -31,8 +31,8 @@ class Workshop(Sandbox):
         self.cloud = folder / "cloud"
         self.cloud.mkdir()
         self.env["WIDGETS_CLOUD"] = str(self.cloud)
-        for version in gadgets.VERSIONS:
-            plugin_server.install(self.home, "widgets", version, gadgets.__file__)
+        for version in widget_plugin.RELEASES:
+            plugin_server.install(self.home, "widgets", version, widget_plugin.__file__)
         options = auto.LocalWorkspaceOptions(work_dir=str(self.project), env_vars=self.env)
         self.inline = auto.create_stack("dev", "shop", lambda: None, opts=options)
 

@@ -8,7 +8,7 @@ import pytest
 from assistant.model.recipe import Recipe
 from assistant.model.release import Release
 from assistant.model.values import DELTA, Secret
-from tests.support.building import TYPE, differing, part, pipeline
+from tests.support.building import TYPE, builder, differing, part
 
 TEXT, NUMBER, FLAG = {"type": "string"}, {"type": "number"}, {"type": "boolean"}
 INNER = {"$ref": "#/types/kit:index:Inner"}
@@ -48,7 +48,7 @@ def edits(trial):
     ],
 )
 def test_shapes_are_fitted_at_any_depth(stored, schema, repaired):
-    trial = pipeline(differing, properties=schema, types=TYPES).run(part("a", stored))
+    trial = builder(differing, properties=schema, types=TYPES).run(part("a", stored))
     assert (trial.candidate.resource.inputs, trial.candidate.resource.outputs) == (
         repaired,
         repaired,
@@ -61,7 +61,7 @@ def test_shapes_are_fitted_at_any_depth(stored, schema, repaired):
     [({"x": [{"port": 1}, {"port": 2}]}, INNER), ({"x": "007"}, NUMBER), ({"x": "yes"}, FLAG)],
 )
 def test_a_lossy_fit_is_not_made(stored, schema):
-    trial = pipeline(lambda *_: "wrong shape", properties={"x": schema}, types=TYPES).run(
+    trial = builder(lambda *_: "wrong shape", properties={"x": schema}, types=TYPES).run(
         part("a", stored)
     )
     assert trial.candidate is None
@@ -76,12 +76,12 @@ def test_only_the_empties_that_matter_are_dropped():
     stored = part(
         "a", {"x": [{"port": 1}]}, {"x": [{"port": 1, "note": "", "on": False, "policies": []}]}
     )
-    trial = pipeline(plugin, properties={"x": INNERS}, types=TYPES).run(stored)
+    trial = builder(plugin, properties={"x": INNERS}, types=TYPES).run(stored)
     assert edits(trial) == [("drop-empty", "outputs", "x[0].policies")]
 
 
 def test_a_value_is_never_dropped_to_get_a_quiet_diff():
-    trial = pipeline(differing, properties={"x": TEXT}).run(part("a", {}, {"x": "live"}))
+    trial = builder(differing, properties={"x": TEXT}).run(part("a", {}, {"x": "live"}))
     assert (trial.candidate, trial.bump.op) == (None, "update")
 
 
@@ -94,7 +94,7 @@ def test_a_value_is_never_dropped_to_get_a_quiet_diff():
     ],
 )
 def test_a_zero_of_unknown_type_is_filled_only_if_the_plugin_reads_it(properties, is_quiet, filled):
-    run = pipeline(lambda o, i, m: [] if is_quiet(o.get("x")) else ["x"], properties=properties).run
+    run = builder(lambda o, i, m: [] if is_quiet(o.get("x")) else ["x"], properties=properties).run
     candidate = run(part("a")).candidate
     assert (candidate and [edit.value for edit in candidate.edits]) == filled
 
@@ -102,7 +102,7 @@ def test_a_zero_of_unknown_type_is_filled_only_if_the_plugin_reads_it(properties
 def test_a_difference_that_the_old_plugin_shows_is_never_hidden():
     """Refreshed drift to false: dropping that "empty" would silence the plugin."""
     stored = part("a", {}, {"on": False, "note": ""})
-    trial = pipeline(differing, lambda *_: ["on"], {"on": FLAG, "note": TEXT}).run(stored)
+    trial = builder(differing, lambda *_: ["on"], {"on": FLAG, "note": TEXT}).run(stored)
     assert edits(trial) == [("drop-empty", "outputs", "note")]
     assert list(trial.candidate.answer.changes) == [("on",)]
 
@@ -115,7 +115,7 @@ def recipe(**fields):
 
 def test_a_recipe_cannot_hide_it_either():
     dropping = recipe(edits=[{"op": "drop", "path": "x", "reason": "retired"}])
-    run = pipeline(differing, lambda *_: ["x"], {"x": TEXT, "y": TEXT}, recipes=[dropping]).run
+    run = builder(differing, lambda *_: ["x"], {"x": TEXT, "y": TEXT}, recipes=[dropping]).run
     trial = run(part("a", {}, {"x": "drifted", "y": ""}))
     assert trial.candidate is None
     assert "hide a difference" in trial.refusal
@@ -129,7 +129,7 @@ def test_an_input_with_no_place_voids_the_experiment(properties):
         return ["note"] if "note" in outputs else []
 
     stored = part("a", {"value": "payload"}, {"value": "payload", "note": ""})
-    trial = pipeline(plugin, properties=properties).run(stored)
+    trial = builder(plugin, properties=properties).run(stored)
     assert (trial.candidate, trial.unmapped_inputs, trial.void) == (None, (("value",),), True)
 
 
@@ -143,13 +143,13 @@ def test_the_marker_becomes_the_one_that_the_plugin_names():
         too_high = f"State version {marker} is greater than schema version 3 for resource"
         return too_high if marker > 3 else [] if marker == 3 else ["x!"]
 
-    trial = pipeline(plugin, properties={"x": TEXT}).run(versioned(1))
+    trial = builder(plugin, properties={"x": TEXT}).run(versioned(1))
     assert trial.candidate.resource.meta == {"schema_version": "3", "private_state": "a2VwdA=="}
 
 
 def test_a_marker_is_never_guessed():
     """Any marker above 1 silences this plugin, as with cloudflare 4.15.0."""
-    trial = pipeline(lambda o, i, marker: [] if marker > 1 else ["x!"], properties={"x": TEXT}).run(
+    trial = builder(lambda o, i, marker: [] if marker > 1 else ["x!"], properties={"x": TEXT}).run(
         versioned(1)
     )
     assert trial.candidate is None
@@ -159,7 +159,7 @@ def test_a_downgrade_is_not_repaired():
     def plugin(outputs, inputs, marker):
         return f"State version {marker} is greater than schema version 1" if marker > 1 else []
 
-    downgrade = replace(pipeline(plugin, properties={"x": TEXT}), old=Release("kit", "3.0.0"))
+    downgrade = replace(builder(plugin, properties={"x": TEXT}), old=Release("kit", "3.0.0"))
     assert "downgrade" in downgrade.run(versioned(2)).refusal
 
 
@@ -167,7 +167,7 @@ def test_a_stale_delta_is_dropped():
     def plugin(outputs, inputs, marker):
         return "does not apply cleanly" if DELTA in outputs else []
 
-    trial = pipeline(plugin, properties={"x": TEXT}).run(
+    trial = builder(plugin, properties={"x": TEXT}).run(
         versioned(0, **{DELTA: {"obj": {"ps": {"x": 1}}}})
     )
     assert edits(trial) == [("drop", "outputs", DELTA)]
@@ -175,7 +175,7 @@ def test_a_stale_delta_is_dropped():
 
 def test_the_delta_goes_with_any_edit_to_the_outputs():
     stored = versioned(0, y="", **{DELTA: {"obj": {"ps": {"x": 1}}}})
-    trial = pipeline(
+    trial = builder(
         lambda o, i, m: ["y"] if "y" in o else [], properties={"x": TEXT, "y": TEXT}
     ).run(stored)
     assert edits(trial) == [("drop-empty", "outputs", "y"), ("drop", "outputs", DELTA)]
@@ -183,13 +183,13 @@ def test_the_delta_goes_with_any_edit_to_the_outputs():
 
 @pytest.mark.parametrize(("after", "offered"), [(["x"], True), (["x!"], False)])
 def test_an_error_may_become_an_update_but_not_a_replacement(after, offered):
-    run = pipeline(lambda o, i, m: "bad" if "y" in o else after, properties={"x": TEXT}).run
+    run = builder(lambda o, i, m: "bad" if "y" in o else after, properties={"x": TEXT}).run
     trial = run(versioned(0, y=[]))
     assert (trial.candidate is not None) is offered
 
 
 def test_state_that_the_old_plugin_cannot_read_is_left_alone():
-    trial = pipeline(differing, lambda *_: "too new", {"x": TEXT}).run(part("a", {}, {"x": ""}))
+    trial = builder(differing, lambda *_: "too new", {"x": TEXT}).run(part("a", {}, {"x": ""}))
     assert (trial.void, trial.candidate) == (True, None)
     assert "--from" in trial.refusal
 
@@ -197,7 +197,7 @@ def test_state_that_the_old_plugin_cannot_read_is_left_alone():
 def test_recipes_only_adds_nothing_of_its_own():
     stored = part("a", {}, {"x": "", "y": ""})
     only = recipe(edits=[{"op": "drop-empty", "path": "x"}])
-    trial = pipeline(
+    trial = builder(
         differing, properties={"x": TEXT, "y": TEXT}, recipes=[only], recipes_only=True
     ).run(stored)
     assert (edits(trial), trial.candidate.complete) == ([("drop-empty", "outputs", "x")], False)

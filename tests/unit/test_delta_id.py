@@ -3,14 +3,14 @@
 import pytest
 
 from assistant.model.values import DELTA
-from tests.support.building import part, pipeline
+from tests.support.building import builder, part
 
 TEXT = {"type": "string"}
 
 
 def repaired_outputs(outputs, properties):
     stored = part("a", {}, {**outputs, DELTA: {"obj": {"renamed": {"partId": "id"}}}})
-    run = pipeline(lambda o, i, m: "stale" if DELTA in o else [], properties=properties).run
+    run = builder(lambda o, i, m: "stale" if DELTA in o else [], properties=properties).run
     first, second = run(stored).candidate, run(stored).candidate
     assert first.edits == second.edits
     return first.resource.outputs

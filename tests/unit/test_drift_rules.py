@@ -4,13 +4,15 @@ from datetime import date
 
 import pytest
 
-from assistant.diagnosis.drift import Observation, judge, with_secrets_marked
+from assistant.diagnosis.drift import Observation, judge
 from assistant.diagnosis.triage import remembered, with_ignores, with_statuses
-from assistant.model.drift import UNREAD, DriftRecord, IgnoreRule
+from assistant.model.drift import UNREAD, DriftRecord
 from assistant.model.evidence import Answer
 from assistant.model.redaction import Redactor
 from assistant.model.report import DriftSummary, Problem, Report, StackReport
 from assistant.model.schema import PackageSchema
+from assistant.model.secrecy import with_secrets_marked
+from assistant.model.settings import IgnoreRule
 from assistant.model.state import Resource
 from assistant.model.values import Secret
 

@@ -3,8 +3,8 @@
 import pytest
 
 from assistant.diagnosis.diagnose import diagnose
-from assistant.model.evidence import Answer, Evidence, Trial
-from tests.support.building import NEW, OLD, TYPE, part, preview, state, step
+from assistant.model.evidence import Answer
+from tests.support.building import evidence, part, preview, state, step, trial
 
 STORED = {"copyMode": {"automatic": True}, "size": 1}
 PROGRAM = {"copyMode": {"auto": {"on": True}}, "size": 2}
@@ -37,8 +37,6 @@ def rejected(error):
 )
 def test_which_edits_are_the_users(found, causes):
     stored = part("a", STORED)
-    answers = {"baseline": Answer(), "bump": Answer(), "carried": stored, "deployed": STORED}
-    trial = Trial(OLD, NEW, TYPE, **answers | found)
     shown = preview(step("replace", stored, PROGRAM, changed=list(STORED), keys=["copyMode"]))
-    (finding,) = diagnose(Evidence(shown, state(stored), trials={stored.urn: trial}))
+    (finding,) = diagnose(evidence(state(stored), shown, {"a": trial(stored, **found)}))
     assert tuple(item.cause for item in finding.properties) == causes

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from assistant.model.comparison import Likeness, compare
 from assistant.model.edit import Repair
 from assistant.model.paths import format_path, parse_path
 from assistant.model.redaction import Redactor
@@ -13,19 +14,16 @@ from assistant.model.urn import Urn
 from assistant.model.values import (
     REFERENCE_SIGNATURE,
     SIGNATURE,
-    Likeness,
     Secret,
-    compare,
     decode,
     encode,
     has_secret,
     revealed,
-    without_zeros,
 )
 from assistant.plugins.wire import from_struct, to_struct
 from assistant.repairs.integrity import integrity_problems
 from assistant.repairs.rewrite import rewrite
-from tests.support.building import TYPE, differing, part, pipeline, state, urn
+from tests.support.building import TYPE, builder, differing, part, state, urn, without_zeros
 
 scalars = st.none() | st.booleans() | st.integers(-(2**53), 2**53) | st.text(max_size=8)
 values = st.recursive(
@@ -102,7 +100,7 @@ def upgraded(deployed, cloud, secret):
     inputs = old_inputs(deployed)
     if secret:
         inputs["rule"], outputs["rule"] = Secret(inputs["rule"]), Secret(outputs["rule"])
-    run = pipeline(differing, old_plugin, SCHEMA, {"kit:index:Rule": RULE})
+    run = builder(differing, old_plugin, SCHEMA, {"kit:index:Rule": RULE})
     stored = part("a", inputs, outputs, protect=True)
     return run, stored, run.run(stored)
 

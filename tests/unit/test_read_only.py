@@ -12,11 +12,11 @@ from assistant.plugins.locate import PluginHost
 from assistant.plugins.process import EngineStub
 from assistant.plugins.wire import to_struct
 from assistant.system.children import Reaper
-from tests.support import gadgets
+from tests.support import widget_plugin
 
 
 def test_no_call_that_writes_reaches_a_plugin(tmp_path):
-    install(tmp_path, "widgets", "1.0.0", gadgets.__file__)
+    install(tmp_path, "widgets", "1.0.0", widget_plugin.__file__)
     (tmp_path / "id-kept").write_text("untouched")
     host = PluginHost(tmp_path, tmp_path, {"WIDGETS_CLOUD": str(tmp_path)})
     kept = to_struct({"name": "kept"})

@@ -97,7 +97,9 @@ def test_every_public_event_log_is_read():
     for name, report in reports.items():
         assert all(assistant.render(report, form) for form in ("text", "json", "markdown"))
         # None of them records a provider upgrade, so none has a false change.
-        assert [f.urn for f in report.findings if f.causes == ("churn",)] == [], name
+        churn = [f for f in report.findings if f.causes == ("churn",)]
+        # A provider that is replaced for its version alone is the one kind that these hold.
+        assert [f.urn for f in churn if not f.type.startswith("pulumi:providers:")] == [], name
     assert not reports["pulumi--display--not-truncated--up-interrupted.events.jsonl"].complete
 
 

@@ -18,6 +18,8 @@ def diagnose(tmp_path):
 
 
 ONE = {"x": 1}
+LISTED = {"__defaults": []}
+ALLOW, BLOCK = {"x": {"allow": {}}}, {"x": {"block": {}}}
 DEFAULTED = {"x": 5, "__defaults": ["x"]}
 
 
@@ -28,8 +30,15 @@ DEFAULTED = {"x": 5, "__defaults": ["x"]}
         pytest.param({"x": [ONE]}, {"x": ONE}, {"x": ONE}, None, "churn", id="another shape"),
         pytest.param({}, {"y": 1}, {}, {"x": ""}, "churn", id="absent against empty"),
         pytest.param(ONE, ONE, {"x": 2}, None, "program", id="an edit"),
-        pytest.param(ONE, ONE, {}, None, "program", id="an input removed"),
-        pytest.param({}, {"y": 1}, {"x": False}, None, "program", id="a zero set in the program"),
+        pytest.param(ONE | LISTED, ONE, LISTED, None, "program", id="an input removed"),
+        pytest.param(
+            LISTED, {"y": 1}, {"x": False} | LISTED, None, "program", id="a zero set in the program"
+        ),
+        pytest.param(ONE, ONE, {}, None, "unexplained", id="removed, with defaults unlisted"),
+        pytest.param({}, {"y": 1}, ONE, None, "unexplained", id="added, with defaults unlisted"),
+        pytest.param(ALLOW, ALLOW, BLOCK, None, "program", id="one empty block for another"),
+        pytest.param(ALLOW, BLOCK, ALLOW, None, "unexplained", id="an empty block that drifted"),
+        pytest.param(LISTED, ONE, {"x": []} | LISTED, None, "program", id="an empty list set"),
         pytest.param({"x": [1, 2]}, {"x": [1, 2]}, {"x": [2, 1]}, None, "program", id="reordered"),
         pytest.param(ONE, {"x": 2}, ONE, None, "unexplained", id="an output that may be drift"),
         pytest.param({}, ONE, {}, {"y": 1}, "unexplained", id="an undeclared output removed"),

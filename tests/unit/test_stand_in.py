@@ -11,8 +11,9 @@ from assistant.demo.api import LoopbackApi
 from assistant.demo.plugin_server import ProviderError
 from assistant.demo.stand_in import StandIn
 from assistant.files.saved import read_state
-from assistant.model.values import revealed, without_zeros
+from assistant.model.values import revealed
 from assistant.plugins.wire import from_struct, to_struct
+from tests.support.building import without_zeros
 from tests.support.dns import SECRET
 from tests.support.places import RECORDINGS
 

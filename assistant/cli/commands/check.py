@@ -50,11 +50,11 @@ def check(
     terminal.stack_name = fleet.name
     with terminal.failures_reported():
         if events:
-            from assistant.workflows.offline import check_saved
+            from assistant.workflows.saved import check_saved
 
             report = Report(stacks=(check_saved(events, state, options),))
         else:
-            from assistant.workflows.api import checked
+            from assistant.workflows.check import checked
 
             report = fleet.run(terminal, lambda session: checked(session, options))
         if import_file:

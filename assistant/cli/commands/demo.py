@@ -16,8 +16,11 @@ def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) 
     from assistant.reports.outline import Page, count
     from assistant.reports.repairs import plan_page
     from assistant.workflows import transaction
-    from assistant.workflows.investigation import Investigation
+    from assistant.workflows.check import report_of
     from assistant.workflows.options import Options
+    from assistant.workflows.previewed import preview_stack
+    from assistant.workflows.rehearsal import prove
+    from assistant.workflows.repair import make_plan
     from assistant.workflows.session import open_session
 
     terminal = Terminal(non_interactive=non_interactive)
@@ -47,11 +50,11 @@ def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) 
         )
         with open_session(sandbox.stack(), terminal.progress) as session:
             chapter("2. assistant check")
-            investigation = Investigation(session, Options())
-            terminal.result(Report(stacks=(investigation.report(),)))
+            proof = prove(preview_stack(session, Options()))
+            terminal.result(Report(stacks=(report_of(proof),)))
             terminal.show([Page([""])])
             chapter("3. assistant repair")
-            result = transaction.apply(session, investigation.plan(), confirm)
+            result = transaction.apply(session, make_plan(proof), confirm)
         chapter("4. The final preview")
         terminal.result(result.report)
         writes = count(len(sandbox.api.writes), "write")

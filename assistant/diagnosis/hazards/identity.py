@@ -1,9 +1,10 @@
 """Hazards that come from an input being the object's ID."""
 
 from assistant.diagnosis.case import Case
+from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, format_path, look_up
 from assistant.model.state import Resource
-from assistant.model.values import Likeness, compare, opened
+from assistant.model.values import opened
 
 
 def naming_inputs(resource: Resource | None) -> list[Path]:

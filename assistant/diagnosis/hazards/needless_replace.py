@@ -4,9 +4,9 @@ import re
 
 from assistant.diagnosis.case import Case
 from assistant.diagnosis.hazards.identity import renamed_in_place
+from assistant.model.comparison import Likeness
 from assistant.model.paths import Path, look_up, parse_path, touches
 from assistant.model.recipe import KnownIssue
-from assistant.model.values import Likeness
 
 
 def forcing_edits(case: Case) -> list[Path]:

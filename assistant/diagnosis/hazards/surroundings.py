@@ -4,7 +4,7 @@ from assistant.diagnosis.case import Case
 
 
 def protected(case: Case) -> str | None:
-    failed = case.key in case.evidence.preview.protected
+    failed = bool({case.key, case.urn} & case.evidence.preview.protected)
     # The engine lets a replacement through once the program drops the option.
     new = case.step.new if case.step and not case.paired else None
     guarded = case.stored is not None and case.stored.protected and (new is None or new.protected)

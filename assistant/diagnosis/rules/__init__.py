@@ -5,6 +5,7 @@ from typing import Final
 
 from assistant.diagnosis.case import Case, Verdict
 from assistant.diagnosis.rules import (
+    authorship,
     baseline,
     dependency,
     dynamic,
@@ -15,6 +16,7 @@ from assistant.diagnosis.rules import (
     masked,
     new_value,
     provider_step,
+    refresh,
     rename,
     repaired,
     void,
@@ -28,8 +30,9 @@ RESOURCE_RULES: Final[dict[str, ResourceRule]] = {
     "rename": rename.paired,
     "possible-rename": rename.unpaired,
     "failure": failing.judge,
-    "refreshed-drift": baseline.refreshed_drift,
+    "refreshed-drift": refresh.whole_object,
     "unfinished": baseline.unfinished,
+    "inside-apply": lifecycle.inside_apply,
     "lifecycle": lifecycle.judge,
 }
 
@@ -40,9 +43,12 @@ PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
     "unknown-input": dependency.unknown_input,
     "forced": dependency.forced,
     "live-drift": baseline.live_drift,
+    "refreshed-computed": refresh.computed_value,
+    "refreshed-value": refresh.changed_value,
     "quiet-after-repair": repaired.rehearsed,
     "void": void.judge,
     "dependency-edited": dependency.edited_input,
+    "unknown-author": authorship.judge,
     "edited": edited.judge,
     "baseline": baseline.judge,
     "masked-secret": masked.judge,

@@ -1,35 +1,24 @@
 """Differences that were there before the upgrade."""
 
 from assistant.diagnosis.case import Case, Verdict
-from assistant.model.paths import Path, touches
-from assistant.model.values import Likeness
+from assistant.model.comparison import Likeness
+from assistant.model.paths import Path, among
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
-    if case.probe and case.probe.baseline.shows(path):
+    if case.probe and case.probe.baseline.surely_shows(path):
         reason = f"{case.probe.old} shows it too, for the deployed inputs"
         return Verdict("pre-existing", reason, "probed")
-    refresh = case.evidence.preview.refreshes.get(case.key)
-    if refresh and touches(path, refresh.changes):
-        return Verdict("drift", "the refresh found another value in the cloud")
     if case.stored and case.stored.init_errors and case.likeness(path) is not Likeness.MASKED:
         return Verdict("pre-existing", "the last update of this resource failed part-way")
     return None
 
 
 def live_drift(case: Case, path: Path) -> Verdict | None:
-    if case.trial and touches(path, case.trial.drifted):
+    if case.trial and among(path, case.trial.drifted):
         if case.likeness(path) is not Likeness.DIFFERENT:
             return Verdict("drift", "a live read gives another value than state", "probed")
     return None
-
-
-def refreshed_drift(case: Case) -> Verdict | None:
-    refresh = case.evidence.preview.refreshes.get(case.key)
-    if refresh is None:
-        return None
-    what = "did not find the object" if refresh.op == "delete" else "found the object changed"
-    return Verdict("drift", f"the refresh {what}")
 
 
 def unfinished(case: Case) -> Verdict | None:

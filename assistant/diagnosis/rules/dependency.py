@@ -1,8 +1,9 @@
 """Changes that follow from another resource's step."""
 
 from assistant.diagnosis.case import Case, Verdict
+from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, leaves, look_up, touches
-from assistant.model.values import Likeness, compare, opened
+from assistant.model.values import opened
 
 
 def unknown_input(case: Case, path: Path) -> Verdict | None:

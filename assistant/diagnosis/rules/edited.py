@@ -1,20 +1,45 @@
 """The user's own edits."""
 
-from assistant.diagnosis.case import Case, Verdict
-from assistant.model.paths import Path
-from assistant.model.values import Likeness
+from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.diagnosis.rules import authorship
+from assistant.model.comparison import Likeness, compare, differences
+from assistant.model.paths import Path, among, look_up
+from assistant.model.values import is_blank
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
     if case.likeness(path) is Likeness.DIFFERENT:
-        return Verdict(
-            "program", "the program's value differs from the stored input", case.strength
-        )
+        reason = "the program's value differs from the stored input"
+        return Verdict("program", reason, case.strength)
     # Adding or removing an item shifts the others, and brings the new item's defaults with it.
-    index = next((n for n, part in enumerate(path) if isinstance(part, int)), None)
-    if index and case.likeness(path[:index]) is Likeness.DIFFERENT:
+    if case.is_shifted(path):
         return Verdict("program", "the program changes the list that holds it", case.strength)
     return None
+
+
+def beside_edit(case: Case, path: Path) -> Verdict | None:
+    """A second cause, where the provider names a whole property and the edit is to a part."""
+    if (
+        not case.bumped
+        or not path
+        or any(len(e) <= len(path) for e in case.edits if among(e, [path]))
+    ):
+        return None
+    if probe := case.probe:
+        also = probe.outcome.surely_shows(path) and not probe.baseline.surely_shows(path)
+    else:
+        stored, wanted = case.stored_value(path), case.wanted_value(path)
+        parts = () if wanted is NOT_PLANNED or stored is None else differences(stored, wanted, path)
+        also = any(_is_new_default(case, part) for part in parts if not among(part, case.edits))
+    reason = "the new release changes another part of it too"
+    return Verdict("unexplained", reason, case.strength) if also else None
+
+
+def _is_new_default(case: Case, path: Path) -> bool:
+    wanted = case.wanted_value(path)
+    known = wanted is not NOT_PLANNED and not is_blank(wanted)
+    differs = known and compare(case.stored_value(path), wanted) is Likeness.DIFFERENT
+    return differs and look_up(case.program, path) is None
 
 
 def side_effect(case: Case, path: Path) -> Verdict | None:
@@ -22,11 +47,14 @@ def side_effect(case: Case, path: Path) -> Verdict | None:
     probe = case.probe
     if not probe or probe.outcome.error is not None or probe.outcome.shows(path):
         return None
-    edits = (Likeness.DIFFERENT, Likeness.MASKED, Likeness.UNKNOWN)
     # A property that replaces is harmless only where an edited one replaces as well.
     forcing = case.changes.get(path, False)
-    others = [case.likeness(p) for p, flag in case.changes.items() if p != path and flag >= forcing]
-    if any(likeness in edits for likeness in others):
+    others = [
+        case.likeness(other)
+        for other, replaces in case.changes.items()
+        if other != path and replaces >= forcing and not authorship.judge(case, other)
+    ]
+    if any(likeness not in (None, Likeness.EQUAL) for likeness in others):
         cause = "cascade" if Likeness.UNKNOWN in others else "program"
         return Verdict(cause, "it shows only beside another changed input", "probed")
     reason = "the plugin is quiet for the deployed inputs; an option or provider config may differ"

@@ -1,21 +1,28 @@
 """The provider reports a change between values that are the same."""
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
-from assistant.model.paths import Path
-from assistant.model.values import Likeness, compare, without_zeros
+from assistant.model.comparison import Likeness, compare, same_but_for_zeros
+from assistant.model.paths import Path, look_up
+from assistant.model.values import META
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
     if case.likeness(path) is not Likeness.EQUAL and not (case.probe and case.program is None):
         return None
-    if not path or path == ("__meta",):
-        if case.probe and len(case.changes) == 1:
+    if not path or path == (META,):
+        if case.probe and len(case.changes) == 1 and case.op == "update":
             return Verdict("churn", "the new plugin alone plans it, and names nothing", "probed")
         return None
-    wanted = case.wanted_value(path)
+    stored, wanted = case.stored_value(path), case.wanted_value(path)
     # Equal inputs are not enough: the stored output may hold drift, or a default may be new.
     if wanted is NOT_PLANNED or not (case.carried and case.carried.outputs):
         return None
-    if compare(without_zeros(case.stored_value(path)), without_zeros(wanted)) is Likeness.EQUAL:
+    if case.checked_input(path) is None and case.stored:
+        # An output can force a step by itself, as a certificate's expiry does. The planned value
+        # is then the one after the step, so only a new spelling of it shows a false change.
+        as_stored = look_up(case.stored.outputs, path)
+        if case.op == "replace" or compare(as_stored, wanted) is Likeness.EQUAL:
+            return None
+    if same_but_for_zeros(stored, wanted):
         return Verdict("churn", "the stored and the wanted value are the same", case.strength)
     return None

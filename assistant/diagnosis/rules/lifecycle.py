@@ -10,6 +10,22 @@ _REASONS = {
 }
 
 
+def inside_apply(case: Case) -> Verdict | None:
+    """A preview does not run `apply()` on an unknown value, and so deletes all that it creates."""
+    if case.op != "delete":
+        return None
+    roots = tuple(step.urn for step in case.changing_dependencies(()))
+    if case.rehearsed and case.rehearsed.new:
+        reason = "the program registers it once the values that it waits for are known"
+        return Verdict("cascade", reason, "probed", roots)
+    if not (case.false_steps and case.key in case.evidence.mapping.maybe_skipped):
+        return None
+    if roots:
+        return Verdict("cascade", "the program may be waiting for an unknown value", roots=roots)
+    reason = "you dropped it, or it is created inside `apply()` of a value that is now unknown"
+    return Verdict("unexplained", reason)
+
+
 def judge(case: Case) -> Verdict | None:
     if case.op in _REASONS:
         return Verdict("program", _REASONS[case.op])

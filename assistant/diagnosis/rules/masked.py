@@ -1,8 +1,8 @@
 """Secrets. Events mask them, so two different ones look equal."""
 
 from assistant.diagnosis.case import Case, Verdict
-from assistant.model.paths import Path, touches
-from assistant.model.values import Likeness
+from assistant.model.comparison import Likeness
+from assistant.model.paths import Path, among
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
@@ -10,7 +10,7 @@ def judge(case: Case, path: Path) -> Verdict | None:
         return None
     probe = case.probe
     if probe:
-        on_repaired = case.rehearsed is not None and touches(path, case.rehearsed.changes)
+        on_repaired = case.rehearsed is not None and among(path, case.rehearsed.changes)
         answer = probe.outcome if on_repaired and case.key in case.evidence.repaired else probe.bump
         if answer.error is None and not answer.shows(path):
             reason = "the plugin is quiet for the stored secret, so the program's differs"

@@ -1,8 +1,8 @@
 """The program is unchanged, but the new release would really write another value."""
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, look_up
-from assistant.model.values import Likeness, compare
 
 
 def judge(case: Case, path: Path) -> Verdict | None:

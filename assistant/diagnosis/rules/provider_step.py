@@ -1,10 +1,12 @@
 """A provider's own step, and the replacements that it forces on its resources."""
 
 from assistant.diagnosis.case import Case, Verdict
-from assistant.evidence.targets import config_likeness
+from assistant.model.comparison import Likeness
+from assistant.model.evidence import Evidence
 from assistant.model.paths import Path, look_up
+from assistant.model.provider_config import BOOKKEEPING, config_likeness
+from assistant.model.state import Resource
 from assistant.model.urn import provider_urn
-from assistant.model.values import Likeness
 
 
 def config(case: Case, path: Path) -> Verdict | None:
@@ -14,13 +16,27 @@ def config(case: Case, path: Path) -> Verdict | None:
     likeness = config_likeness(old, new)
     if likeness is Likeness.UNKNOWN:
         return None
-    if not path or path[0] in ("version", "__internal"):
-        return Verdict("provider-change", "the new release asks to replace the provider")
+    bumped = case.step.new is not None and case.stored.release != case.step.new.release
+    if not path and not bumped:
+        return Verdict("unexplained", "the provider is replaced, and no config says why")
+    if not path or path[0] in BOOKKEEPING:
+        return Verdict("churn", "the new release replaces the provider for its version alone")
     if likeness is Likeness.EQUAL:
         return Verdict("churn", "the provider reports a change to config that is equal")
-    if old is None and case.step.new and case.stored.release != case.step.new.release:
+    if likeness is Likeness.MASKED and not case.step.diffed:
+        return Verdict("unexplained", "this config is a masked secret, which may have changed")
+    own = any(
+        key.absence_counts and path[0] in key.names for key in case.evidence.recipes.target_keys
+    )
+    if old is None and bumped and not own and not is_new_name(case.evidence, case.stored, path):
         return Verdict("unexplained", "this config is new, and may or may not name the same place")
     return Verdict("program", "the provider's config differs from the stored one")
+
+
+def is_new_name(evidence: Evidence, provider: Resource, path: Path) -> bool:
+    """Whether state has this config under another of its names."""
+    keys = (key for key in evidence.recipes.target_keys if path[0] in key.names)
+    return any(name in provider.inputs for key in keys for name in key.names if name != path[0])
 
 
 def replaced(case: Case, path: Path) -> Verdict | None:

@@ -5,7 +5,7 @@ from assistant.model.urn import Urn, short_type
 
 
 def paired(case: Case) -> Verdict | None:
-    pairing = case.evidence.pairing
+    pairing = case.evidence.mapping.pairing
     if case.stored and case.key in pairing.renamed:
         types = f"{short_type(case.stored.type)} to {short_type(case.type)}"
         if any(recipe.steps for recipe in case.recipes):
@@ -18,7 +18,7 @@ def paired(case: Case) -> Verdict | None:
 
 
 def unpaired(case: Case) -> Verdict | None:
-    pairing = case.evidence.pairing
+    pairing = case.evidence.mapping.pairing
     if candidates := pairing.ambiguous.get(case.key):
         return Verdict("unexplained", f"a rename to {_types(candidates)} is ambiguous")
     if case.op == "delete" and any(recipe.steps for recipe in case.recipes):

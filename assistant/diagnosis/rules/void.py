@@ -3,9 +3,9 @@
 import re
 
 from assistant.diagnosis.case import Case, Verdict
+from assistant.model.comparison import Likeness
 from assistant.model.evidence import Trial
 from assistant.model.paths import Path, look_up, touches
-from assistant.model.values import Likeness
 
 
 def judge(case: Case, path: Path) -> Verdict | None:

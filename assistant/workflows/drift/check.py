@@ -9,24 +9,27 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from assistant.diagnosis.drift import Observation, judge, judges_outputs, with_secrets_marked
+from assistant.diagnosis.drift import Observation, judge, judges_outputs
 from assistant.diagnosis.triage import with_ignores
 from assistant.engine import state as engine_state
 from assistant.engine.cli import StackLike
 from assistant.files.recipes import load_recipes
 from assistant.files.settings import load_settings
-from assistant.model.drift import UNREAD, IgnoreRule
+from assistant.model.drift import UNREAD
 from assistant.model.errors import InputError, PendingOperationsError, PluginError, StaleStateError
+from assistant.model.recipe import Recipes
 from assistant.model.redaction import Redactor
-from assistant.model.release import Release, in_range
+from assistant.model.release import Release, writer_of
 from assistant.model.report import DriftSummary, Problem, Report, StackReport
 from assistant.model.schema import PackageSchema
+from assistant.model.secrecy import with_secrets_marked
 from assistant.model.serialized import DYNAMIC_PACKAGES
+from assistant.model.settings import IgnoreRule
 from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
-from assistant.model.values import Properties, mark_secrets, without_defaults
+from assistant.model.values import Properties, without_defaults
 from assistant.plugins.provider import Provider
-from assistant.repairs.questions import baseline_of
+from assistant.repairs.questions import baseline_of, read_live
 from assistant.workflows.experiments import in_parallel
 from assistant.workflows.options import Progress, StrPath, old_versions
 from assistant.workflows.session import Session, open_session
@@ -118,18 +121,12 @@ def _read_all(
     provider = session.state.providers.get(reference)
     if provider is None:
         raise PluginError(f"State lacks the provider of {name_of(entries[0].urn)}")
-    release = provider.release
-    release = release.at(written_by.get(release.package) or written_by.get("") or release.version)
+    release = writer_of(provider.release, written_by)
     configs = _current_configs(session, provider, release)
     plugin = session.pool.provider(release, provider, configs, exact=True)
     schema = session.pool.schema(release, exact=True)
-    misread = {
-        token: recipe.reason
-        for recipe in load_recipes([release.package]).recipes
-        if recipe.even_if_quiet and in_range(release.version, recipe.to)
-        for token in recipe.types
-    }
-    return in_parallel(partial(_read, plugin, schema, session.redactor, misread), entries)
+    recipes = load_recipes([release.package])
+    return in_parallel(partial(_read, plugin, schema, session.redactor, recipes), entries)
 
 
 def _current_configs(session: Session, entry: Resource, release: Release) -> Iterator[Properties]:
@@ -143,7 +140,7 @@ def _read(
     plugin: Provider,
     package: PackageSchema,
     redactor: Redactor,
-    misread: Mapping[str, str],
+    recipes: Recipes,
     entry: Resource,
 ) -> Observation | _Unread:
     baseline = baseline_of(plugin, entry)
@@ -156,22 +153,19 @@ def _read(
             f"{plugin.release} fails on its stored state, or would replace it",
             "If another version wrote the state, name that one with --from.",
         )
-    reading = plugin.read(entry)
+    schema = package.resource(entry.type)
+    reading = read_live(plugin, entry, schema)
     if reading.error is not None:
         return _Unread(entry.urn, redactor.message(reading.error))
-    schema = package.resource(entry.type)
     stored = with_secrets_marked(entry, schema)
     if reading.outputs is None:
-        return Observation(stored, baseline, misread=misread.get(entry.type, ""))
-    live = replace(entry, outputs=reading.outputs, inputs=reading.inputs or entry.inputs)
+        known = (r for r in recipes.matching(entry, None, plugin.release) if r.even_if_quiet)
+        return Observation(stored, baseline, misread=next((r.reason for r in known), ""))
+    live = replace(entry, outputs=reading.outputs, inputs=reading.inputs or stored.inputs)
     answer = plugin.diff(live, baseline.checked or without_defaults(entry.inputs))
-    live = replace(
-        live.with_fields(id=reading.id), outputs=mark_secrets(live.outputs, stored.outputs)
-    )
     usable = answer.error is None and judges_outputs(reading)
-    return Observation(
-        stored, baseline, with_secrets_marked(live, schema), answer if usable else None, schema
-    )
+    live = live.with_fields(id=reading.id)
+    return Observation(stored, baseline, live, answer if usable else None, schema)
 
 
 def _problem(unread: _Unread) -> Problem:

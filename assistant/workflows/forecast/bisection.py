@@ -20,7 +20,7 @@ from assistant.model.urn import name_of
 from assistant.model.values import Properties, Value, opened
 from assistant.plugins import releases
 from assistant.repairs.rewrite import rewrite
-from assistant.workflows.forecast.evidence import ForecastEvidence
+from assistant.workflows.forecast.evidence import ForecastEvidence, look_ahead
 from assistant.workflows.forecast.report import report_of
 from assistant.workflows.forecast.sources import StateAndPlugins, open_sources
 from assistant.workflows.options import (
@@ -196,9 +196,7 @@ class _Prober:
         return onward.status == "good" or onward.repairable
 
     def _evidence_for(self, version: str) -> ForecastEvidence:
-        return ForecastEvidence(
-            self.sources, self.question.package, version, self.options, self.urns
-        )
+        return look_ahead(self.sources, self.question.package, version, self.options, self.urns)
 
     def _stop(self, version: str) -> None:
         for release in {old.at(version) for old in self.olds} - self.olds:
@@ -220,7 +218,7 @@ class _Prober:
         trial, target = ahead.trials[urn], ahead.targets[urn]
         if trial.void:
             return Answer(error=trial.refusal or "the deployed inputs do not fit this release")
-        if trial.outcome.op in ("error", "replace") or ahead.replaced_providers:
+        if trial.outcome.op in ("error", "replace") or target.replaced:
             return Answer(error="the resource fails or is replaced even without the edit")
         stored = replace(self.sources.state.by_urn[urn], urn=trial.carried.urn, type=trial.new_type)
         resource = trial.candidate.resource if trial.candidate else stored

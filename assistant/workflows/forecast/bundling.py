@@ -19,7 +19,7 @@ from assistant.model.values import INTERNAL, META, Properties, Secret, has_secre
 from assistant.plugins.releases import is_on_public_registry
 from assistant.repairs.guards import beyond
 from assistant.workflows.forecast.anonymizer import Aliases, Anonymizer, nested_keys, texts_in
-from assistant.workflows.forecast.evidence import ForecastEvidence
+from assistant.workflows.forecast.evidence import ForecastEvidence, look_ahead
 from assistant.workflows.forecast.report import report_of
 from assistant.workflows.forecast.sources import StateAndPlugins
 from assistant.workflows.options import Options
@@ -61,7 +61,7 @@ def bundled(
 ) -> tuple[Bundle, State]:
     """Raises where there is no fault, or none that survives the disguise."""
     sources.progress(f"Questioning the plugins about {package} {version}")
-    ahead = ForecastEvidence(sources, package, version, options)
+    ahead = look_ahead(sources, package, version, options)
     if ahead.errors:
         raise ahead.errors[0]
     if unknown := {*keep} - {name for e in ahead.resources for name in (*e.inputs, *e.outputs)}:
@@ -129,7 +129,7 @@ class _KeptValueSearch:
     plain: Anonymizer
 
     def fit(self, stands_for: int) -> _Anonymized | None:
-        trial, schema_of = self.ahead.trials[self.original.urn], self.ahead.runner.schema
+        trial, schema_of = self.ahead.trials[self.original.urn], self.ahead.schema_of
         sides = ((trial.old, self.original.type), (trial.new, trial.new_type))
         schemas = [found for r, token in sides if (found := schema_of(r).resource(token))]
         keys = set(filter(_PROPERTY_NAME.fullmatch, nested_keys(self.original, schemas)))
@@ -175,7 +175,7 @@ class _KeptValueSearch:
         sources = self.ahead.sources
         # The plugins stay configured as the stack has them: a disguised address could be anyone's.
         state = State((sources.state.providers[resource.provider], resource))
-        ahead = ForecastEvidence(
+        ahead = look_ahead(
             replace(sources, state=state), self.ahead.package, self.ahead.version, self.options
         )
         if ahead.errors:

@@ -24,7 +24,7 @@ from assistant.model.state import Resource, digest
 from assistant.model.urn import package_of
 from assistant.program.needs import Need, merged, needs_of, pin
 from assistant.program.source import source_of
-from assistant.workflows.forecast.evidence import ForecastEvidence
+from assistant.workflows.forecast.evidence import ForecastEvidence, look_ahead
 from assistant.workflows.forecast.sources import StateAndPlugins, is_sealed, open_sources
 from assistant.workflows.options import (
     Options,
@@ -68,7 +68,7 @@ def forecasted(
     sources: StateAndPlugins, package: str, version: str, options: Options
 ) -> StackReport:
     sources.progress(f"Questioning the plugins about {package} {version}")
-    return report_of(ForecastEvidence(sources, package, version, options))
+    return report_of(look_ahead(sources, package, version, options))
 
 
 def unaffected(sources: StateAndPlugins, package: str, version: str) -> StackReport | None:
@@ -172,16 +172,18 @@ def _needs(ahead: ForecastEvidence, entry: Resource, finding: Finding | None) ->
         return []
     needs = needs_of(
         entry,
-        ahead.types[entry.urn],
-        ahead.recipes_for(entry),
-        ahead.runner.schema(target.old),
-        ahead.runner.schema(target.new),
+        ahead.evidence.mapping.type_of(entry),
+        ahead.evidence.recipes.matching(entry, target.old, target.new),
+        ahead.schema_of(target.old),
+        ahead.schema_of(target.new),
         trial,
     )
     for item in finding.properties if finding and trial else ():
         if item.cause == "provider-change" and trial:
-            value = look_up(trial.carried.outputs, parse_path(item.path))
-            needs += [pin(item.path, value)] if value is not None else []
+            path = parse_path(item.path)
+            value = look_up(trial.carried.outputs, path)
+            if value is not None and path not in trial.unsettable:
+                needs.append(pin(item.path, value))
     return needs
 
 
@@ -198,7 +200,7 @@ def _verdict(
     kinds = {need.kind for need in edits}
     if trial is None or not ahead.judged(entry.urn) or "removed-type" in kinds:
         return "person", finding.reason or (trial and trial.refusal) or "its type is gone"
-    if ahead.targets[entry.urn].entry.reference in ahead.replaced_providers:
+    if ahead.targets[entry.urn].replaced:
         return "person", "the new release replaces the provider, and with it every resource"
     if trial.void:
         if kinds & {"removed-input", "required-input", "reshaped-input"}:
@@ -208,11 +210,11 @@ def _verdict(
     left = trial.outcome
     for item in finding.properties:
         if item.path not in pinned and (after is None or left.shows(parse_path(item.path))):
-            refusal = ahead.selection.refusals.get(entry.urn)
+            refusal = ahead.refusal(entry.urn)
             no_repair = item.cause == "churn" and refusal
             return "person", f"no repair is offered: {refusal}" if no_repair else item.reason
     if after is None and (trial.quiet_recipe or (finding.op != "same" and not pinned)):
-        return "person", ahead.selection.refusals.get(entry.urn) or finding.reason
+        return "person", ahead.refusal(entry.urn) or finding.reason
     if edits:
         return "code-edit", "it needs a state repair too" if after else ""
     return "repairable", finding.reason if finding.op == "same" else ""
@@ -220,11 +222,13 @@ def _verdict(
 
 def _known_issues(ahead: ForecastEvidence, entry: Resource) -> list[KnownIssue]:
     release = ahead.targets[entry.urn].new
-    return [issue for issue in ahead.data.known_issues if issue.covers(entry.type, release)]
+    return [
+        issue for issue in ahead.evidence.recipes.known_issues if issue.covers(entry.type, release)
+    ]
 
 
 def _inferred(ahead: ForecastEvidence, entry: Resource) -> Finding:
-    """A known issue makes a resource a suspect. Only a plugin could clear or convict it."""
+    """An `unexplained` finding, since no plugin was asked. It says if a known issue may apply."""
     issue = next((i for i in _known_issues(ahead, entry) if i.symptom == "churn"), None)
     reason = f"{_NOT_ASKED}; a known issue may apply" if issue else _NOT_ASKED
     return _finding(entry, "error", "unexplained", reason)
@@ -251,7 +255,7 @@ def _with_edits(finding: Finding, edits: Sequence[Need]) -> Finding:
 
 def _has_schema(ahead: ForecastEvidence) -> bool:
     releases = {target.new for target in ahead.targets.values()}
-    return all(ahead.runner.schema(release).tokens for release in releases)
+    return all(ahead.schema_of(release).tokens for release in releases)
 
 
 def _basis(ahead: ForecastEvidence) -> str:
@@ -274,7 +278,9 @@ def _warnings(ahead: ForecastEvidence, results: Sequence[_ResourceResult]) -> It
             f"The plugin {release} embeds no schema, so the code edits come from recipes "
             "and from its answers, and may not be all."
         )
-    if retired := ", ".join(f"`{key}`" for key in sorted(ahead.retired_config)):
+    started = (ahead.targets[urn] for urn in ahead.trials)
+    keys = {key for t in started for key in ahead.sources.pool.provider(t.new, t.entry).retired}
+    if retired := ", ".join(f"`{key}`" for key in sorted(keys)):
         yield f"{release} has no provider config {retired}. Remove those that you set."
     if max(olds) > version_key(ahead.version):
         yield "This is a downgrade, for which no repair is offered."

@@ -1,0 +1,33 @@
+"""What a refresh in a saved log found."""
+
+from assistant.diagnosis.case import Case, Verdict
+from assistant.model.comparison import Likeness
+from assistant.model.paths import Path, among, look_up
+
+
+def whole_object(case: Case) -> Verdict | None:
+    refresh = case.refresh
+    if refresh is None or refresh.changes.keys() - {()}:
+        return None
+    what = "did not find the object" if refresh.op == "delete" else "found the object changed"
+    return Verdict("drift", f"the refresh {what}")
+
+
+def computed_value(case: Case, path: Path) -> Verdict | None:
+    """The provider has computed this all along, and its refresh now takes it for an input."""
+    refresh = case.refresh
+    if not (refresh and refresh.old and refresh.new and among(path, refresh.changes)):
+        return None
+    unset = all(look_up(side, path) is None for side in (refresh.old.inputs, case.program))
+    copied = None not in (look_up(refresh.old.outputs, path), look_up(refresh.new.inputs, path))
+    if unset and copied:
+        reason = "the refresh copies into the inputs a value that the program never set"
+        return Verdict("unexplained", reason)
+    return None
+
+
+def changed_value(case: Case, path: Path) -> Verdict | None:
+    if case.refresh and among(path, case.refresh.changes):
+        if case.likeness(path) is not Likeness.DIFFERENT:
+            return Verdict("drift", "the refresh found another value in the cloud")
+    return None

@@ -1,0 +1,74 @@
+"""Questions the plugins about the program's edits. This informs findings, never a repair."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Final
+
+from assistant.model.comparison import Likeness, compare, differences
+from assistant.model.evidence import Trial
+from assistant.model.paths import ABSENT, Path, look_up, update_at
+from assistant.model.state import Resource
+from assistant.model.values import Properties, Value, has_masked, has_unknown, without_defaults
+from assistant.repairs.questions import Plugin
+
+_MOST_VARIED: Final = 50
+
+
+def with_edits_questioned(
+    trial: Trial, stored: Resource, inputs: Properties, old_plugin: Plugin, new_plugin: Plugin
+) -> Trial:
+    """`inputs` are the program's, as the new plugin checked them."""
+    if not trial.bumped or trial.void:
+        return trial
+    program = without_defaults(inputs)
+    edits = list(islice(differences(trial.sent, program), _MOST_VARIED))
+    if not edits:
+        return trial
+    defaults = _changed_defaults(trial, stored, program, edits, old_plugin, new_plugin)
+    trial = replace(trial, changed_defaults=tuple(defaults))
+    if trial.carried.inputs.keys() != stored.inputs.keys():
+        return trial  # The old plugin does not know the new names.
+    known = {
+        name: trial.deployed.get(name) if has_masked(value) or has_unknown(value) else value
+        for name, value in program.items()
+    }
+    return replace(trial, old_plugin_on_program=old_plugin.ask(stored, known))
+
+
+def _changed_defaults(
+    trial: Trial,
+    stored: Resource,
+    program: Properties,
+    edits: list[Path],
+    old_plugin: Plugin,
+    new_plugin: Plugin,
+) -> Iterator[Path]:
+    """Native plugins and SDKs fill in inputs without listing them in `__defaults`."""
+    for path in edits:
+        before, after = look_up(stored.inputs, path), look_up(program, path)
+        shape = trial.schema.inputs.at(path) if trial.schema else None
+        from_sdk = shape and shape.default is not None and _equal(shape.default, after)
+        if from_sdk or (
+            before is not None
+            and _may_supply(old_plugin, stored, without_defaults(stored.inputs), path, before)
+            and _may_supply(new_plugin, trial.carried, trial.deployed, path, after)
+        ):
+            yield path
+
+
+def _may_supply(
+    plugin: Plugin, resource: Resource, inputs: Properties, path: Path, value: Value
+) -> bool:
+    """Whether the plugin gives this value where the input is left out, or does not say."""
+    try:
+        answer = plugin.ask(resource, update_at(inputs, path, lambda _: ABSENT))
+    except ValueError:
+        return False
+    if answer.unanswered or answer.checked is None:
+        return answer.unanswered
+    return _equal(look_up(without_defaults(answer.checked), path), value)
+
+
+def _equal(one: Value, other: Value) -> bool:
+    return compare(one, other) is Likeness.EQUAL

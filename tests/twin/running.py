@@ -1,0 +1,207 @@
+"""An oracle that needs no expected values.
+
+A program is deployed on the old release, bumped, edited and repaired. Its twin is deployed on the
+new release and gets the same edits. Pulumi's own previews of the two must then be equal.
+"""
+
+import json
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from unittest import mock
+
+import pulumi
+from pulumi import automation as auto
+from pulumi.runtime import settings
+from pulumi.runtime.proto import resource_pb2
+
+import assistant
+from assistant.engine import preview, scratch
+from assistant.model.urn import name_of
+from tests.support.bridge import BRIDGE_VERSION, parameter_value
+
+HARM = {"same": 0, "update": 1, "create": 2, "replace": 3, "delete": 3}
+ACCEPTED = {"program", "cascade", "unexplained"}
+
+
+@dataclass
+class Result:
+    verdict: str
+    """`equal`, `more` (steps are left), `hidden`, `mislabelled`, or `invalid` (no twin)."""
+    why: str = ""
+    repaired: int = 0
+    details: dict = field(default_factory=dict)
+
+
+def program_of(subject, version, nodes):
+    def program():
+        reference = _package(subject, version)
+        pinned = None if subject.bridged else version
+        group = provider = None
+        if any(node.grouped for node in nodes):
+            group = pulumi.ComponentResource("twin:index:Group", "group")
+        if any(node.explicit for node in nodes):
+            options = pulumi.ResourceOptions(version=pinned)
+            provider = pulumi.ProviderResource(
+                subject.package, "main", {}, options, package_ref=reference()
+            )
+
+        def create(node, value=None):
+            inputs = {node.kind.output: None, **node.inputs}
+            value = pulumi.Output.secret(node.secret) if node.secret else value
+            if node.kind.link and value is not None:
+                name, _, key = node.kind.link.partition(".")
+                inputs[name] = {**inputs.get(name, {}), key: value} if key else value
+            options = pulumi.ResourceOptions(
+                version=pinned,
+                parent=group if node.grouped else None,
+                provider=provider if node.explicit else None,
+                ignore_changes=list(node.ignore_changes),
+                replace_on_changes=list(node.replace_on_changes),
+                protect=node.protect,
+                aliases=[_alias(node, *node.was)] if node.was else None,
+            )
+            made = pulumi.CustomResource(
+                node.kind.token, node.name, inputs, options, package_ref=reference()
+            )
+            output = getattr(made, node.kind.output)
+            for reader in (other for other in nodes if other.source == node.name):
+                if reader.inside_apply:
+                    output.apply(lambda text, reader=reader: create(reader, text))
+                else:
+                    create(reader, output)
+
+        for node in nodes:
+            if node.source is None:
+                create(node)
+
+    return program
+
+
+def _alias(node, name, grouped):
+    parent = "twin:index:Group$" if grouped else ""
+    return f"urn:pulumi:{pulumi.get_stack()}::twin::{parent}{node.kind.token}::{name}"
+
+
+def _package(subject, version):
+    """Gives what a generated SDK passes as `package_ref`."""
+    if not subject.bridged:
+        return lambda: None
+    value = parameter_value(subject.package, version)
+    request = resource_pb2.RegisterPackageRequest(
+        name="terraform-provider",
+        version=BRIDGE_VERSION,
+        parameterization={"name": subject.package, "version": version, "value": value},
+    )
+    registered = settings.get_monitor().RegisterPackage(request).ref
+
+    async def reference():
+        return registered
+
+    return reference
+
+
+def steps_of(stack):
+    """By name: the step and its changed properties. None if the preview stops early.
+
+    This reads the SDK's events, and uses nothing of the tool's.
+    """
+    events = []
+    with suppress(auto.CommandError):
+        stack.preview(on_event=events.append)
+    errors = [e.diagnostic_event for e in events if e.diagnostic_event]
+    errors = [e.message for e in errors if e.severity == "error"]
+    if any("protect" not in text and "preview failed" not in text for text in errors):
+        return None
+    found = (event.resource_pre_event.metadata for event in events if event.resource_pre_event)
+    return {
+        name_of(step.urn): (step.op.value, frozenset(step.diffs or ()))
+        for step in found
+        if HARM.get(step.op.value) and not step.type.startswith("pulumi:")
+    }
+
+
+@contextmanager
+def _recording(rehearsed):
+    """Keeps the events of the tool's first preview, and takes the copy away if asked."""
+    logs, event_log = [], preview.event_log
+
+    def recorded(version, folder, on_line):
+        logs.append(lines := [])
+        return event_log(version, folder, lambda line: (lines.append(line), on_line(line)))
+
+    refusal = scratch.UnfaithfulCopyError("this case has no copy")
+    with mock.patch.object(preview, "event_log", recorded):
+        if rehearsed:
+            yield logs
+        else:
+            with mock.patch.object(scratch.ScratchStack, "__init__", side_effect=refusal):
+                yield logs
+
+
+def run_case(subject, case, folder):
+    with subject.sandbox(folder, (subject.old, subject.new)) as sandbox:
+
+        def deployed(name, version):
+            options = auto.LocalWorkspaceOptions(
+                work_dir=str(sandbox.project), env_vars=sandbox.env
+            )
+            before = program_of(subject, version, case.before)
+            stack = auto.create_stack(name, "twin", before, opts=options)
+            stack.up()
+            stack.workspace.program = program_of(subject, subject.new, case.after)
+            return stack
+
+        try:
+            wanted = steps_of(deployed("twin", subject.new))
+            stack = wanted is not None and deployed("dev", subject.old)
+        except auto.CommandError as error:
+            return Result("invalid", "it does not deploy", details={"error": str(error)[-1500:]})
+        if not stack:
+            return Result("invalid", "the twin's preview fails")
+
+        state = folder / "state.json"
+        state.write_bytes((folder / "backend/.pulumi/stacks/twin/dev.json").read_bytes())
+        reports, repaired, refusals = {}, 0, []
+        with _recording(case.rehearsed) as logs:
+            try:
+                plan = assistant.plan_repair(stack)
+                reports["check"], refusals = plan.report, [r.reason for r in plan.refusals]
+                if plan.repairs:
+                    result = assistant.apply_repair(stack, plan, confirm=lambda _: True)
+                    reports["after"], repaired = result.report.stacks[0], len(plan.repairs)
+            except (assistant.PreviewError, assistant.VerificationError) as error:
+                refusals.append(str(error))
+        (folder / "events").write_text("\n".join(line.strip() for line in logs[0]))
+        reports["saved"] = assistant.check_events(folder / "events", state).stacks[0]
+        left = steps_of(stack)
+
+    exact = bool(repaired) and case.rehearsed
+    verdict, why = _verdict(wanted, left, reports, exact, refusals)
+    details = {"twin": wanted, "left": left, "refusals": refusals}
+    details |= {
+        k: {name_of(f.urn): (f.op, f.causes) for f in r.findings} for k, r in reports.items()
+    }
+    return Result(verdict, why, repaired, json.loads(json.dumps(details, default=sorted)))
+
+
+def _verdict(wanted, left, reports, rehearsed, refusals):
+    for name, (op, changed) in wanted.items() if left is not None else ():
+        own, shown = left.get(name, ("same", frozenset()))
+        # Inside an `apply()` that does not run, nothing is created, and what exists is deleted.
+        skipped = op == "create" and any(step not in wanted.values() for step in left.values())
+        if HARM[own] < HARM[op] and not skipped:
+            return "hidden", f"{name} would {op}, and its step is {own}"
+        if own == op and not refusals and not changed <= shown:
+            return "hidden", f"{name} lacks the change to {sorted(changed - shown)}"
+    for source, report in reports.items():
+        findings = {name_of(finding.urn): finding for finding in report.findings}
+        sees_all = (source == "after" and left == wanted) or (source == "check" and rehearsed)
+        for name in wanted:
+            finding = findings.get(name)
+            if not (sees_all or (finding and report.complete)):
+                continue
+            if not finding or not ACCEPTED & {*finding.causes}:
+                return "mislabelled", f"{source} calls {name} {finding and finding.causes}"
+    if left == wanted:
+        return "equal", ""
+    return "more", refusals[0] if refusals else "the steps differ, with no refusal"
