@@ -41,7 +41,7 @@ class Case:
     false_steps: bool = False
     """For a delete: whether the upgrade leaves other resources' outputs unknown."""
     distrusted: bool = False
-    """Whether the provider misreads this state, so that its diff may leave out an edit."""
+    """Whether its step may leave out an edit, so that the inputs must be compared."""
 
     @cached_property
     def key(self) -> str:
@@ -118,7 +118,7 @@ class Case:
             later = {} if self.rehearsed.quiet else self.rehearsed.changes
         elif self.paired or self.op == "error":
             later = {**(self.trial.outcome.changes if self.trial else {}), **self._edited_inputs()}
-        elif self.distrusted:
+        elif self.distrusted and not (self.stored and self.stored.is_provider):
             later = self._edited_inputs()
         for path, replaces in later.items():
             if path in changes or not among(path, changes):

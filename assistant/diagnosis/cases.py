@@ -6,7 +6,7 @@ from dataclasses import replace
 from assistant.diagnosis.case import Case
 from assistant.diagnosis.rules.provider_step import is_new_name
 from assistant.model.comparison import Likeness
-from assistant.model.evidence import Evidence
+from assistant.model.evidence import Evidence, Ternary
 from assistant.model.failures import most_telling
 from assistant.model.paths import Path, look_up, touches
 from assistant.model.preview import Step
@@ -69,6 +69,9 @@ def _provider_cases(evidence: Evidence) -> Iterator[Case]:
             # The engine shows this as a new default provider, or hides it, so state the pair.
             config = {**target.config, "version": target.new.version}
             keys = target.moved or target.changed
+            by_version = evidence.experiments.replaces_provider.get(target.entry.reference)
+            if target.replaced and target.bumped and (by_version is Ternary.YES or not keys):
+                keys += ("version",)
             changes: dict[Path, bool] = {(key,): target.replaced for key in keys}
             steps[target.urn] = Step(
                 "replace" if target.replaced else "update",

@@ -45,7 +45,10 @@ def _finding(case: Case) -> Finding:
     decided = next((_attributed(case, name, found) for name, found in answers if found), None)
     rule, verdict = decided or ("", None)
     judged = _judge_properties(case)
-    if not case.rehearsed and any(found.cause == "churn" for _, found in judged.values()):
+    # Neither a misread state nor a replaced provider leaves a diff that shows every edit.
+    if not case.rehearsed and any(
+        found.cause == "churn" or name == "provider-replaced" for name, found in judged.values()
+    ):
         case = replace(case, distrusted=True)
         judged = _judge_properties(case)
     if verdict and verdict.cause == "churn":

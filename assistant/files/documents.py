@@ -13,8 +13,9 @@ from assistant.files.text import read_text
 from assistant.model.errors import InputError
 
 DEEPEST_NESTING: Final = 100
+MOST_VALUES: Final = 12_000_000
 LARGEST_HANDWRITTEN_FILE: Final = 8 * 1024**2
-_BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff\x1a]*")
+_BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff\x1a]*(?:(?<=\}),\s*)?")  # Items cut from an array.
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _DECODER = json.JSONDecoder()
 
@@ -27,6 +28,9 @@ class CutOffError(InputError):
 
 def json_documents(path: Path, text: str) -> Iterator[tuple[int, Any]]:
     """Each document with its offset: one per line, pretty-printed, or the items of one array."""
+    # Memory follows the number of values more than the size, and most values follow one of these.
+    if len(text) > MOST_VALUES and sum(map(text.count, ",{[")) > MOST_VALUES:
+        raise InputError(f"{path} holds more than the limit of {MOST_VALUES:,} values")
     position = _skip(_BETWEEN_DOCUMENTS, text, 0)
     in_array = text.startswith("[", position)
     separator = _BETWEEN_ITEMS if in_array else _BETWEEN_DOCUMENTS
@@ -58,7 +62,11 @@ def place(path: Path, text: str, offset: int) -> str:
 
 
 def read_json_object(path: Path, what: str) -> dict[str, Any]:
-    documents = [document for _, document in json_documents(path, read_text(path))]
+    return only_object(path, read_text(path), what)
+
+
+def only_object(path: Path, text: str, what: str) -> dict[str, Any]:
+    documents = [document for _, document in json_documents(path, text)]
     if len(documents) != 1 or not isinstance(documents[0], dict):
         raise InputError(f"{path} is not {what}: it must hold exactly one JSON object")
     return documents[0]

@@ -3,34 +3,54 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
-from assistant.files.documents import CutOffError, json_documents, place, read_json_object
+from assistant.files.diff_text import is_diff_text, preview_from_text
+from assistant.files.documents import (
+    CutOffError,
+    json_documents,
+    only_object,
+    place,
+)
 from assistant.files.text import read_text
 from assistant.model.errors import InputError
-from assistant.model.events import PreviewBuilder, preview_from_digest
+from assistant.model.events import PreviewBuilder, event_of_step, preview_from_digest
 from assistant.model.preview import Preview
 from assistant.model.state import State
 
 _NEWEST_STATE_VERSION: Final = 4
-_FENCE = re.compile(r"^[ \t]*```\w*[ \t\r]*$", re.MULTILINE)
-_EVENTS_ADVICE = "Give the file from `pulumi preview --event-log` or `pulumi preview --json`."
+_JSON = re.compile(r"\s*(?:\{|\[\s*[{\]])")
+_FENCED = re.compile(
+    r"^[ \t]*```[^\n`]*\n(.*?)(?:^[ \t]*```[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL
+)
+# A prompt with its command, or a warning of the CLI, copied along with the output.
+_LEAD = re.compile(r"(?:\s*(?:[^\n{\[]{0,80}[$%>❯] [^\n]*pulumi |warning: )[^\n]*\n){1,20}")  # noqa: RUF001
+_EVENTS_ADVICE = (
+    "Save the preview with `pulumi preview --json > preview.json`, or with "
+    "`PULUMI_DEBUG_COMMANDS=true pulumi preview --event-log events.jsonl`."
+)
 _STATE_ADVICE = "Give the output of `pulumi stack export`, or a backend's checkpoint file."
+_ONLY_STEPS = "it holds single steps, and not a whole preview"
 
 
 def read_preview(path: Path) -> Preview:
-    text = read_text(path)
-    if text[:100].lstrip().startswith("```"):
-        text = _FENCE.sub("", text)  # Copied from a bug report, with its Markdown.
+    text = _unwrapped(read_text(path))
     builder, count, offset = PreviewBuilder(), 0, 0
+    gaps: list[str] = []
     try:
+        if not _JSON.match(text) and is_diff_text(text):
+            return preview_from_text(text)
+        if not _JSON.match(text) and "Previewing " in text[:1000]:
+            raise ValueError("the text of a preview has values only with `--diff`")
         for offset, document in json_documents(path, text):  # noqa: B007 - the error names it
             if not isinstance(document, dict):
                 raise ValueError("not an engine event")
             if count == 0 and document.keys() & {"steps", "changeSummary", "diagnostics"}:
-                return preview_from_digest(read_json_object(path, "a preview"))
-            builder.add(document)
-            count += 1
+                return preview_from_digest(only_object(path, text, "a preview"))
+            events, gaps = _events_in(document)
+            for event in events:
+                builder.add(event)
+            count += len(events)
     except CutOffError:
         if not count:
             raise
@@ -39,13 +59,42 @@ def read_preview(path: Path) -> Preview:
     except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         cause = error if type(error) is ValueError else "not a preview that Pulumi wrote"
         raise InputError(f"{place(path, text, offset)}: {cause}", _EVENTS_ADVICE) from None
+    except InputError as error:
+        raise InputError(error.message, error.advice or _EVENTS_ADVICE) from None
     if not count:
         raise InputError(f"{path} holds no events", _EVENTS_ADVICE)
-    return builder.build()
+    preview = builder.build()
+    return replace(preview, gaps=(*gaps, *preview.gaps))
+
+
+def _unwrapped(text: str) -> str:
+    """Without the Markdown or the terminal lines around it. Lines keep their numbers."""
+    if _JSON.match(text):
+        return text
+    if blocks := list(_FENCED.finditer(text)):
+        kept, end = [], 0
+        for block in blocks:
+            if _JSON.match(block[1]) or is_diff_text(block[1]) or len(blocks) == 1:
+                kept += ["\n" * text.count("\n", end, block.start(1)), block[1]]
+                end = block.end(1)
+        text = "".join(kept) or text
+    lead = _LEAD.match(text)
+    return "\n" * lead[0].count("\n") + text[lead.end() :] if lead else text
+
+
+def _events_in(document: dict[str, Any]) -> tuple[list[Any], list[str]]:
+    """The events in one document, and why they are no whole preview if it is the last."""
+    if isinstance(document.get("events"), list):  # A page of Pulumi Cloud's answer.
+        more = document.get("continuationToken")
+        return document["events"], ["Pulumi Cloud has another page of events"] if more else []
+    step = document.get("metadata", document)
+    if isinstance(step, dict) and step.keys() >= {"op", "urn"}:
+        return [event_of_step(step)], [_ONLY_STEPS]
+    return [document], []
 
 
 def read_state(path: Path) -> State:
-    document = read_json_object(path, "a state export")
+    document = only_object(path, _unwrapped(read_text(path)), "a state export")
     version = document.get("version")
     if not isinstance(version, int) or not document.keys() & {"deployment", "checkpoint"}:
         if "latest" in document or "Latest" in document:

@@ -1,15 +1,23 @@
 """Loads assistant.toml."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Final
 
-from assistant.files.documents import LARGEST_HANDWRITTEN_FILE, validated
+from assistant.files.documents import validated
 from assistant.files.text import read_text
 from assistant.model.errors import InputError
 from assistant.model.settings import Settings
 
 FILE_NAME: Final = "assistant.toml"
+LARGEST_SETTINGS: Final = 1024**2
+_MOST_KEY_PARTS: Final = 16
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^\\]|\\.)*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''.*?(?:'''|\Z)|'[^'\n]*'?|#[^\n]*",
+    re.DOTALL,
+)
 
 
 def load_settings(folder: Path, named: Path | None = None) -> Settings:
@@ -17,7 +25,14 @@ def load_settings(folder: Path, named: Path | None = None) -> Settings:
     path = named or folder / FILE_NAME
     if named is None and not path.exists():
         return Settings(format_version=1)
-    text = read_text(path, LARGEST_HANDWRITTEN_FILE)
+    text = read_text(path, LARGEST_SETTINGS)
+    # The parser's memory grows with the square of a dotted key's length.
+    keys = re.split("[=,\n]", _STRING_OR_COMMENT.sub("", text))
+    if any(key.count(".") >= _MOST_KEY_PARTS for key in keys):
+        raise InputError(
+            f"{path}: a dotted key has more than the limit of {_MOST_KEY_PARTS} parts",
+            "See docs/drift.md.",
+        )
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,6 +1,7 @@
 """Reads text as people save it, and writes it so that a crash leaves the old file whole."""
 
 import codecs
+import json
 import os
 import sys
 import tempfile
@@ -9,17 +10,11 @@ from typing import Final
 
 from assistant.model.errors import InputError
 
-LARGEST_FILE: Final = 1024**3
-_BOMS: Final = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+LARGEST_FILE: Final = 256 * 1024**2
 
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    """With its line endings as they are."""
     try:
         data = None
         if path.stat().st_size <= largest:
@@ -32,7 +27,7 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     if data.startswith(b"\x1f\x8b"):
         raise InputError(f"{path} is compressed", "Unpack it with gunzip first.")
     try:
-        return data.decode(_encoding(data))
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
@@ -40,14 +35,12 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         ) from None
 
 
-def _encoding(data: bytes) -> str:
-    for mark, name in _BOMS:
-        if data.startswith(mark):
-            return name
-    # Every format here starts with an ASCII character, which gives away UTF-16 with no mark.
-    if data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
+def encoded_like(original: bytes, text: str) -> bytes:
+    """The text in the encoding of the bytes that it replaces, with their byte order mark."""
+    encoding = json.detect_encoding(original)
+    if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return f"\ufeff{text}".encode(f"{encoding}-be")
+    return text.encode(encoding)
 
 
 def write_durably(path: Path, text: str) -> None:

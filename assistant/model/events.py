@@ -22,6 +22,11 @@ _REPLACEMENTS = {"create-replacement", "replace", "import-replacement", "read-re
 _DISPOSALS = {"delete-replaced", "discard-replaced", "remove-pending-replace"}
 
 
+def plain_text(text: str) -> str:
+    """Without Pulumi's colour markup, or a terminal's."""
+    return _MARKUP.sub("", text)
+
+
 class PreviewBuilder:
     """Takes events one by one. `add` raises ValueError for what is not an engine event."""
 
@@ -74,7 +79,7 @@ class PreviewBuilder:
             urn = str(payload.get("urn") or "").rstrip("\n")
             self._add_error(urn, payload.get("message") or "")
         elif name == "diagnosticEvent" and payload.get("severity") == "info#err":
-            self._printed.append(_MARKUP.sub("", payload.get("message") or "").strip())
+            self._printed.append(plain_text(payload.get("message") or "").strip())
         elif name == "policyEvent" and payload.get("enforcementLevel") == "mandatory":
             self._add_error("", f"policy {payload.get('policyName')} is violated")
         elif name == "errorEvent":
@@ -135,7 +140,7 @@ class PreviewBuilder:
         self.steps.setdefault(step.urn, Step("same", step.urn, step.type, step.old, step.new))
 
     def _add_error(self, urn: str, text: str) -> None:
-        message = _MARKUP.sub("", text).strip()
+        message = plain_text(text).strip()
         if protection := _PROTECTION.search(message):
             self._protected.add(urn or protection.group(1))
         elif _CLOSING.fullmatch(message.removeprefix("error: ")):

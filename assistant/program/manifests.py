@@ -5,19 +5,25 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
+from xml.etree import ElementTree
 
 import yaml
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
+from assistant.files.documents import LARGEST_HANDWRITTEN_FILE
+from assistant.files.text import read_text
 from assistant.model.errors import InputError
 from assistant.model.release import Release, version_key
 from assistant.model.urn import package_of
 from assistant.program.project import Project
 
-_SPECIFIERS: Final = r"(?:[ \t,]*[<>=!~]+[ \t]*[\w.*+-]+)*"
+_COMMENT: Final = re.compile(r"(?:^|\s+)#.*", re.DOTALL)
 _PYTHON_LOCKS: Final = {"uv.lock": "uv", "poetry.lock": "poetry"}
 _NODE_LOCKS: Final = {
     "pnpm-lock.yaml": "pnpm",
@@ -99,11 +105,10 @@ class _Program:
 
 
 def _text(file: Path | None) -> str:
-    """With its line endings as they are."""
     try:
-        return file.read_bytes().decode() if file else ""
-    except (OSError, UnicodeDecodeError):
-        raise InputError(f"{file} cannot be read as UTF-8", "Make the bump yourself.") from None
+        return read_text(file, LARGEST_HANDWRITTEN_FILE) if file else ""
+    except InputError as error:
+        raise InputError(error.message, f"{error.advice} Or make the bump yourself.") from None
 
 
 def _by_hand(project: Project, release: Release) -> Bump:
@@ -115,18 +120,24 @@ def _python(program: _Program, release: Release) -> Bump:
     manager = program.manager("toolchain", _PYTHON_LOCKS, "pip")
     manifest = program.nearest("requirements.txt" if manager == "pip" else "pyproject.toml")
     text = _text(manifest)
-    spelt = "[-_.]".join(map(re.escape, re.split("[-_.]", release.package)))
-    name = rf"pulumi(?:verse)?[-_.]{spelt}(?![\w.-])"
-    listed = re.search(name, text, re.IGNORECASE)
-    pinned = f"{listed.group() if listed else f'pulumi-{release.package}'}=={release.version}"
+    lines = text.splitlines(keepends=True) if manager == "pip" else _project_requirements(manifest)
+    own = {
+        index: found
+        for index, line in enumerate(lines)
+        if (found := _own_requirement(line, release))
+    }
+    name = next((found.name for found in own.values()), f"pulumi-{release.package}")
+    pinned = f"{name}=={release.version}"
     if manager != "pip":
         return Bump(manifest.parent if manifest else program.folder, (manager, "add", pinned))
-    line = rf"(?im)^([ \t]*{name}(?:\[[^\]\n]*\])?){_SPECIFIERS}(?=[ \t]*(?:[;#\r]|$))"
-    edited, matches = re.subn(line, lambda match: f"{match[1]}=={release.version}", text)
-    if "--hash" in text:
-        return _by_hand(
-            program.project, release
-        )  # Only the tool that made the hashes can redo them.
+    # Only the tool that made the hashes can redo them, and an address is no version.
+    hashed = any("--hash" in _COMMENT.sub("", line) for line in lines)
+    if hashed or any(found.url for found in own.values()):
+        return _by_hand(program.project, release)
+    edited = "".join(
+        _with_pin(line, own[index], release.version) if index in own else line
+        for index, line in enumerate(lines)
+    )
     note = (
         f"No requirements.txt pins it, so also set {pinned} where the project lists its packages."
     )
@@ -134,8 +145,41 @@ def _python(program: _Program, release: Release) -> Bump:
         program.project.folder,
         (_interpreter(program), "-m", "pip", "install", pinned),
         (Rewrite(manifest, text, edited),) if manifest and edited != text else (),
-        () if matches else (note,),
+        () if own else (note,),
     )
+
+
+def _own_requirement(line: str, release: Release) -> Requirement | None:
+    """The line's requirement, if that is the provider's SDK."""
+    try:
+        found = Requirement(_COMMENT.sub("", line).strip())
+    except InvalidRequirement:
+        return None
+    names = (canonicalize_name(f"{owner}-{release.package}") for owner in ("pulumi", "pulumiverse"))
+    return found if canonicalize_name(found.name) in names else None
+
+
+def _with_pin(line: str, found: Requirement, version: str) -> str:
+    """Only the versions change. The name, extras, marker and comment stay as they are spelt."""
+    code = _COMMENT.sub("", line).partition(";")[0].rstrip()
+    head = code.index("]") + 1 if "]" in code else code.index(found.name) + len(found.name)
+    return f"{code[:head]}=={version}{line[len(code) :]}"
+
+
+def _project_requirements(manifest: Path | None) -> list[str]:
+    try:
+        document = tomllib.loads(_text(manifest))
+        project, poetry = document.get("project", {}), document.get("tool", {}).get("poetry", {})
+        groups = [
+            project.get("dependencies", ()),
+            *project.get("optional-dependencies", {}).values(),
+            *document.get("dependency-groups", {}).values(),
+            poetry.get("dependencies", ()),
+            *(group.get("dependencies", ()) for group in poetry.get("group", {}).values()),
+        ]
+        return [item for group in groups for item in group if isinstance(item, str)]
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        raise InputError(f"{manifest} is not a pyproject.toml that can be read") from None
 
 
 def _interpreter(program: _Program) -> str:
@@ -149,7 +193,7 @@ def _interpreter(program: _Program) -> str:
 def _node(program: _Program, release: Release) -> Bump:
     manifest = program.nearest("package.json")
     try:
-        document = json.loads(_text(manifest).removeprefix("\ufeff") or "{}")
+        document = json.loads(_text(manifest) or "{}")
         listed = [*document.get("dependencies", ()), *document.get("devDependencies", ())]
         declared = str(document.get("packageManager", "")).partition("@")[0]
     except (ValueError, AttributeError, TypeError):
@@ -167,12 +211,15 @@ def _node(program: _Program, release: Release) -> Bump:
 
 def _go(program: _Program, release: Release) -> Bump:
     manifest = program.nearest("go.mod")
-    pattern = rf"(?<!\S)(\w[\w./-]*/pulumi-{re.escape(release.package)}/sdk)(/v\d+)?\s"
-    listed = re.search(pattern, _text(manifest))
+    pattern = re.compile(rf"(.+/pulumi-{re.escape(release.package)}/sdk)(/v\d+)?")
+    # Direct requirements first: another SDK may bring in an older major version.
+    lines = sorted(_text(manifest).splitlines(), key=lambda line: "// indirect" in line)
+    words = (word for line in lines if "=>" not in line for word in line.split("//")[0].split())
+    listed = next(filter(None, map(pattern.fullmatch, words)), None)
     base = listed[1] if listed else f"github.com/pulumi/pulumi-{release.package}/sdk"
     major = version_key(release.version).major
     module = base + (f"/v{major}" if major > 1 else "")
-    old = listed.group().strip() if listed else module
+    old = listed[0] if listed else module
     note = f"Then change the imports from {old} to {module}, and run `go mod tidy`."
     return Bump(
         manifest.parent if manifest else program.folder,
@@ -186,9 +233,15 @@ def _dotnet(program: _Program, release: Release) -> Bump | None:
     if len(files) != 1:
         return None
     parts = release.package.split("-")
-    pattern = rf'"(Pulumi(?:verse)?\.{re.escape("".join(parts))})"'
-    listed = re.search(pattern, _text(files[0]), re.IGNORECASE)
-    name = listed[1] if listed else f"Pulumi.{''.join(map(str.capitalize, parts))}"
+    try:
+        elements = ElementTree.fromstring(_text(files[0]).lstrip()).iterfind(
+            ".//{*}PackageReference"
+        )
+    except ElementTree.ParseError:
+        raise InputError(f"{files[0]} cannot be read as XML", "Make the bump yourself.") from None
+    names = [f"{owner}.{''.join(parts)}".lower() for owner in ("Pulumi", "Pulumiverse")]
+    listed = (name for element in elements if (name := element.get("Include", "")).lower() in names)
+    name = next(listed, f"Pulumi.{''.join(map(str.capitalize, parts))}")
     return Bump(program.folder, ("dotnet", "add", "package", name, "--version", release.version))
 
 

@@ -65,7 +65,8 @@ def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expe
     own = mapping.steps.get(urn)
     required = real_edits(own, trial, step if own is step else None) if own and trial else []
     assumed = _texts(_assumed(edited)) if edited else ()
-    if step is None or (step.op == "delete" and (own is not step or after != urn)):
+    reopened = urn in evidence.repaired or urn not in mapping.pairing.pairs
+    if step is None or (step.op == "delete" and reopened and (own is not step or after != urn)):
         # What the repair leaves of it has not been seen. It may be gone from the program too.
         yield Expectation(
             urn=after,

@@ -5,6 +5,7 @@ import subprocess
 from collections import deque
 from pathlib import Path
 
+from assistant.files.text import encoded_like, read_text
 from assistant.model.errors import InputError
 from assistant.model.release import Release
 from assistant.plugins.releases import terraform_address
@@ -23,26 +24,19 @@ def bump_for(session: Session, release: Release) -> Bump:
 def make_bump(session: Session, bump: Bump) -> None:
     """The files change last, so that a command that fails or is interrupted leaves them alone."""
     for rewrite in bump.rewrites:
-        if _content(rewrite.file) != rewrite.before.encode():
+        if read_text(rewrite.file) != rewrite.before:
             raise InputError(f"{rewrite.file} changed while you were asked", "Run this again.")
     if bump.command:
         session.progress(f"Running {bump.command_line}")
         _run(session, bump)
     with uninterrupted():
         for rewrite in bump.rewrites:
-            if _content(rewrite.file) != rewrite.before.encode():
+            if read_text(rewrite.file) != rewrite.before:
                 raise InputError(f"The command changed {rewrite.file}", "Run this again.")
             try:
-                rewrite.file.write_bytes(rewrite.after.encode())
+                rewrite.file.write_bytes(encoded_like(rewrite.file.read_bytes(), rewrite.after))
             except OSError as error:
                 raise InputError(f"{rewrite.file} cannot be written: {error.strerror}") from None
-
-
-def _content(file: Path) -> bytes | None:
-    try:
-        return file.read_bytes()
-    except OSError:
-        return None
 
 
 def _run(session: Session, bump: Bump) -> None:

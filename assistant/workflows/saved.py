@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from assistant.evidence.build import build_evidence, state_in
+from assistant.evidence.build import build_evidence, completed, state_in
 from assistant.evidence.mapping import Knowledge, map_resources
 from assistant.files.recipes import load_recipes
 from assistant.files.saved import read_preview, read_state
@@ -25,6 +25,8 @@ def check_saved(events: Path, state_file: Path | None, options: Options) -> Stac
             f"{events} is of {project}/{stack}, but {state_file} is of {'/'.join(stored)}",
             "Give the state of the stack that was previewed.",
         )
+    if state and preview.abridged:
+        preview = completed(preview, state)
     known = state or state_in(preview)
     recipes = load_recipes({package_of(entry.type) for entry in known.resources}, options.recipes)
     mapping = map_resources(known, preview, Knowledge(recipes, options.renames))

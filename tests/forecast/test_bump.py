@@ -4,12 +4,15 @@ import sys
 
 import pytest
 
+from assistant.files.text import encoded_like
 from assistant.model.release import Parameterization, Release
 from assistant.program.manifests import plan_bump
 from assistant.program.project import Project
 
 RELEASE = Release("cloudflare", "4.15.0")
 GO_MOD = "module x\nrequire (\n\tgithub.com/pulumi/pulumi-cloudflare/sdk/v3 v3.6.0\n)\n"
+CSPROJ = """<Project><!-- was "Pulumiverse.Cloudflare" -->
+<ItemGroup><PackageReference Include="Pulumi.CloudFlare" /></ItemGroup></Project>"""
 PIN = "pulumi-cloudflare==4.15.0"
 NPM = "@pulumi/cloudflare@4.15.0"
 
@@ -18,7 +21,7 @@ def planned(folder, runtime, files, release=RELEASE, address=None):
     (folder / ".git").mkdir()
     for name, text in {"infra/Pulumi.yaml": f"name: p\nruntime: {runtime}\n", **files}.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(text.encode())
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return plan_bump(Project.find(folder / "infra"), release, {"PULUMI_PYTHON_CMD": "py"}, address)
 
 
@@ -50,7 +53,7 @@ def planned(folder, runtime, files, release=RELEASE, address=None):
         ("go", {"go.mod": GO_MOD}, "go get github.com/pulumi/pulumi-cloudflare/sdk/v4@v4.15.0"),
         (
             "dotnet",
-            {"infra/a.csproj": '<PackageReference Include="Pulumi.CloudFlare" />'},
+            {"infra/a.csproj": CSPROJ},
             "dotnet add package Pulumi.CloudFlare --version 4.15.0",
         ),
         ("yaml", {}, "pulumi package add cloudflare@4.15.0"),
@@ -74,6 +77,56 @@ def test_only_the_providers_own_requirement_changes(tmp_path):
     text = "pulumi-cloudflare-extra==1\r\nPulumi_Cloudflare >=3, <4 ; os_name != 'x' # why\r\nb\r\n"
     (rewrite,) = planned(tmp_path, "python", {"infra/requirements.txt": text}).rewrites
     assert rewrite.after == text.replace(" >=3, <4", "==4.15.0")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "# was pulumiverse-cloudflare\npulumi-cloudflare<4\n",
+            f"# was pulumiverse-cloudflare\n{PIN}\n",
+        ),
+        ("pulumi-cloudflare (>=3,<4)", PIN),
+        (
+            "pulumi-cloudflare[a] ~= 3.6  # [why]; no --hash",
+            "pulumi-cloudflare[a]==4.15.0  # [why]; no --hash",
+        ),
+        ("-r base.txt\npulumi-cloudflare\n", f"-r base.txt\n{PIN}\n"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+def test_a_requirement_as_people_write_and_save_it(tmp_path, before, after, encoding):
+    def saved(text):
+        return ("\ufeff" * ("16" in encoding) + text).encode(encoding)
+
+    bump = planned(tmp_path, "python", {"infra/requirements.txt": saved(before)})
+    assert (bump.command[-1], encoded_like(saved(before), bump.rewrites[0].after)) == (
+        PIN,
+        saved(after),
+    )
+
+
+@pytest.mark.parametrize(
+    ("runtime", "files", "package"),
+    [
+        ("python", {"uv.lock": "", "pyproject.toml": "# pulumiverse-cloudflare\n"}, PIN),
+        (
+            "python",
+            {
+                "uv.lock": "",
+                "pyproject.toml": "project.dependencies = ['pulumiverse-cloudflare<4']",
+            },
+            "pulumiverse-cloudflare==4.15.0",
+        ),
+        (
+            "go",
+            {"go.mod": f"// was example.com/fork/pulumi-cloudflare/sdk \n{GO_MOD}"},
+            "github.com/pulumi/pulumi-cloudflare/sdk/v4@v4.15.0",
+        ),
+    ],
+)
+def test_a_comment_names_no_package(tmp_path, runtime, files, package):
+    assert planned(tmp_path, runtime, files).command[-1] == package
 
 
 def test_a_new_major_version_in_go_needs_new_imports(tmp_path):

@@ -46,7 +46,18 @@ def part(name="a", inputs=None, outputs=None, token=TYPE, **fields):
     return Resource(urn(name, token), token, inputs, inputs if outputs is None else outputs, fields)
 
 
-def step(op, old, inputs=None, *, changed=(), keys=(), planned=None, version="2.0.0", new_urn=None):
+def step(
+    op,
+    old,
+    inputs=None,
+    *,
+    changed=(),
+    keys=(),
+    planned=None,
+    version="2.0.0",
+    new_urn=None,
+    provided_by=None,
+):
     """The events of one step. `old` is a stored resource, or the URN of one to create."""
     created = isinstance(old, str)
     target = new_urn or (old if created else old.urn)
@@ -58,7 +69,7 @@ def step(op, old, inputs=None, *, changed=(), keys=(), planned=None, version="2.
         "new": new,
         "diffs": list(changed),
         "keys": list(keys),
-        "provider": provider(version).reference,
+        "provider": (provided_by or provider(version)).reference if version else "",
     }
     after = {**metadata, "new": new and {**new, "outputs": planned}}
     return [{"resourcePreEvent": {"metadata": metadata}}, {"resOutputsEvent": {"metadata": after}}]

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from assistant.model.evidence import Answer, Reading
 from assistant.model.recipe import Recipe
 from assistant.model.release import Release
 from assistant.model.values import DELTA, Secret
-from tests.support.building import TYPE, builder, differing, part
+from tests.support.building import NEW, OLD, TYPE, FakePlugin, builder, differing, part
 
 TEXT, NUMBER, FLAG = {"type": "string"}, {"type": "number"}, {"type": "boolean"}
 INNER = {"$ref": "#/types/kit:index:Inner"}
@@ -201,3 +202,93 @@ def test_recipes_only_adds_nothing_of_its_own():
         differing, properties={"x": TEXT, "y": TEXT}, recipes=[only], recipes_only=True
     ).run(stored)
     assert (edits(trial), trial.candidate.complete) == ([("drop-empty", "outputs", "x")], False)
+
+
+def test_a_difference_in_one_item_is_not_shown_by_one_in_another():
+    class Plugin(FakePlugin):
+        def ask(self, resource, inputs):
+            return Answer(
+                {("x", 1, "port"): False, **({("y",): False} if "y" in resource.outputs else {})}
+            )
+
+    run = replace(
+        builder(differing, properties={"x": INNERS, "y": TEXT}, types=TYPES),
+        new_plugin=Plugin(None),
+    )
+    run.old_plugin.ask = lambda *_: Answer({("x", 0, "port"): False})
+    assert "hide a difference" in run.run(part("a", {}, {"y": ""})).refusal
+
+
+def test_a_plugin_with_no_schema_that_hangs_on_a_probe_voids_the_experiment():
+    run = builder(differing)
+    ask, hung = run.new_plugin.ask, Answer(error="no answer", unanswered=True)
+    run.new_plugin.ask = lambda entry, inputs: ask(entry, inputs) if inputs["x"] == "1" else hung
+    trial = run.run(part("a", {"x": "1"}, {"x": "1", "y": ""}))
+    assert (trial.void, trial.candidate) == (True, None)
+
+
+def test_an_empty_block_with_no_place_voids_the_experiment():
+    trial = builder(differing, properties={"x": INNER}, types=TYPES).run(
+        part("a", {"x": {"allow": {}}})
+    )
+    assert trial.unmapped_inputs == (("x", "allow"),)
+
+
+@pytest.mark.parametrize(
+    ("stored_form", "unsettable"),
+    [
+        pytest.param(str.lower, (), id="lower case"),
+        pytest.param("#{}".format, (("x",),), id="a digest"),
+    ],
+)
+def test_a_stored_value_can_be_pinned_only_if_the_old_release_takes_it(stored_form, unsettable):
+    def old(outputs, inputs, marker):
+        return [] if stored_form(inputs["x"]) == outputs["x"] else ["x"]
+
+    trial = builder(differing, old, {"x": TEXT}).run(
+        part("a", {"x": "Key"}, {"x": stored_form("Key")})
+    )
+    assert trial.unsettable == unsettable
+
+
+@pytest.mark.parametrize(("side", "inputs"), [({}, {}), ({"in": "both"}, {"x": {}})])
+def test_a_fill_reaches_the_inputs_only_where_the_recipe_says_so(side, inputs):
+    filling = recipe(edits=[{"op": "fill", "path": "x", "value": {}, **side}])
+    trial = builder(differing, properties={"x": INNER}, types=TYPES, recipes=[filling]).run(part())
+    assert (trial.carried.inputs, trial.carried.outputs) == (inputs, {"x": {}})
+
+
+SECRET_TEXT = {"type": "string", "secret": True}
+
+
+def read_live(live, stored=None, properties=None, bumped=True, **fields):
+    """The new plugin wants every value that the cloud has."""
+
+    def plugin(outputs, inputs, marker):
+        return [name for name in live if (name in outputs) != bumped]
+
+    types = {"kit:index:Inner": {"type": "object", "properties": {"password": SECRET_TEXT}}}
+    run = builder(plugin, lambda *_: [], properties, types, live=True)
+    run.new_plugin.read = lambda entry: Reading(entry.id, entry.outputs | live)
+    return replace(run, old=OLD if bumped else NEW).run(part("a", {}, stored or {}, **fields))
+
+
+@pytest.mark.parametrize(
+    ("live", "properties", "fields", "filled"),
+    [
+        ({"x": "canary"}, {"x": TEXT}, {}, True),
+        ({"x": "canary"}, {"x": SECRET_TEXT}, {}, False),
+        ({"x": {"password": "canary"}}, {"x": INNER}, {}, False),
+        ({"x": "canary"}, {"x": TEXT}, {"additionalSecretOutputs": ["x"]}, False),
+        ({"x": "canary", "y": "db://me:canary"}, {"x": SECRET_TEXT, "y": TEXT}, {}, False),
+        ({"x": "canary"}, None, {}, False),
+    ],
+)
+def test_a_live_secret_is_never_filled_in(live, properties, fields, filled):
+    candidate = read_live(live, properties=properties, **fields).candidate
+    assert ("canary" in repr(candidate and candidate.edits)) is filled
+
+
+def test_a_live_secret_that_state_lacks_is_drift_with_no_value():
+    trial = read_live({"x": "canary"}, properties={"x": SECRET_TEXT}, bumped=False)
+    assert trial.drifted == {("x",): Secret("canary")}

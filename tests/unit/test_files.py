@@ -8,6 +8,7 @@ import assistant
 from assistant.files import text
 from assistant.files.recipes import BUILT_IN, load_recipes
 from assistant.files.saved import read_preview, read_state
+from assistant.files.settings import load_settings
 from tests.support.places import RECORDINGS
 
 EVENTS = RECORDINGS / "ssm" / "rename-on-3.28.0.events.jsonl"
@@ -19,6 +20,7 @@ SAVINGS = {
     "utf-16 from PowerShell": lambda t: t.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 with no BOM": lambda t: t.encode("utf-16-le"),
     "big-endian utf-16": lambda t: t.encode("utf-16-be"),
+    "utf-32": lambda t: t.encode("utf-32"),
     "CRLF": lambda t: t.replace("\n", "\r\n").encode(),
     "blank lines": lambda t: ("\n" + t.replace("\n", "\n\n")).encode(),
 }
@@ -79,7 +81,8 @@ def test_a_log_with_a_gap_or_two_runs_is_incomplete(tmp_path, change):
     ("content", "message"),
     [
         ("", "holds no events"),
-        ("Previewing update (dev):\n", "line 1, column 1: not valid JSON"),
+        ("Previewing update (dev):\n", "has values only with `--diff`.*pulumi preview --json"),
+        ("some text\n", "line 1, column 1: not valid JSON.*pulumi preview --json"),
         ('{"sequence": 0}\n{"a": 1}', "line 2: not an engine event"),
         ('{"sequence": "n/a"}', "line 1: an event's `sequence` must be a number"),
         ('{"sequence": 0}\n[1]', "line 2: not an engine event"),
@@ -118,8 +121,28 @@ def test_a_bad_state_is_refused(tmp_path, document, message):
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.json").open("wb") as file:
         file.truncate(text.LARGEST_FILE + 1)
-    with pytest.raises(assistant.InputError, match="larger than the limit of 1024 MiB"):
+    with pytest.raises(assistant.InputError, match="larger than the limit of 256 MiB"):
         read_preview(tmp_path / "huge.json")
+
+
+def test_a_file_of_too_many_values_is_refused_unparsed(tmp_path):
+    with pytest.raises(assistant.InputError, match="more than the limit of 12,000,000 values"):
+        read_state(written(tmp_path, "[" + "{}," * 6_000_001))
+
+
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "a = {{{} = 1}}", '"a=b".{} = 1'])
+def test_a_long_dotted_key_is_refused_unparsed(tmp_path, line):
+    written(tmp_path, line.format(".".join("a" * 100_000)), "assistant.toml")
+    with pytest.raises(assistant.InputError, match="more than the limit of 16 parts"):
+        load_settings(tmp_path)
+
+
+@pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])
+def test_dots_in_a_settings_text_are_no_key(tmp_path, quotes):
+    name = "1." * 32 + "ip6.arpa"
+    rule = f"[[ignore]] # {name}\nreason = 'why'\nurn = {quotes}{name}{quotes}\n"
+    written(tmp_path, f"format_version = 1\n{rule}", "assistant.toml")
+    assert load_settings(tmp_path).ignore[0].urn == name
 
 
 BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
