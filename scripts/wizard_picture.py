@@ -25,7 +25,7 @@ WIDTH = 104
 def record() -> str:
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(dns_sandbox(Path(folder), "real")) as sandbox,
+        closing(dns_sandbox(Path(folder), real=True)) as sandbox,
     ):
         sandbox.deploy_3_6_0(SECRET)
         use_pip(sandbox, "3.6.0", "4.15.0")

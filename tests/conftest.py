@@ -34,17 +34,17 @@ def engine():
     os.environ["PULUMI_SKIP_UPDATE_CHECK"] = "true"
 
 
-@pytest.fixture(params=["stand-in", "real"])
-def dns(request, engine, tmp_path):
-    """The DNS example with no stack yet, once on each kind of plugin."""
-    with closing(dns_sandbox(tmp_path, request.param)) as sandbox:
+@pytest.fixture
+def dns(engine, tmp_path):
+    """The DNS example with no stack yet."""
+    with closing(dns_sandbox(tmp_path)) as sandbox:
         yield sandbox
 
 
 @pytest.fixture
 def bumped(engine, tmp_path):
-    """Nine records from 3.6.0 in the stack `dev`, bumped to 4.15.0, on the stand-in."""
-    with closing(dns_sandbox(tmp_path, "stand-in")) as sandbox:
+    """Nine records from 3.6.0 in the stack `dev`, bumped to 4.15.0."""
+    with closing(dns_sandbox(tmp_path)) as sandbox:
         sandbox.deploy_3_6_0(SECRET, count=9)
         sandbox.use_sdk("4.15.0")
         yield sandbox

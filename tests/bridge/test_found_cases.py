@@ -1,5 +1,6 @@
 """Churn on real providers for which the tool has no recipe and no known issue."""
 
+from assistant.model.values import opened
 from tests.support import cases
 from tests.support.bridge import BridgeSandbox
 from tests.support.running import assistant, named, pulumi, state_of, steps
@@ -52,25 +53,40 @@ resources:
 """
 
 
-def test_a_certificate_outlives_its_providers_move_to_the_plugin_framework(tmp_path):
-    """3.1.0 stores a hash of the key, so an update on that secret remains."""
-    sandbox = BridgeSandbox(tmp_path)
-    program = sandbox.project / "Pulumi.yaml"
-    program.write_text(
-        CERTIFICATE + "      subjects: [{commonName: ca}]\n      keyAlgorithm: ECDSA"
+def certificate(folder, hours=8000):
+    sandbox = BridgeSandbox(folder)
+    text = CERTIFICATE.replace("8000", str(hours))
+    (sandbox.project / "Pulumi.yaml").write_text(
+        text + "      subjects: [{commonName: ca}]\n      keyAlgorithm: ECDSA"
     )
     sandbox.use_provider("tls", "3.1.0")
     sandbox.create_stack("dev")
     cases.up(sandbox)
-    before = named(state_of(sandbox))["ca"]
-
     sandbox.use_provider("tls", "4.0.4")
-    program.write_text(CERTIFICATE + "      subject: {commonName: ca}")
+    (sandbox.project / "Pulumi.yaml").write_text(text + "      subject: {commonName: ca}")
+    return sandbox
+
+
+def test_a_certificate_outlives_its_providers_move_to_the_plugin_framework(tmp_path):
+    """3.1.0 stores a hash of the key, so an update on that secret remains."""
+    sandbox = certificate(tmp_path)
+    before = named(state_of(sandbox))["ca"]
     assert steps(sandbox) == {"ca": "replace"}
-    assistant(sandbox, "repair", "--yes", "--stack", "dev", code=0)
+    ran = assistant(sandbox, "repair", "--yes", "--stack", "dev", "--format", "json", code=0)
+    for remedy in ran.findings["ca"]["remedies"]:
+        assert remedy["kind"] != "pin"
+        assert opened(before.outputs["privateKeyPem"]) not in str(remedy)
     assert steps(sandbox) == {"ca": "update"}
 
     cases.up(sandbox)
     after = named(state_of(sandbox))["ca"]
     assert (after.id, after.outputs["certPem"]) == (before.id, before.outputs["certPem"])
     assert steps(sandbox) == {}
+
+
+def test_an_expired_certificate_is_no_churn(tmp_path):
+    sandbox = certificate(tmp_path, hours=0)
+    ran = assistant(sandbox, "repair", "--yes", "--stack", "dev", "--format", "json", code=3)
+    assert ran.findings["ca"]["op"] == "replace"
+    assert ran.findings["ca"]["causes"] != ["churn"]
+    assert steps(sandbox) == {"ca": "replace"}

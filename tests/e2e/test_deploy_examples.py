@@ -89,7 +89,7 @@ def cron_container():
 
 @pytest.fixture
 def sandbox(engine, tmp_path):
-    with closing(dns_sandbox(tmp_path, "stand-in")) as made:
+    with closing(dns_sandbox(tmp_path)) as made:
         made.env["PATH"] = os.pathsep.join([str(COMMAND.parent), os.environ["PATH"]])
         yield made
 

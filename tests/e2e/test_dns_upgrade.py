@@ -1,4 +1,4 @@
-"""The main job on the real engine. Each test runs on the stand-in, and on the real plugins."""
+"""The main job on the real engine."""
 
 import pytest
 

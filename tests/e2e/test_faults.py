@@ -8,6 +8,7 @@ import shutil
 import sys
 import time
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -23,6 +24,12 @@ from tests.support.s3 import use_s3
 CHECKPOINT = ".pulumi/stacks/dns/dev.json"
 COLLEAGUE = "real state unprotect --all --yes --stack dev"
 DEPLOY = "real up --yes --skip-preview --stack dev"
+KILLS_THE_TOOL_AND_STAYS = """import os, signal, time
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+os.kill(int(os.environ["TOOL"]), signal.SIGKILL)
+time.sleep(120)
+"""
 
 
 class Scene:
@@ -77,7 +84,7 @@ class Scene:
 
 @pytest.fixture(scope="module", params=["file", "s3"])
 def prepared(request, engine, tmp_path_factory):
-    with closing(dns_sandbox(tmp_path_factory.mktemp("faults"), "stand-in")) as sandbox:
+    with closing(dns_sandbox(tmp_path_factory.mktemp("faults"))) as sandbox:
         backend = FileBackend(sandbox)
         if request.param == "s3":
             backend = S3Backend(*use_s3(sandbox, request.getfixturevalue("moto")))
@@ -134,8 +141,14 @@ def test_a_kill_leaves_the_old_state_or_a_repair_that_the_next_run_knows_of(scen
 
 
 @on_files
-def test_a_kill_while_planning_leaves_no_process_and_no_scratch_copy(scene):
+@pytest.mark.parametrize("moment", ["between commands", "during a preview"])
+def test_a_kill_while_planning_leaves_no_process_and_no_scratch_copy(scene, moment, request):
     fault = scene.faults.at("stack import", after="kill -KILL $PPID")
+    if moment == "during a preview":
+        fault = scene.faults.at("preview", before="export TOOL=$PPID")
+        program = scene.sandbox.project / "__main__.py"
+        request.addfinalizer(partial(program.write_text, program.read_text()))
+        program.write_text(KILLS_THE_TOOL_AND_STAYS)
     assert scene.run("repair", "--yes", **fault).code == -9
     home = str(scene.sandbox.home)
 
@@ -198,6 +211,21 @@ def test_a_failed_verification_does_not_restore_over_a_colleague(scene):
     assert "The backup was not restored" in ran.stderr
     assert "State was changed" in ran.stderr
     assert (scene.protected(), scene.markers()) == ([], {2})
+
+
+@on_files
+def test_a_deployment_during_the_verification_is_reported_and_kept(scene):
+    ran = scene.apply(code=1, **scene.faults.at("preview", after=COLLEAGUE))
+    assert "Someone else updated the stack while the repair was being verified" in ran.stderr
+    assert "State was changed" in ran.stderr
+    assert (scene.protected(), scene.markers()) == ([], {2})
+
+
+@on_files
+def test_a_history_that_cannot_be_read_after_the_import_is_not_taken_for_a_clean_one(scene):
+    ran = scene.apply(code=1, **scene.faults.at("stack history", 2, "echo error: no >&2; exit 1"))
+    assert "whether it overwrote another update is unchecked" in ran.stderr
+    assert scene.markers() == {2}
 
 
 def test_a_failed_import_changes_nothing(scene):

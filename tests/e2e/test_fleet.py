@@ -58,7 +58,7 @@ def test_twenty_stacks_in_one_report_or_three_shards(dns):
 
 @pytest.fixture
 def sandbox(engine, tmp_path):
-    with closing(dns_sandbox(tmp_path, "stand-in")) as made:
+    with closing(dns_sandbox(tmp_path)) as made:
         yield made
 
 

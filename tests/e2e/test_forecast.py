@@ -34,7 +34,7 @@ def test_dns(dns, version, op):
 
 def test_dns_6(engine, tmp_path):
     binary = real_cloudflare("6.17.0")
-    with closing(dns_sandbox(tmp_path, "real")) as zone:
+    with closing(dns_sandbox(tmp_path, real=True)) as zone:
         zone.use_plugin(binary, "6.17.0")
         for name in ("__main__.py", "records.py"):
             shutil.copy(ROOT / "stacks" / "dns-6" / name, zone.project)

@@ -18,7 +18,7 @@ BUMP, WRITE = "Make this bump now?", "then write this repair"
 
 @pytest.fixture
 def unbumped(engine, tmp_path):
-    with closing(dns_sandbox(tmp_path, "stand-in")) as sandbox:
+    with closing(dns_sandbox(tmp_path)) as sandbox:
         sandbox.deploy_3_6_0(SECRET, count=9)
         use_pip(sandbox, "3.6.0", "4.15.0")
         yield sandbox

@@ -112,7 +112,7 @@ def test_own_recipes_apply(widgets):
 def test_harm_that_only_a_recipe_knows_of_is_not_quiet(widgets):
     widgets.install("1.2.0")
     recipe = {"id": "r", "to": ">=1.2", "reason": "a refresh drops it", "even_if_quiet": True}
-    fill = {"op": "fill", "path": "color", "value": "none"}
+    fill = {"op": "fill", "path": "address", "value": "none"}
     recipes = [
         recipe | {"types": [widget("a").type], "edits": [fill]},
         recipe | {"id": "s", "types": [GADGET], "steps": ["Import it again."]},

@@ -14,9 +14,9 @@ from tests.support.places import ROOT
 BRIDGE_VERSION = "1.1.0"
 
 
-def parameter_value(name, version):
+def parameter_value(name, version, **options):
     remote = {"remote": {"url": f"registry.opentofu.org/hashicorp/{name}", "version": version}}
-    return json.dumps(remote, separators=(",", ":")).encode()
+    return json.dumps(remote | options, separators=(",", ":")).encode()
 
 
 class BridgeSandbox(Sandbox):
@@ -36,12 +36,12 @@ class BridgeSandbox(Sandbox):
         if example:
             shutil.copytree(ROOT / "stacks" / example, self.project, dirs_exist_ok=True)
 
-    def use_provider(self, name, version):
+    def use_provider(self, name, version, **options):
         """Write what `pulumi package add terraform-provider` would. This is the bump."""
         folder = self.project / "sdks" / name
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        value = base64.b64encode(parameter_value(name, version)).decode()
+        value = base64.b64encode(parameter_value(name, version, **options)).decode()
         (folder / f"{name}-{version}.yaml").write_text(
             "packageDeclarationVersion: 1\n"
             "name: terraform-provider\n"

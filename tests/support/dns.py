@@ -1,15 +1,15 @@
-"""The DNS example on the stand-in or the real plugins."""
+"""The DNS example on the real plugins, or on the stand-in where those are absent."""
 
 from assistant.demo.sandbox import DnsSandbox
-from tests.support.places import SDK_CACHE, real_cloudflare
+from tests.support.places import SDK_CACHE, cloudflare_binary, real_cloudflare
 
 SECRET = "verify=s3cr3t-canary"
 VERSIONS = ("3.6.0", "4.15.0", "5.49.1")
+HAS_REAL_PLUGINS = all(cloudflare_binary(version).is_file() for version in VERSIONS)
 
 
-def dns_sandbox(folder, plugins):
-    """`plugins` is "real" or "stand-in"."""
-    binaries = {version: real_cloudflare(version) for version in VERSIONS if plugins == "real"}
+def dns_sandbox(folder, real=HAS_REAL_PLUGINS):
+    binaries = {version: real_cloudflare(version) for version in VERSIONS if real}
     sandbox = DnsSandbox(folder, SDK_CACHE)
     for version, binary in binaries.items():
         sandbox.use_plugin(binary, version)

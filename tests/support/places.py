@@ -19,9 +19,13 @@ needs_corpus = pytest.mark.skipif(
 )
 
 
+def cloudflare_binary(version):
+    return PLUGINS / f"resource-cloudflare-v{version}" / "pulumi-resource-cloudflare"
+
+
 def real_cloudflare(version):
     """The real plugin's binary. The test skips where it is not installed."""
-    binary = PLUGINS / f"resource-cloudflare-v{version}" / "pulumi-resource-cloudflare"
+    binary = cloudflare_binary(version)
     if not binary.is_file():
         pytest.skip(f"the real cloudflare {version} plugin is not installed")
     return binary

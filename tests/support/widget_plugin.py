@@ -154,7 +154,8 @@ class Widgets:
         self._fail_in_diff(urn, olds, news, marker)
         stored = {"zone": (olds.get("zones") or [None])[0], **olds}
         names = [name for name in self.inputs() if name in news or name not in _COMPUTED]
-        names = [n for n in names if n != "color" or not self.has("drops color")]
+        if self.has("drops color"):
+            names = {*names, *news} - {"color"}
         changed = {name for name in names if _plain(stored.get(name)) != _plain(news.get(name))}
         if self.has("adds auth") and "auth" not in news:
             changed ^= {"auth"}

@@ -8,6 +8,7 @@ from pulumi import automation as auto
 import assistant
 from assistant.demo import plugin_server
 from assistant.demo.sandbox import Sandbox
+from assistant.engine import scratch
 from assistant.model.urn import name_of
 from tests.support import widget_plugin
 
@@ -23,6 +24,19 @@ class Thing(pulumi.CustomResource):
 class Provider(pulumi.ProviderResource):
     def __init__(self, name, version, **config):
         super().__init__("widgets", name, config, pulumi.ResourceOptions(version=version))
+
+
+def causes(report):
+    return {name_of(finding.urn): (finding.op, *finding.causes) for finding in report.findings}
+
+
+def without_a_copy(monkeypatch):
+    """As with a stack whose config comes from ESC."""
+
+    def refuse(*_):
+        raise scratch.UnfaithfulCopyError("this test has no copy")
+
+    monkeypatch.setattr(scratch.ScratchStack, "__init__", refuse)
 
 
 class Workshop(Sandbox):
@@ -50,10 +64,11 @@ class Workshop(Sandbox):
     def plan(self, program, **options):
         return assistant.plan_repair(self.running(program), **options)
 
+    def apply(self, plan):
+        return assistant.apply_repair(self.inline, plan, confirm=lambda _: True)
+
     def repair(self, program, **options):
-        return assistant.apply_repair(
-            self.inline, self.plan(program, **options), confirm=lambda _: True
-        )
+        return self.apply(self.plan(program, **options))
 
     def summary(self):
         """What the engine itself counts for the current program, less what is the same."""

@@ -182,3 +182,8 @@ def test_a_failed_stack_resolves_nothing(failed):
 
 def test_what_was_not_delivered_stays_new():
     assert nights(*[stack(edit())] * 3, undelivered={0}) == ["new", "new", "known"]
+
+
+def test_one_empty_block_for_another_is_drift():
+    finding, noise = judged({"tags": {"allow": {}}}, {"tags": {"block": {}}}, shows("tags"))
+    assert (finding.causes, list(noise)) == (("drift",), [])

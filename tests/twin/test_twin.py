@@ -1,0 +1,21 @@
+"""A few generated cases. `make twin` runs hundreds."""
+
+import pytest
+
+from tests.twin.programs import generate
+from tests.twin.running import run_case
+from tests.twin.subjects import SUBJECTS, TEST_PROVIDER
+
+
+@pytest.mark.parametrize(
+    ("subject", "index"),
+    [
+        *((TEST_PROVIDER, index) for index in range(3)),
+        *((subject, 0) for subject in SUBJECTS),
+    ],
+    ids=str,
+)
+def test_a_repaired_stack_previews_like_its_twin(engine, tmp_path, subject, index):
+    case = generate(subject.kinds, index + 1, f"ci{subject}")[index]
+    result = run_case(subject, case, tmp_path)
+    assert result.verdict == "equal", (case, result)
