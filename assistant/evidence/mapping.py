@@ -8,7 +8,7 @@ from functools import partial
 from assistant.evidence.components import component_packages
 from assistant.evidence.renames import named_by_user, pair
 from assistant.evidence.targets import find_targets
-from assistant.model.evidence import Pairing, ResourceMapping, Target
+from assistant.model.evidence import Evidence, Pairing, ResourceMapping, Target
 from assistant.model.failures import is_about_a_resource
 from assistant.model.preview import Preview, Step
 from assistant.model.recipe import Recipes
@@ -42,9 +42,9 @@ class LaterSteps:
     others: Mapping[str, Step] = field(default_factory=dict)
     """Creates and providers' steps, by the program's URN."""
 
-    def after(
-        self, state: State, preview: Preview, rehearsal: Preview, urns_after: Mapping[str, str]
-    ) -> "LaterSteps":
+    def after(self, evidence: Evidence, state: State, rehearsal: Preview) -> "LaterSteps":
+        """`evidence` is what the rehearsed repair was built on."""
+        preview, urns_after = evidence.preview, evidence.repaired
         own, doubtful = dict(self.own), set(self.doubtful)
         others = dict(self.others) | {
             urn: step
@@ -55,7 +55,9 @@ class LaterSteps:
             shown = preview.step_for(urn)
             # A create under the stored URN means that a presumed rename was wrong.
             step = rehearsal.steps.get(urn) or rehearsal.step_for(urns_after.get(urn, urn))
-            if step is None or (shown and shown.new) or entry.is_provider:
+            # A paired create is the program's step, and stays so once the repair makes it quiet.
+            is_known = (shown and shown.new) or urn in evidence.mapping.pairing.pairs
+            if step is None or is_known or entry.is_provider:
                 continue
             if step.new or not rehearsal.leaves_unknowns:
                 own[urn] = replace(step, op="same") if step.op == "create" else step

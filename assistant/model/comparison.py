@@ -41,7 +41,7 @@ def compare(old: Value, new: Value) -> Likeness:
         return Likeness.DIFFERENT if old is None or new is None else Likeness.MASKED
     old, new = _unwrapped(old, new), _unwrapped(new, old)
     if isinstance(old, dict) and isinstance(new, dict):
-        if SIGNATURE in old or SIGNATURE in new:
+        if SIGNATURE in old:
             return _compare_special(old, new)
         parts = [compare(old.get(key), new.get(key)) for key in _keys(old, new)]
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):

@@ -6,7 +6,7 @@ from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.evidence import Evidence, Trial
 from assistant.model.paths import Path, among, format_path, look_up, parse_path
 from assistant.model.plan import Expectation, Plan
-from assistant.model.preview import Preview, Step, harm
+from assistant.model.preview import Preview, Step
 from assistant.model.state import State
 from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
 from assistant.model.values import without_defaults
@@ -51,8 +51,8 @@ def expectations_of(plan: Plan) -> list[Expectation]:
 
 def is_judged(step: Step) -> bool:
     """Providers come and go with a bump, and a rebound one picks up new config defaults."""
-    if _is_provider(step):
-        return harm(step.op) > harm("update") and not is_default_provider(step.urn)
+    if _is_provider(step) and (step.op == "update" or is_default_provider(step.urn)):
+        return False
     return not step.quiet
 
 
@@ -114,7 +114,8 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
 
 def _assumed(trial: Trial) -> Iterator[Path]:
     """Fills of what an unchanged program does not send."""
-    for edit in trial.candidate.edits if trial.candidate else ():
+    assert trial.candidate
+    for edit in trial.candidate.edits:
         if edit.assumed and look_up(trial.sent, parse_path(edit.path)) is None:
             yield parse_path(edit.path)
 

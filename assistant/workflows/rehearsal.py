@@ -53,7 +53,7 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
             return replace(proof, unrehearsed_because=error.message)
 
         # The rehearsal reaches further than the preview did, and may correct a guess.
-        later = later.after(state, stack.preview, rehearsal, urns_after)
+        later = later.after(proof.evidence, state, rehearsal)
         mapping = map_resources(state, stack.preview, stack.knowledge, later)
         proof = _selected(stack, mapping, excluded)
         same_edits = (proof.selection.repairs, proof.selection.rebinds) == (

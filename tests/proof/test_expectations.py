@@ -64,6 +64,11 @@ def test_an_unrepaired_resource_may_show_what_it_did(found):
     assert expected[A.urn] == Expectation(urn=A.urn, op="update", allowed=("w", "y", "z"))
 
 
+def test_every_resource_has_its_expectation():
+    other = part("b")
+    assert list(predicted([error("no", A.urn)], stored=[A, other])) == [A.urn, other.urn]
+
+
 def test_a_planned_delete_stays_a_delete():
     assert predicted([step("delete", A)], written=None) == {
         A.urn: Expectation(urn=A.urn, op="delete")
@@ -137,8 +142,9 @@ def test_an_edit_that_only_the_rehearsal_reached_must_show():
     judged = repaired(old_plugin_on_program=answer("x"))
     found = predicted(groups, judged, later=later)[A.urn]
     assert (found.op, found.required) == ("replace", ("x",))
-    # Nothing says that the provider acts on it.
-    assert predicted(groups, repaired(), later=later)[A.urn].required == ()
+    # Nothing says that the provider acts on it, and a delete's changes are not the program's.
+    for groups in ([error("no", A.urn)], [step("delete", A, changed=["x"])]):
+        assert predicted(groups, repaired(), later=later)[A.urn].required == ()
 
 
 def test_a_renamed_resource_may_not_be_deleted_once_it_is_repaired():

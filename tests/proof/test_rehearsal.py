@@ -71,3 +71,7 @@ def test_an_incomplete_rehearsal_refuses_all_unless_the_copy_fails_anyway():
     objection = Objection(Ground.REHEARSAL_INCOMPLETE, "an error")
     assert excluded(complete=False) == {"a": objection, "b": objection}
     assert excluded(complete=False, fails=True) == {}
+
+
+def test_the_copy_excuses_what_it_does_to_an_unrepaired_resource():
+    assert excluded(violation("other"), differing={"other"}) == {}
