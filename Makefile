@@ -4,24 +4,40 @@ BIN := .venv/bin
 WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
-LONG := $(patsubst %,tests/e2e/test_%.py,binding deploy_examples dns_6 docs faults fleet forecast install rehearsal saved_recipe)
-ON_BOTH_CLIS := $(addprefix tests/e2e/test_,dns_upgrade.py cases.py rehearsal.py)
+LONG := tests/cloudflare $(patsubst %,tests/e2e/test_%.py,binding deploy_examples dns_6 docs drift \
+	failures faults first_release fleet forecast install program_env rehearsal saved_recipe wizard)
+BRIDGE := tests/bridge tests/twin
+ON_BOTH_CLIS := $(patsubst %,tests/e2e/test_%.py,cases dns_upgrade program_env rehearsal)
 
-.PHONY: demo test test-long test-bridge lint bench
+.PHONY: demo test test-long test-bridge twin mutation lint bench bytecode
 
 demo: .venv/installed
 	@$(WITH_PULUMI) $(BIN)/assistant demo
 
-test: .venv/installed
-	$(WITH_PULUMI) $(PYTEST) $(addprefix --ignore ,tests/bridge $(LONG)) $(ARGS)
+test: bytecode
+	$(WITH_PULUMI) $(PYTEST) $(addprefix --ignore ,$(BRIDGE) $(LONG)) $(ARGS)
 
-# Faults, fleets, installs and the docs' commands.
-test-long: .venv/installed
+# Faults, fleets, the wizard, Cloudflare 6, installs and the docs' commands.
+test-long: bytecode
 	$(WITH_PULUMI) $(PYTEST) $(LONG) $(ARGS)
 
 # The current CLI, the YAML host and the real Terraform bridge. Needs Go and micromamba or conda.
-test-bridge: .venv/installed
-	$(BIN)/python scripts/with_bridge.py $(PYTEST) tests/bridge $(ON_BOTH_CLIS) $(ARGS)
+test-bridge: bytecode
+	$(BIN)/python scripts/with_bridge.py $(PYTEST) $(BRIDGE) $(ON_BOTH_CLIS) $(ARGS)
+
+twin: bytecode
+	$(BIN)/python scripts/with_bridge.py $(BIN)/python -m tests.twin.many $(ARGS)
+
+# Fails if a mutant of the safety decisions survives.
+mutation: .venv/installed
+	rm -rf mutants
+	$(BIN)/mutmut run > /dev/null
+	$(BIN)/mutmut results > mutants/survivors
+	! grep . mutants/survivors
+
+# Tests start the tool hundreds of times, also where Python is told to cache no bytecode.
+bytecode: .venv/installed
+	@$(BIN)/python -m compileall -q assistant tests/support
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,12 +1,14 @@
 import os
 import shutil
 import signal
+import subprocess
 from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.dns import SECRET, dns_sandbox
+from tests.support.real_parts import note, note_part
 
 settings.register_profile(
     "seeded",
@@ -19,12 +21,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell that runs pytest in the background ignores SIGINT, and the tool would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# The CLI and the plugins live for a moment, and spend a quarter of it collecting garbage.
+os.environ.setdefault("GOGC", "400")
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, config):
+    if hasattr(config, "workerinput"):
+        return
     skipped = terminalreporter.stats.get("skipped", [])
     absent = sum("plugin is not installed" in str(report.longrepr) for report in skipped)
     terminalreporter.write_line(f"Skipped for want of a real plugin: {absent}")
+    note("Skipped", absent)
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +39,9 @@ def engine():
     """A Pulumi CLI. `make test` provides one, so its absence is a failure and not a skip."""
     assert shutil.which("pulumi"), "no Pulumi CLI on PATH; run the tests with `make test`"
     os.environ["PULUMI_SKIP_UPDATE_CHECK"] = "true"
+    version = subprocess.run(["pulumi", "version"], capture_output=True, text=True, check=True)
+    note_part(f"Pulumi {version.stdout.strip()}")
+    note_part("the Python language host", shutil.which("pulumi-language-python") is not None)
 
 
 @pytest.fixture

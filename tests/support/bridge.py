@@ -10,6 +10,7 @@ import pytest
 
 from assistant.demo.sandbox import Sandbox
 from tests.support.places import ROOT
+from tests.support.real_parts import note_part
 
 BRIDGE_VERSION = "1.1.0"
 
@@ -23,6 +24,7 @@ class BridgeSandbox(Sandbox):
     def __init__(self, folder, example=None):
         if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
             pytest.skip("needs the tools that `make test-bridge` builds")
+        note_part(f"the Terraform bridge {BRIDGE_VERSION}")
         super().__init__(folder)
         self.use_plugin(Path(os.environ["ASSISTANT_TEST_BRIDGE"]), BRIDGE_VERSION)
         self.env |= {
@@ -38,6 +40,8 @@ class BridgeSandbox(Sandbox):
 
     def use_provider(self, name, version, **options):
         """Write what `pulumi package add terraform-provider` would. This is the bump."""
+        note_part(f"Terraform's {name} {version}")
+        note_part("the YAML language host")
         folder = self.project / "sdks" / name
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)

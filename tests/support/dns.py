@@ -2,6 +2,7 @@
 
 from assistant.demo.sandbox import DnsSandbox
 from tests.support.places import SDK_CACHE, cloudflare_binary, real_cloudflare
+from tests.support.real_parts import note_part
 
 SECRET = "verify=s3cr3t-canary"
 VERSIONS = ("3.6.0", "4.15.0", "5.49.1")
@@ -13,5 +14,7 @@ def dns_sandbox(folder, real=HAS_REAL_PLUGINS):
     sandbox = DnsSandbox(folder, SDK_CACHE)
     for version, binary in binaries.items():
         sandbox.use_plugin(binary, version)
-    sandbox.use_stand_in(() if binaries else VERSIONS)
+    if not real:
+        note_part("cloudflare 3.6.0, 4.15.0 or 5.49.1, so a stand-in took their place", False)
+        sandbox.use_stand_in(VERSIONS)
     return sandbox

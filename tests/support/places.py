@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.real_parts import note_part
+
 ROOT = Path(__file__).parents[2]
 RECORDINGS = ROOT / "tests" / "recordings"
 CORPUS = Path(os.environ.get("ASSISTANT_TEST_CORPUS") or ROOT.parent / "shared" / "corpus")
@@ -26,6 +28,6 @@ def cloudflare_binary(version):
 def real_cloudflare(version):
     """The real plugin's binary. The test skips where it is not installed."""
     binary = cloudflare_binary(version)
-    if not binary.is_file():
+    if not note_part(f"cloudflare {version}", binary.is_file()):
         pytest.skip(f"the real cloudflare {version} plugin is not installed")
     return binary
