@@ -2,6 +2,7 @@
 
 from assistant.model.values import Secret, opened
 from tests.support import cases
+from tests.support.bridge import BridgeSandbox
 from tests.support.running import assistant, exported, files_holding, named, pulumi, state_of, steps
 
 JSON = ("--stack", "dev", "--format", "json")
@@ -81,3 +82,20 @@ def test_passwords_churn_and_stay_secret(tmp_path):
 
     sandbox.use_provider("random", "3.4.3")
     assert steps(sandbox).keys() >= {"api", "db", "suffix"}
+
+
+def test_a_string_outlives_an_upgrader_that_loses_an_input(tmp_path):
+    sandbox = BridgeSandbox(tmp_path)
+    program = sandbox.project / "Pulumi.yaml"
+    resource = '{type: "random:String", properties: {length: 8, minUpper: 2}}'
+    program.write_text(f"name: found\nruntime: yaml\nresources:\n  text: {resource}\n")
+    sandbox.use_provider("random", "2.3.0")
+    sandbox.create_stack("dev")
+    cases.up(sandbox)
+    sandbox.use_provider("random", "3.4.1")
+    assert steps(sandbox) == {"text": "replace"}
+
+    assistant(sandbox, "repair", "--yes", "--stack", "dev", code=0)
+    assert steps(sandbox) == {}
+    program.write_text(program.read_text().replace("minUpper: 2", "minUpper: 3"))
+    assert steps(sandbox) == {"text": "replace"}

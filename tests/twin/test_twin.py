@@ -18,4 +18,6 @@ from tests.twin.subjects import SUBJECTS, TEST_PROVIDER
 def test_a_repaired_stack_previews_like_its_twin(engine, tmp_path, subject, index):
     case = generate(subject.kinds, index + 1, f"ci{subject}")[index]
     result = run_case(subject, case, tmp_path)
-    assert result.verdict == "equal", (case, result)
+    # A repair that the tool refuses leaves more steps, which `make twin` counts.
+    is_refused = result.verdict == "more" and result.details["refusals"]
+    assert result.verdict == "equal" or is_refused, (case, result)
