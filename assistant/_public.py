@@ -2,6 +2,8 @@
 
 from assistant.files.plans import load_plan as load_plan
 from assistant.files.plans import save_plan as save_plan
+from assistant.model.codemod import Codemod as Codemod
+from assistant.model.codemod import CodeNote as CodeNote
 from assistant.model.edit import Edit as Edit
 from assistant.model.edit import Rebind as Rebind
 from assistant.model.edit import Repair as Repair
@@ -51,6 +53,8 @@ from assistant.workflows.api import finish_repair as finish_repair
 from assistant.workflows.api import list_backups as list_backups
 from assistant.workflows.api import plan_repair as plan_repair
 from assistant.workflows.api import rollback as rollback
+from assistant.workflows.codemod.planning import plan_codemod as plan_codemod
+from assistant.workflows.codemod.writing import apply_codemod as apply_codemod
 from assistant.workflows.drift.check import check_drift as check_drift
 from assistant.workflows.forecast.bisection import bisect as bisect
 from assistant.workflows.forecast.report import forecast as forecast

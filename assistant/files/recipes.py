@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from assistant.files.documents import read_yaml, validated
+from assistant.model.code_recipe import CodeRecipe, FileWithCodeRecipes
 from assistant.model.errors import InputError
-from assistant.model.recipe import RecipeFile, Recipes
+from assistant.model.recipe import Recipes
 from assistant.repairs.recipe_edits import problems_in
 
 BUILT_IN = Path(__file__).parent.parent / "repairs" / "recipes"
@@ -16,11 +17,7 @@ _SUFFIXES = (".yaml", ".yml", ".json")
 
 def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> Recipes:
     """Built-in data for these providers, then the user's. An `id` used again replaces the first."""
-    shipped = {folder.name for folder in BUILT_IN.iterdir()}
-    files = [
-        file for package in sorted(shipped & {*packages, _FOR_ALL}) for file in _built_in(package)
-    ]
-    files += [_read(file) for path in own for file in _files_at(path)]
+    files = _files(packages, own)
     recipes = {recipe.id: recipe for file in files for recipe in file.recipes}
     issues = {issue.id: issue for file in files for issue in file.known_issues}
     keys = {key.names[0]: key for file in files for key in file.target_keys}
@@ -31,8 +28,21 @@ def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> Recipes:
     )
 
 
+def load_code_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> tuple[CodeRecipe, ...]:
+    files = _files(packages, own)
+    return tuple({recipe.id: recipe for file in files for recipe in file.code_recipes}.values())
+
+
+def _files(packages: Iterable[str], own: Iterable[Path]) -> list[FileWithCodeRecipes]:
+    shipped = {folder.name for folder in BUILT_IN.iterdir()}
+    files = [
+        file for package in sorted(shipped & {*packages, _FOR_ALL}) for file in _built_in(package)
+    ]
+    return files + [_read(file) for path in own for file in _files_at(path)]
+
+
 @cache
-def _built_in(package: str) -> tuple[RecipeFile, ...]:
+def _built_in(package: str) -> tuple[FileWithCodeRecipes, ...]:
     return tuple(_read(file) for file in _files_at(BUILT_IN / package))
 
 
@@ -45,11 +55,12 @@ def _files_at(path: Path) -> list[Path]:
     return files
 
 
-def _read(path: Path) -> RecipeFile:
-    file = validated(RecipeFile, read_yaml(path), path, "a recipe file")
-    ids = [recipe.id for recipe in file.recipes]
+def _read(path: Path) -> FileWithCodeRecipes:
+    file = validated(FileWithCodeRecipes, read_yaml(path), path, "a recipe file")
+    recipes = [*file.recipes, *(recipe.as_recipe() for recipe in file.code_recipes)]
+    ids = [recipe.id for recipe in recipes]
     problems = [f"the id {name} is used twice" for name in set(ids) if ids.count(name) > 1]
-    problems += [problem for recipe in file.recipes for problem in problems_in(recipe)]
+    problems += [problem for recipe in recipes for problem in problems_in(recipe)]
     if problems:
         raise InputError(f"{path}: {'; '.join(problems)}", "See docs/recipes.md.")
     return file

@@ -68,7 +68,8 @@ recipes:
       - "SRV: set `priority` beside `data`, give the whole `name` (`_sip._tls`), and remove
         `service`, `proto` and `name` from `data`."
       - "CAA and DNSKEY: write `data.flags` as a number."
-      - Read `name` in place of the output `hostname`. It may lack the zone's name.
+      - The output `hostname` is gone. Read `name` only where the program gives the full name.
+        Elsewhere add the zone's name, unless a refresh already has.
     warnings:
       - Do not run `pulumi refresh --run-program` first, as it can store a secret record in the clear.
 

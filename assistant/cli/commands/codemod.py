@@ -1,0 +1,104 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assistant.cli import flags
+
+if TYPE_CHECKING:
+    from assistant.cli.terminal import Terminal
+    from assistant.engine.cli import StackHandle
+    from assistant.model.codemod import Codemod
+    from assistant.program.project import Project
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def codemod(
+    release: Annotated[str, typer.Argument(metavar="PROVIDER@VERSION", help="The new release.")],
+    stack: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--stack",
+            "-s",
+            help="A stack whose state is evidence, or a pattern such as 'prod-*'. Repeat it for "
+            "more. By default, all of the project's.",
+        ),
+    ] = None,
+    cwd: flags.Cwd = Path(),
+    yes: flags.Yes = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the edits only.")] = False,
+    written_by: flags.From = None,
+    recipes: flags.Recipes = None,
+    backup_dir: flags.BackupDir = None,
+    output: flags.Output = flags.Format.text,
+    non_interactive: flags.NonInteractive = False,
+) -> None:
+    """Edit the program for a new release, after consent.
+
+    It neither runs the program nor bumps the package. Exit 3: sites are left for you, or
+    --dry-run has edits to make.
+    """
+    from assistant.cli.arguments import options_from
+    from assistant.cli.releases import release_from
+    from assistant.cli.terminal import Terminal
+    from assistant.model.errors import DeclinedError
+    from assistant.program.project import Project
+    from assistant.reports.codemod import after_writing, codemod_page, headline
+    from assistant.reports.outline import Page
+    from assistant.workflows.codemod.planning import planned
+    from assistant.workflows.codemod.writing import apply_codemod
+
+    wanted, options = release_from(release), options_from(written_by, recipes)
+    terminal = Terminal(output, non_interactive=non_interactive)
+    is_text = output == flags.Format.text
+
+    def confirm(plan: "Codemod") -> bool:
+        if not yes and not terminal.interactive:
+            advice = "No file was changed. Consent with --yes, or only look with --dry-run."
+            raise DeclinedError("There is no terminal to ask for consent", advice)
+        if not yes and not is_text:
+            show_codemod(terminal, plan, aside=True)
+        return yes or terminal.confirm("Write these edits?")
+
+    with terminal.failures_reported():
+        project = Project.find(cwd)
+        result = planned(project, _stacks(project, stack), *wanted, options, terminal.progress)
+        if is_text:
+            show_codemod(terminal, result)
+        if not dry_run:
+            result = apply_codemod(result, confirm=confirm, backup_dir=backup_dir)
+        if not is_text:
+            terminal.document(result, [codemod_page(result)])
+        elif result.written:
+            terminal.out.print()
+            terminal.show([Page([headline(result)], after_writing(result), tone="good")])
+    raise typer.Exit(result.exit_code())
+
+
+def show_codemod(terminal: "Terminal", plan: "Codemod", *, aside: bool = False) -> None:
+    """The diff, then what is left, which so stays on the screen."""
+    from assistant.reports.codemod import codemod_page, diff_lines
+
+    terminal.pause()
+    console = terminal.err if aside else terminal.out
+    for line in [*diff_lines(plan), *[""] * bool(plan.diff)]:
+        # Rich would turn tabs into spaces.
+        color = _DIFF_STYLES.get(line[:1]) if console.is_terminal and not console.no_color else None
+        typer.secho(line, file=console.file, fg=color)
+    terminal.show([codemod_page(plan, with_diff=False)], aside=aside)
+
+
+def _stacks(project: "Project", names: list[str] | None) -> list["StackHandle"]:
+    from assistant.model.errors import AssistantError
+    from assistant.workflows.codemod.planning import all_stacks
+    from assistant.workflows.fleet.discovery import find_members
+
+    if not names:
+        return all_stacks(project)
+    stacks = []
+    for member in find_members(project.folder, names, below=False):
+        if isinstance(member.opened, AssistantError):
+            raise member.opened
+        stacks.append(member.opened)
+    return stacks

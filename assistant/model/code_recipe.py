@@ -1,0 +1,119 @@
+"""What a program needs beyond the edits to state, as data. See docs/codemod.md."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, JsonValue, model_validator
+
+from assistant.model.base import StrictModel
+from assistant.model.recipe import (
+    Condition,
+    Numbering,
+    PathPattern,
+    Recipe,
+    RecipeEdit,
+    RecipeFile,
+    VersionRange,
+)
+from assistant.model.release import Release, in_range
+
+
+def _valid_expression(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"{text!r} is not a regular expression: {error}") from None
+    return text
+
+
+class InputRule(StrictModel):
+    """What to write for an input that the program leaves unset, where state does not say."""
+
+    path: PathPattern
+    default: JsonValue = None
+    """What the old release took it to be."""
+    same_as: PathPattern | None = None
+    """Another input that holds the value which a `copy` would take from state."""
+    languages: tuple[Literal["python", "typescript", "yaml"], ...] | None = None
+
+    @model_validator(mode="after")
+    def _has_a_value(self) -> "InputRule":
+        if (self.default is None) == (self.same_as is None):
+            raise ValueError("an input needs either `default` or `same_as`")
+        return self
+
+
+class Expectation(StrictModel):
+    """A form that a text input must have in the new release."""
+
+    path: PathPattern
+    matches: Annotated[str, AfterValidator(_valid_expression)]
+    when: tuple[Condition, ...] = ()
+    advice: str
+    blocks: bool = False
+    """The site is left where the form is wrong or not known. Otherwise there is only a warning."""
+
+
+class OutputRule(StrictModel):
+    """How to get the value of an output that is gone. Without `to`, a person must."""
+
+    path: str
+    to: str | None = None
+    suffix: str = ""
+    """The old value is that of `to`, and then this."""
+    apex: str | None = None
+    """The old value is `to` as a full domain name, and this name stands for the domain itself."""
+    advice: str = ""
+
+    @model_validator(mode="after")
+    def _gives_one_answer(self) -> "OutputRule":
+        if not self.to and (self.suffix or self.apex or not self.advice):
+            raise ValueError("an output needs `to`, or only `advice`")
+        if self.suffix and self.apex:
+            raise ValueError("`suffix` and `apex` cannot be used together")
+        return self
+
+
+class CodeRecipe(StrictModel):
+    id: str
+    types: tuple[str, ...] = ()
+    """`pulumi:providers:NAME` stands for a provider's arguments and its config keys."""
+    functions: tuple[str, ...] = ()
+    to: VersionRange
+    since: VersionRange = Field("", alias="from")
+    numbering: Numbering = "pulumi"
+    reason: str
+    edits: tuple[RecipeEdit, ...] = ()
+    inputs: tuple[InputRule, ...] = ()
+    gone: dict[PathPattern, str] = Field(default_factory=dict)
+    """Inputs that no edit can carry over, each with what to write."""
+    expects: tuple[Expectation, ...] = ()
+    outputs: tuple[OutputRule, ...] = ()
+    sdk_alias: bool = False
+    """The successor declares an alias. It is asked only where the plugin embeds no schema."""
+    warnings: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_something(self) -> "CodeRecipe":
+        if bool(self.types) == bool(self.functions):
+            raise ValueError("a code recipe needs either `types` or `functions`")
+        return self
+
+    def covers(self, token: str, old: Release, new: Release) -> bool:
+        return (
+            token in (*self.types, *self.functions)
+            and self.numbering == new.numbering
+            and in_range(new.version, self.to)
+            and in_range(old.version, self.since)
+        )
+
+    def as_recipe(self) -> Recipe:
+        """Its edits, for the checks that all edits get."""
+        edits = tuple(edit.model_copy(update={"side": "inputs"}) for edit in self.edits)
+        types = self.types or self.functions
+        return Recipe(id=self.id, types=types, to=self.to, reason=self.reason, edits=edits)
+
+
+class FileWithCodeRecipes(RecipeFile):
+    code_recipes: tuple[CodeRecipe, ...] = ()

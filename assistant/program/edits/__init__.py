@@ -1,0 +1,1 @@
+"""Edits a program for a new release. It takes text and returns text, and never writes."""

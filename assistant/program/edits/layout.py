@@ -1,0 +1,76 @@
+"""Adds and removes the members of a written list, in the layout that it already has."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.program.edits.patches import Leave, Patch, Piece
+from assistant.program.edits.syntax.tree import Node
+
+_COMMA = re.compile(rb"[ \t]*,[ \t]*")
+_REST_OF_LINE = re.compile(rb"[ \t]*(?P<comma>,)?[ \t]*(?P<comment>(?:#|//)[^\r\n]*)?(?=[\r\n]|\Z)")
+
+
+def indentation(node: Node) -> str:
+    before = node.file.before(node.start)
+    return before[: len(before) - len(before.lstrip())]
+
+
+def starts_its_line(node: Node) -> bool:
+    return not node.file.before(node.start).strip()
+
+
+def removals(
+    members: Sequence[Node], removed: Sequence[Node], *, block: bool = False
+) -> list[Patch]:
+    patches = []
+    for index, node in enumerate(members):
+        if node not in removed:
+            continue
+        file, data = node.file, node.file.data
+        rest = _REST_OF_LINE.match(data, node.end)
+        comma = _COMMA.match(data, node.end)
+        before = members[index - 1] if index else None
+        is_last = all(later in removed for later in members[index:])
+        has_survivor = any(earlier not in removed for earlier in members[:index])
+        if rest and rest["comment"] and starts_its_line(node):
+            start, end = node.start, rest.start("comment")
+        elif rest and starts_its_line(node):
+            starts = file.line_starts
+            start = starts[file.line(node.start) - 1]
+            end = starts[file.line(rest.end())] if rest.end() < len(data) else rest.end()
+        elif block:
+            raise Leave("a key that must go shares its line with the list's dash")
+        elif is_last and has_survivor and before and _follows(before, node, removed):
+            start, end = before.end, node.end
+        else:
+            start, end = node.start, comma.end() if comma else node.end
+        patches.append(Patch(file, start, end))
+    return patches
+
+
+def _follows(before: Node, node: Node, removed: Sequence[Node]) -> bool:
+    """Whether what lies between the two can go with the second."""
+    on_one_line = node.file.line(before.end) == node.file.line(node.start)
+    return on_one_line or before not in removed
+
+
+def insertions(after: Node, new: Sequence[Sequence[Piece]], *, block: bool = False) -> list[Patch]:
+    file = after.file
+    rest = _REST_OF_LINE.match(file.data, after.end)
+    if not (rest and (block or starts_its_line(after))):
+        pieces = tuple(piece for member in new for piece in (", ", *member))
+        return [Patch(file, after.end, after.end, pieces)]
+    if block:
+        line = file.newline + " " * len(file.before(after.start))
+        pieces = tuple(piece for member in new for piece in (line, *member))
+        return [Patch(file, rest.end(), rest.end(), pieces)]
+    line = file.newline + indentation(after)
+    pieces = tuple(piece for member in new for piece in (line, *member, ","))
+    if rest["comma"]:
+        return [Patch(file, rest.end(), rest.end(), pieces)]
+    if file.data[rest.end() :].lstrip().startswith(b","):
+        raise Leave("its commas start their lines")
+    return [
+        Patch(file, after.end, after.end, (",",)),
+        Patch(file, rest.end(), rest.end(), pieces[:-1]),
+    ]

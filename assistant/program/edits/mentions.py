@@ -1,0 +1,43 @@
+"""The SDK's names outside the calls that are edited: annotations, base classes and the like."""
+
+from assistant.program.edits.catalogue import Catalogue, name_in
+from assistant.program.edits.flow import Flow
+from assistant.program.edits.names import can_rename
+from assistant.program.edits.patches import Leave
+from assistant.program.edits.syntax.tree import Import, Member, Name, Node
+
+_ENDINGS = ("ArgsDict", "Args", "State", "")
+_TYPE_MODULES = ("types", "input", "output", "inputs", "outputs")
+
+
+def new_name(flow: Flow, catalogue: Catalogue, node: Node, path: tuple[str, ...]) -> str | None:
+    """What an annotation must say instead, or None if it can stay. Raises Leave."""
+    modules = tuple(part for part in path[:-1] if part not in _TYPE_MODULES)
+    in_type = isinstance(node, Name | Member) and node.in_type
+    for ending in (ending for ending in _ENDINGS if path[-1].endswith(ending)):
+        stem = path[-1].removesuffix(ending)
+        if change := catalogue.find((*modules, stem)):
+            steps = [step for recipe in change.all_recipes for step in recipe.steps]
+            if change.is_gone or (change.is_function and steps):
+                raise Leave(f"the new release has no `{path[-1]}`", " ".join(steps))
+            is_base = node in node.file.bases
+            if not change.renamed and not (is_base and change.edits):
+                return None
+            name = name_in(change.new_token) + ending
+            if in_type and can_rename(flow, node):
+                return name
+            use = (
+                "imported and not edited"
+                if isinstance(node, Import)
+                else "used outside a constructor"
+            )
+            raise Leave(f"`{path[-1]}` is {use}", change.advice or f"Use `{name}`.")
+        old, new = catalogue.classes
+        if stem in old and new and stem not in new:
+            owner = catalogue.owner_of(stem)
+            heir = owner and name_in(owner.new_token) + stem.removeprefix(name_in(owner.token))
+            if heir and heir in new and in_type and can_rename(flow, node):
+                return heir + ending
+            advice = f"Use `{heir}{ending}`." if heir in new else owner.advice if owner else ""
+            raise Leave(f"the new release has no `{path[-1]}`", advice)
+    return None

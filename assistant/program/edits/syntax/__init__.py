@@ -1,0 +1,1 @@
+"""Parsers that reduce Python, TypeScript, JavaScript and YAML to one small tree."""

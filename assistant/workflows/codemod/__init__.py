@@ -1,0 +1,1 @@
+"""`codemod`: edits the program for a new release."""

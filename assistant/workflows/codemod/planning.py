@@ -1,0 +1,258 @@
+"""Gathers the state, the schemas and the files, and plans the edits. It writes nothing."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from assistant.engine.cli import Cli, StackHandle, StackLike, open_workspace, stack_names
+from assistant.files.recipes import load_code_recipes, load_recipes
+from assistant.model.codemod import Codemod, CodeNote, FileChange
+from assistant.model.errors import AssistantError, InputError, PluginError
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release, version_key
+from assistant.model.schema import PackageSchema
+from assistant.model.urn import package_of
+from assistant.model.values import MASK, Value
+from assistant.plugins.pool import PluginPool
+from assistant.program.edits.catalogue import Catalogue
+from assistant.program.edits.deployed import Deployed
+from assistant.program.edits.plan import ENDINGS, plan_edits
+from assistant.program.needs import needs_of
+from assistant.program.project import Project
+from assistant.program.source import source_of
+from assistant.system.children import Reaper
+from assistant.workflows.codemod.sources import Sources, read_sources
+from assistant.workflows.forecast.report import named_release
+from assistant.workflows.forecast.sources import open_sources
+from assistant.workflows.options import Options, Progress, StrPath, old_versions, paths, silent
+from assistant.workflows.session import plugin_host
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_CONFIG_KEY = re.compile(r"\s*[\"']?[\w-]+:[\w:-]+[\"']?:(?=\s)")
+
+
+@dataclass
+class Evidence:
+    """What the project's stacks have deployed of one provider."""
+
+    stacks: list[str] = field(default_factory=list)
+    deployed: list[Deployed] = field(default_factory=list)
+    releases: set[Release] = field(default_factory=set)
+    redactors: list[Redactor] = field(default_factory=list)
+
+    def is_public(self, value: Value) -> bool:
+        return not any(redactor.holds_secret(value) for redactor in self.redactors)
+
+    def redacted(self, text: str) -> str:
+        for redactor in self.redactors:
+            text = redactor.text(text)
+        return text
+
+
+def plan_codemod(
+    source: StrPath | StackLike | Iterable[StackLike],
+    release: str,
+    *,
+    from_version: str | Iterable[str] | None = None,
+    recipes: StrPath | Iterable[StrPath] = (),
+    progress: Progress | None = None,
+) -> Codemod:
+    """The edits that a program needs for `release`, such as `cloudflare@6.17.0`.
+
+    `source` is a project's folder, which stands for all its stacks, or some stacks of one
+    project. Their state is the evidence for the edits. The program is not run, and nothing is
+    written.
+    """
+    package, version = named_release(release)
+    options = Options(old_versions(from_version), paths(recipes))
+    if isinstance(source, str | os.PathLike):
+        project = Project.find(Path(source))
+        stacks: Sequence[StackLike] = all_stacks(project)
+    else:
+        stacks = list(source) if isinstance(source, Iterable) else [source]
+        projects = {Cli.of(stack).project.folder: Cli.of(stack).project for stack in stacks}
+        if len(projects) != 1:
+            raise InputError("The stacks must be one or more, all of one project")
+        (project,) = projects.values()
+    return planned(project, stacks, package, version, options, progress or silent)
+
+
+def all_stacks(project: Project) -> list[StackHandle]:
+    workspace = open_workspace(project.folder)
+    return [StackHandle(name, workspace) for name in stack_names(workspace)[0]]
+
+
+def planned(
+    project: Project,
+    stacks: Sequence[StackLike],
+    package: str,
+    version: str,
+    options: Options,
+    progress: Progress,
+) -> Codemod:
+    recipes = load_recipes([package], options.recipes).recipes
+    code_recipes = load_code_recipes([package], options.recipes)
+    evidence = _evidence(stacks, package, version, options, progress)
+    olds, warnings = _old_releases(evidence, package, version, options)
+    new = olds[-1].at(version)
+    progress(f"Reading the schemas of {package}")
+    cli = Cli.of(stacks[0]) if stacks else Cli(open_workspace(project.folder), "")
+    old_schema, new_schema = _schemas(cli, olds[0], new, warnings)
+    catalogue = Catalogue(olds, new, recipes, code_recipes, old_schema, new_schema)
+    if not new_schema.tokens and not catalogue.has_recipes:
+        raise PluginError(
+            f"There is neither a schema nor a recipe for {new}, so its edits cannot be told",
+            f"No file was changed. Run `pulumi plugin install resource {package} {version}`.",
+        )
+    progress("Reading the program")
+    return edited(project, catalogue, evidence, warnings)
+
+
+def edited(
+    project: Project, catalogue: Catalogue, evidence: Evidence, warnings: Sequence[str] = ()
+) -> Codemod:
+    sources, is_editable = read_sources(project), project.runtime in ENDINGS
+    edits = plan_edits(
+        sources.program,
+        catalogue,
+        evidence.deployed if is_editable else (),
+        settings=sources.settings,
+        is_public=evidence.is_public,
+    )
+    left = edits.left if is_editable else [*edits.left, *_by_hand(project, catalogue, evidence)]
+
+    def redacted(notes: Iterable[CodeNote]) -> tuple[CodeNote, ...]:
+        return tuple(n.model_copy(update={"reason": evidence.redacted(n.reason)}) for n in notes)
+
+    texts = dict(sorted(edits.texts.items()))
+    plan = Codemod(
+        provider=catalogue.new.package,
+        version=catalogue.new.version,
+        folder=str(project.folder),
+        stacks=tuple(evidence.stacks),
+        files=tuple(texts),
+        diff="".join(_diff(path, text, sources, evidence) for path, text in texts.items()),
+        edited=tuple(edits.edited),
+        left=redacted(left),
+        warnings=redacted(
+            [*(CodeNote(reason=w) for w in warnings), *sources.unread, *edits.warnings]
+        ),
+    )
+    plan._changes = tuple(
+        FileChange(path, sources.data[path], sources.encoded(path, text))
+        for path, text in texts.items()
+    )
+    return plan
+
+
+def _evidence(
+    stacks: Sequence[StackLike], package: str, version: str, options: Options, progress: Progress
+) -> Evidence:
+    evidence = Evidence()
+    for stack in stacks:
+        try:
+            with open_sources(stack, progress) as sources:
+                evidence.stacks.append(stack.name)
+                evidence.redactors.append(sources.redactor)
+                managed = (entry for entry in sources.state.resources if entry.is_managed)
+                if any(package_of(entry.type) == package for entry in managed):
+                    for entry in sources.users(package):
+                        release = sources.release_of(entry, options)
+                        is_old = version_key(release.version) != version_key(version)
+                        evidence.releases.add(release)
+                        evidence.deployed.append(Deployed(entry, stack.name, is_old))
+        except AssistantError as error:
+            # The code serves every stack, so one that cannot be read is never passed over.
+            others = f" To go on without {stack.name}, name the others with --stack."
+            error.advice = f"No file was changed. {error.advice}{others * (len(stacks) > 1)}"
+            raise
+    return evidence
+
+
+def _old_releases(
+    evidence: Evidence, package: str, version: str, options: Options
+) -> tuple[list[Release], list[str]]:
+    """Oldest first, with any warning."""
+    if evidence.releases:
+        olds = sorted(evidence.releases, key=lambda release: version_key(release.version))
+        if version_key(olds[0].version) < version_key(version):
+            return olds, []
+        return olds, [
+            f"State names {olds[0]}. If the code is for an older one, name it with `--from`."
+        ]
+    warning = f"No stack has deployed {package}, so no edit rests on state."
+    if named := options.written_by.get(package) or options.written_by.get(""):
+        return [Release(package, named)], [warning]
+    raise InputError(
+        f"No stack has deployed {package}, so the release that the code is for is not known",
+        f"No file was changed. Name it with --from {package}@VERSION.",
+    )
+
+
+def _schemas(
+    cli: Cli, old: Release, new: Release, warnings: list[str]
+) -> tuple[PackageSchema, PackageSchema]:
+    host = plugin_host(cli, cli.project.folder, cli.project.plugins("providers"))
+    schemas = []
+    with (
+        closing(Reaper()) as reaper,
+        closing(PluginPool(host, Redactor(), reaper, exact=True)) as pool,
+    ):
+        for release in (old, new):
+            try:
+                schema, problem = pool.schema(release), f"The plugin {release} embeds no schema"
+            except PluginError as error:
+                schema, problem = PackageSchema({}), error.message.rstrip(".")
+            if not schema.tokens:
+                warnings.append(f"{problem}, so edits that only a schema shows may be missing.")
+            schemas.append(schema)
+    return schemas[0], schemas[1]
+
+
+def _by_hand(project: Project, catalogue: Catalogue, evidence: Evidence) -> list[CodeNote]:
+    """For a language that cannot be edited: what `forecast` lists, at the lines that state has."""
+    notes: dict[CodeNote, None] = {}
+    for one in (one for one in evidence.deployed if one.is_old):
+        change = catalogue.change(one.resource.type)
+        recipes = [r for r in change.recipes if all(test.holds(one.resource) for test in r.when)]
+        schemas = catalogue.old_schema, catalogue.new_schema
+        needs = needs_of(one.resource, change.new_token, recipes, *schemas, None)
+        if any(need.certain for need in needs) or change.renamed:
+            file, _, line = (source_of(one.resource) or "").rpartition(":")
+            note = CodeNote(
+                file=file or None,
+                line=int(line) if line else None,
+                reason=f"`{one.resource.type}`: a {project.runtime} program is edited by hand",
+                advice=" ".join(
+                    dict.fromkeys(
+                        need.summary.rstrip(".") + "."
+                        for need in needs
+                        if need.certain or need.kind == "recipe"
+                    )
+                ),
+            )
+            notes[note] = None
+    return list(notes)
+
+
+def _diff(path: str, after: str, sources: Sources, evidence: Evidence) -> str:
+    is_config = path in sources.settings
+    before = sources.settings[path] if is_config else sources.program[path]
+    # Whole texts are redacted, since a secret may span lines of which the diff shows only some.
+    old, new = (_LINE.findall(evidence.redacted(text)) for text in (before, after))
+    has_config = is_config or (path.endswith(("yaml", "yml")) and "config" in before)
+    lines = list(difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", n=0 if has_config else 3))
+    return "".join([*lines[:2], *_shown(lines[2:], masked=is_config)])
+
+
+def _shown(lines: Iterable[str], *, masked: bool) -> Iterator[str]:
+    for line in lines:
+        if masked and not line.startswith("@@"):
+            key = _CONFIG_KEY.match(line, 1)
+            yield f"{line[0]}{key[0] if key else ''} {MASK}\n"
+        else:
+            yield line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n"
