@@ -7,12 +7,20 @@ from functools import cached_property
 from assistant.model.code_recipe import CodeRecipe
 from assistant.model.paths import ANY, Path, expand, look_up, parse_path
 from assistant.model.recipe import Recipe, RecipeEdit
-from assistant.model.values import RESERVED, is_blank
+from assistant.model.values import RESERVED
 from assistant.program.edits import moving
 from assistant.program.edits.catalogue import Change, edits_inputs
 from assistant.program.edits.conditions import Conditions, Scope, agreed, scope_of
 from assistant.program.edits.deployed import Deployed
-from assistant.program.edits.drafts import NOT_LITERAL, Draft, Drafter, Hidden, Slot, literal_of
+from assistant.program.edits.drafts import (
+    Draft,
+    Drafter,
+    Group,
+    Hidden,
+    Slot,
+    is_empty,
+    literal_of,
+)
 from assistant.program.edits.patches import Leave
 from assistant.program.edits.reshaping import Reshaper, node_of
 from assistant.program.edits.supplying import IsPublic, Supplier
@@ -36,6 +44,8 @@ class Arguments:
         self.reshaper = Reshaper(drafter, change.renamed)
         self.supplier = Supplier(self.conditions, root, change, language, is_public)
         self.warnings: list[str] = []
+        self.unseen = False
+        """Whether only state shows that some computed value needs no edit."""
 
     def carry(self) -> None:
         """Raises Leave."""
@@ -90,16 +100,21 @@ class Arguments:
         try:
             yield
         except Hidden:
-            is_state_edit = isinstance(recipe, Recipe)
-            if not (self.change.is_new or self._is_unneeded(op, path, is_state_edit)):
+            if self.change.is_new or self._is_harmless(op, path):
+                return
+            is_written = op in ("move", "drop", "gone") and len(path) == 1
+            if is_written and isinstance(self.root, Group) and self.root.get(path[0]):
                 raise
+            if not self._is_unneeded(op, path, isinstance(recipe, Recipe)):
+                raise
+            self.unseen = True
+
+    def _is_harmless(self, op: str, path: Path) -> bool:
+        shape = self.change.old.inputs.at(path) if self.change.old else None
+        was_no_list = shape is not None and shape.kind != "array"
+        return op in ("clear", "drop-empty", "sort") or (op == "unwrap" and was_no_list)
 
     def _is_unneeded(self, op: str, path: Path, is_state_edit: bool) -> bool:
-        shape = self.change.old and self.change.old.inputs.at(path)
-        if op in ("clear", "drop-empty", "sort") or (
-            op == "unwrap" and shape and shape.kind != "array"
-        ):
-            return True
         old = [one for one in self.deployed if one.is_old]
         if not old or self._state_edits is None:
             return False
@@ -162,7 +177,7 @@ class Arguments:
         elif edit.op == "drop-empty":
             plain = literal_of(value)
             is_kept = isinstance(edit.value, list) and slot.field.key in edit.value
-            if plain is not NOT_LITERAL and is_blank(plain) and not is_kept:
+            if (is_empty(value) or plain in (0, False)) and not is_kept:
                 slot.remove()
         elif edit.op != "sort" or not self.change.is_new:
             made = self.reshaper.reshape(edit.op, value, edit.value)

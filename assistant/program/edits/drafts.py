@@ -130,6 +130,13 @@ def literal_of(draft: Draft) -> Value:
     )
 
 
+def is_empty(draft: Draft) -> bool:
+    """Whether it holds no value at all. A 0 or a false that someone wrote is a value."""
+    if isinstance(draft, Group):
+        return draft.is_exact and all(is_empty(one.value) for one in draft.fields)
+    return literal_of(draft) in (None, "")
+
+
 class Drafter:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
@@ -175,7 +182,7 @@ class Drafter:
             found = [one for one in origins if isinstance(one, Object | Items)]
             scalars = [one for one in origins if isinstance(one, Literal | Text) or is_null(one)]
             changed = any(one in self.flow.stores for one in found if isinstance(one, Object))
-            if changed or len(found) + len(scalars) < len(origins):
+            if changed or not origins or len(found) + len(scalars) < len(origins):
                 raise Hidden(draft.node)
             found.sort(key=lambda one: (one.file.path, one.start))
             draft.groups, draft.may_be_other = [self.group(one) for one in found], bool(scalars)

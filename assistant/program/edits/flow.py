@@ -208,6 +208,9 @@ class Flow:
         for value in variable.values if variable else ():
             is_getter = isinstance(value, Function) and value.is_getter
             found |= self._returned(value) if is_getter else self.origins(value)
+        # A data class's field has only its default here.
+        if variable and owner.file.language == "python":
+            found |= NOTHING if all(isinstance(v, Function) for v in variable.values) else UNKNOWN
         if not found and not variable and self._depth < _DEEPEST:
             self._depth += 20
             bases = joined(map(self.origins, owner.bases))

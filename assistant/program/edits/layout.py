@@ -29,9 +29,8 @@ def removals(
         file, data = node.file, node.file.data
         rest = _REST_OF_LINE.match(data, node.end)
         comma = _COMMA.match(data, node.end)
-        before = members[index - 1] if index else None
         is_last = all(later in removed for later in members[index:])
-        has_survivor = any(earlier not in removed for earlier in members[:index])
+        survivors = [earlier for earlier in members[:index] if earlier not in removed]
         if rest and rest["comment"] and starts_its_line(node):
             start, end = node.start, rest.start("comment")
         elif rest and starts_its_line(node):
@@ -40,18 +39,12 @@ def removals(
             end = starts[file.line(rest.end())] if rest.end() < len(data) else rest.end()
         elif block:
             raise Leave("a key that must go shares its line with the list's dash")
-        elif is_last and has_survivor and before and _follows(before, node, removed):
-            start, end = before.end, node.end
+        elif is_last and survivors and file.line(survivors[-1].end) == file.line(node.start):
+            start, end = members[index - 1].end, node.end
         else:
             start, end = node.start, comma.end() if comma else node.end
         patches.append(Patch(file, start, end))
     return patches
-
-
-def _follows(before: Node, node: Node, removed: Sequence[Node]) -> bool:
-    """Whether what lies between the two can go with the second."""
-    on_one_line = node.file.line(before.end) == node.file.line(node.start)
-    return on_one_line or before not in removed
 
 
 def insertions(after: Node, new: Sequence[Sequence[Piece]], *, block: bool = False) -> list[Patch]:

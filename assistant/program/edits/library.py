@@ -89,14 +89,16 @@ def _stand_in(call: Call) -> Node | None:
         result = Either(*at, [])
         result.options = first.returns
         return many(result) if name == "map" else result
-    if name in _AS_GIVEN_METHODS and first:
+    if name in _AS_GIVEN_METHODS and first and _is_well_known(target):
         is_list = name == "all" and call.file.language == "python"
         return Items(*at, list(call.arguments), call.exact) if is_list else first
     if name in ("values", "items", "entries"):
         container = first or target
         return many(Element(*at, container)) if name == "values" else pairs(container)
     if name in _SAME_ITEMS:
-        return target if name == "copy" else many(Element(*at, target))
+        return (
+            target if name == "copy" else Items(*at, [Element(*at, target)], False, is_guess=True)
+        )
     if name in _ONE_ITEM:
         return Element(*at, target)
     if name == "get" and first:
@@ -106,6 +108,12 @@ def _stand_in(call: Call) -> Node | None:
             call.file.members.pop()
         return Either(*at, [found, *call.arguments[1:2]], fallback=True)
     return None
+
+
+def _is_well_known(owner: Node) -> bool:
+    values = owner.variable.values if isinstance(owner, Name) and owner.variable else []
+    is_pulumi = any(getattr(one, "module", "") in ("pulumi", "@pulumi/pulumi") for one in values)
+    return is_pulumi or getattr(owner, "name", "") in ("Output", "Promise", "Object")
 
 
 def may_return_an_argument(call: Call) -> bool:

@@ -4,7 +4,7 @@ from assistant.program.edits.catalogue import Catalogue, name_in
 from assistant.program.edits.flow import Flow
 from assistant.program.edits.names import can_rename
 from assistant.program.edits.patches import Leave
-from assistant.program.edits.syntax.tree import Import, Member, Name, Node
+from assistant.program.edits.syntax.tree import Member, Name, Node
 
 _ENDINGS = ("ArgsDict", "Args", "State", "")
 _TYPE_MODULES = ("types", "input", "output", "inputs", "outputs")
@@ -26,12 +26,9 @@ def new_name(flow: Flow, catalogue: Catalogue, node: Node, path: tuple[str, ...]
             name = name_in(change.new_token) + ending
             if in_type and can_rename(flow, node):
                 return name
-            use = (
-                "imported and not edited"
-                if isinstance(node, Import)
-                else "used outside a constructor"
+            raise Leave(
+                f"`{path[-1]}` is used where it cannot be edited", change.advice or f"Use `{name}`."
             )
-            raise Leave(f"`{path[-1]}` is {use}", change.advice or f"Use `{name}`.")
         old, new = catalogue.classes
         if stem in old and new and stem not in new:
             owner = catalogue.owner_of(stem)

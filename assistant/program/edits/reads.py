@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from assistant.model.code_recipe import OutputRule
 from assistant.model.paths import ANY, look_up, parse_path
+from assistant.model.recipe import Recipe, RecipeEdit
 from assistant.model.values import has_secret, is_blank, revealed
 from assistant.program.edits.catalogue import Catalogue, Change
 from assistant.program.edits.deployed import Deployed, Matcher
@@ -30,23 +31,40 @@ def output_rules(change: Change) -> dict[str, OutputRule]:
                 rules[name] = OutputRule(path=name, advice="It is gone. Read what replaced it.")
             elif "any" not in (before.kind, after.kind) and before.kind != after.kind:
                 rules[name] = OutputRule(path=name, advice=f"It is now {after.noun}.")
-    reshaped = set()
-    for recipe, edit in change.edits:
-        name, *rest = map(str, (part for part in parse_path(edit.path) if part is not ANY))
-        if recipe in change.code_recipes or edit.side == "inputs" or edit.op in _KEEP_SHAPE or rest:
+    edits = [
+        (recipe, edit)
+        for recipe, edit in change.edits
+        if isinstance(recipe, Recipe) and _changes_an_output(change, edit)
+    ]
+    for recipe, edit in edits:
+        name, *rest = parse_path(edit.path)
+        if any(part is not ANY for part in rest):
             continue
-        known = change.old and change.old.outputs.child(name)
-        if edit.op == "unwrap" and (known.kind != "array" if known else change.renamed):
-            continue
-        if edit.op == "move" and edit.path == name and name not in reshaped:
-            rules[name] = OutputRule(path=name, to=edit.to)
+        if not recipe.when and _only_renames(change, edit, [other for _, other in edits]):
+            rules[edit.path] = OutputRule(path=edit.path, to=edit.to)
         else:
-            reshaped |= set() if edit.op == "drop" else {name}
             reason = edit.reason or recipe.reason
-            where = f" Read `{edit.to}`." if edit.to else ""
-            rules[name] = OutputRule(path=name, advice=f"{reason[0].upper()}{reason[1:]}.{where}")
+            advice = f"{reason[:1].upper()}{reason[1:]}. {change.advice}".strip()
+            rules[str(name)] = OutputRule(path=str(name), advice=advice)
     rules |= {rule.path: rule for recipe in change.code_recipes for rule in recipe.outputs}
     return {folded(name): rule for name, rule in rules.items()}
+
+
+def _changes_an_output(change: Change, edit: RecipeEdit) -> bool:
+    shape = change.old.outputs.at(parse_path(edit.path)) if change.old else None
+    was_no_list = edit.op == "unwrap" and shape is not None and shape.kind != "array"
+    return edit.side != "inputs" and edit.op not in _KEEP_SHAPE and not was_no_list
+
+
+def _only_renames(change: Change, edit: RecipeEdit, others: Sequence[RecipeEdit]) -> bool:
+    """Whether the new name gives the very value that the old one gave."""
+    path, to = parse_path(edit.path), parse_path(edit.to or "")
+    if edit.op != "move" or edit.when or len(path) > 1:
+        return False
+    if change.new and (change.new.outputs.at(path) or not change.new.outputs.at(to)):
+        return False
+    changing = (other for other in others if other != edit and other.op != "drop")
+    return not any(parse_path(other.path)[0] in (path[0], to[0]) for other in changing)
 
 
 @dataclass

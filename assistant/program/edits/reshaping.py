@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Final
 
-from assistant.model.values import Value, is_blank
+from assistant.model.values import Value
 from assistant.program.edits.drafts import (
     NOT_LITERAL,
     Draft,
@@ -17,6 +17,7 @@ from assistant.program.edits.drafts import (
     Hidden,
     Source,
     constant,
+    is_empty,
     list_of,
     literal_of,
 )
@@ -64,6 +65,8 @@ class Reshaper:
             return "scalar"
         names = {Items: "array", Object: "object", Literal: "scalar", Text: "scalar"}
         origins = self.drafter.flow.origins(value.node)
+        if any(isinstance(one, Items) and one.is_guess for one in origins):
+            return None
         kinds = {names.get(type(one)) for one in origins if not is_null(one)}
         return kinds.pop() if len(kinds) == 1 else None
 
@@ -104,8 +107,7 @@ class Reshaper:
         )
 
     def _clear(self, value: Draft, _: Value) -> Draft | None:
-        plain = literal_of(value)
-        return None if plain is not NOT_LITERAL and is_blank(plain) else value
+        return None if is_empty(value) else value
 
     def _wrap(self, value: Draft, _: Value) -> Draft:
         kind = self.kind(value)

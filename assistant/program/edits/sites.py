@@ -66,6 +66,8 @@ def edit_site(
     _check(flow, call, edit)
     if not edit.is_empty:
         edit.warnings += [text for recipe in change.code_recipes for text in recipe.warnings]
+        if arguments.unseen:
+            edit.warnings.append("A computed argument stays, as no deployed value needs an edit.")
         if arguments.reshaper.unsorted:
             edit.warnings.append(
                 "A list could not be sorted as state is, so it may show an update."

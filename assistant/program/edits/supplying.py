@@ -70,6 +70,9 @@ class Supplier:
             and all(condition.holds(one.resource) for condition in when)
         ]
 
+    def _is_always_sent(self, path: Path) -> bool:
+        return bool(self.conditions.deployed) and ANY not in path and not self._lacking(path, ())
+
     def _require_unneeded(self, path: Path, when: Sequence[Condition], source: Path | None) -> None:
         stored = (look_up(o.resource.outputs, source or path) for o in self._lacking(path, when))
         if not all(map(is_blank, stored)):
@@ -81,6 +84,8 @@ class Supplier:
             self._never_unset(own, path, value)
             return
         setting = [spread for spread in group.spreads if drafter.slots(spread, (key,))]
+        if not setting and group.spreads and self._is_always_sent(path):
+            raise Leave(f"state shows `{format_path(path)}`, which is set somewhere unseen")
         if not setting:
             group.fields.append(Field(key, value()))
         elif len(setting) > 1 or setting[0].may_be_other:

@@ -1,9 +1,7 @@
 """Gathers the state, the schemas and the files, and plans the edits. It writes nothing."""
 
-import difflib
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +14,7 @@ from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema
 from assistant.model.urn import package_of
-from assistant.model.values import MASK, Value
+from assistant.model.values import Value
 from assistant.plugins.pool import PluginPool
 from assistant.program.edits.catalogue import Catalogue
 from assistant.program.edits.deployed import Deployed
@@ -25,14 +23,12 @@ from assistant.program.needs import needs_of
 from assistant.program.project import Project
 from assistant.program.source import source_of
 from assistant.system.children import Reaper
-from assistant.workflows.codemod.sources import Sources, read_sources
+from assistant.workflows.codemod.diffs import diff_of
+from assistant.workflows.codemod.sources import read_sources
 from assistant.workflows.forecast.report import named_release
 from assistant.workflows.forecast.sources import open_sources
 from assistant.workflows.options import Options, Progress, StrPath, old_versions, paths, silent
 from assistant.workflows.session import plugin_host
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_CONFIG_KEY = re.compile(r"\s*[\"']?[\w-]+:[\w:-]+[\"']?:(?=\s)")
 
 
 @dataclass
@@ -135,7 +131,9 @@ def edited(
         folder=str(project.folder),
         stacks=tuple(evidence.stacks),
         files=tuple(texts),
-        diff="".join(_diff(path, text, sources, evidence) for path, text in texts.items()),
+        diff="".join(
+            diff_of(path, text, sources, evidence.redacted) for path, text in texts.items()
+        ),
         edited=tuple(edits.edited),
         left=redacted(left),
         warnings=redacted(
@@ -237,22 +235,3 @@ def _by_hand(project: Project, catalogue: Catalogue, evidence: Evidence) -> list
             )
             notes[note] = None
     return list(notes)
-
-
-def _diff(path: str, after: str, sources: Sources, evidence: Evidence) -> str:
-    is_config = path in sources.settings
-    before = sources.settings[path] if is_config else sources.program[path]
-    # Whole texts are redacted, since a secret may span lines of which the diff shows only some.
-    old, new = (_LINE.findall(evidence.redacted(text)) for text in (before, after))
-    has_config = is_config or (path.endswith(("yaml", "yml")) and "config" in before)
-    lines = list(difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", n=0 if has_config else 3))
-    return "".join([*lines[:2], *_shown(lines[2:], masked=is_config)])
-
-
-def _shown(lines: Iterable[str], *, masked: bool) -> Iterator[str]:
-    for line in lines:
-        if masked and not line.startswith("@@"):
-            key = _CONFIG_KEY.match(line, 1)
-            yield f"{line[0]}{key[0] if key else ''} {MASK}\n"
-        else:
-            yield line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n"

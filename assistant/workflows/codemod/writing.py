@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from assistant.workflows.options import StrPath
 from assistant.workflows.session import BACKUP_VARIABLE
 
 _UNCHANGED = "No file was changed."
+_WRITERS = 16
+"""Each write waits for the disk, and those that wait together share one flush."""
 
 
 def apply_codemod(
@@ -67,10 +70,11 @@ def _back_up(folder: Path, changes: Sequence[FileChange], given: StrPath | None)
         # Readable by its owner only: a source file may hold a secret.
         prefix = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{folder.name}-"
         backup = Path(tempfile.mkdtemp(prefix=prefix, dir=root)).absolute()
-        for change in changes:
-            copy = backup / change.path.replace("../", "parent/")
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            _write_through(copy, change.before)
+        copies = [backup / change.path.replace("../", "parent/") for change in changes]
+        for parent in {copy.parent for copy in copies}:
+            parent.mkdir(parents=True, exist_ok=True)
+        with ThreadPoolExecutor(_WRITERS) as writers:
+            list(writers.map(_write_through, copies, (change.before for change in changes)))
     except OSError as error:
         raise BackupError(
             f"The uncommitted files cannot be copied to {root}: {error.strerror}",
@@ -102,14 +106,15 @@ def _staged(file: Path, data: bytes) -> Path:
 
 def _write(folder: Path, changes: Sequence[FileChange], backup: Path | None) -> None:
     """All the new texts reach the disk before any takes its file's place."""
-    staged: list[Path] = []
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        staged = [writers.submit(_staged, folder / one.path, one.after) for one in changes]
     done: list[FileChange] = []
     change = changes[0]
     try:
-        for change in changes:
-            staged.append(_staged(folder / change.path, change.after))
-        for change, temporary in zip(changes, staged, strict=True):
-            os.replace(temporary, folder / change.path)
+        ready = list(zip(changes, staged, strict=True))
+        # Any that failed comes first, and raises before a file is replaced.
+        for change, temporary in sorted(ready, key=lambda pair: pair[1].exception() is None):
+            os.replace(temporary.result(), folder / change.path)
             done.append(change)
     except OSError as error:
         advice = f"{_UNCHANGED} Correct that, and run this again."
@@ -119,7 +124,8 @@ def _write(folder: Path, changes: Sequence[FileChange], backup: Path | None) -> 
         raise InputError(f"{change.path} cannot be written: {error.strerror}", advice) from None
     finally:
         for temporary in staged:
-            temporary.unlink(missing_ok=True)
+            if temporary.exception() is None:
+                temporary.result().unlink(missing_ok=True)
 
 
 def _restored(folder: Path, change: FileChange) -> bool:

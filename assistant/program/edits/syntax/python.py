@@ -350,12 +350,15 @@ class _Reader:
 
     def annotation(self, node: ast.expr) -> Node:
         at = self.span(node)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            return self.quoted_annotation(node.value, Node(*at))
         if isinstance(node, ast.BinOp):
             return Either(*at, [self.annotation(node.left), self.annotation(node.right)])
         if isinstance(node, ast.Subscript):
             outer = getattr(self.value(node.value), "name", "")
             inner = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-            types = [self.annotation(item) for item in inner]
+            inner = [] if outer == "Literal" else inner
+            types = [self.annotation(item) for item in inner[: 1 if outer == "Annotated" else None]]
             if outer in _SEQUENCES:
                 return Items(*at, types, exact=False)
             if outer in _MAPS and types:
@@ -366,6 +369,18 @@ class _Reader:
             value.in_type = True
             return Instance(*at, value)
         return value if isinstance(value, Literal) and value.value is None else Node(*at)
+
+    def quoted_annotation(self, text: str, whole: Node) -> Node:
+        try:
+            inner = ast.parse(text, mode="eval").body
+        except (SyntaxError, ValueError):
+            return whole
+        if whole.text[1:-1] != text or "\n" in text:
+            return whole
+        outer, self.lines = self.lines, [0, whole.start + 1]
+        found = self.annotation(inner)
+        self.lines = outer
+        return found
 
 
 _HANDLERS: dict[type, Callable[[_Reader, Any], Node | None]] = {

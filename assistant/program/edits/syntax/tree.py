@@ -192,6 +192,8 @@ class Items(Node):
     exact: bool = True
     """False where an item stands for any number, as in a spread or a comprehension."""
     block: bool = False
+    is_guess: bool = False
+    """It stands for a call such as `slice`, which may as well give a string."""
 
     def __post_init__(self) -> None:
         self.adopt(*self.items)

@@ -1,0 +1,128 @@
+"""Times the codemod on 1,000 files of 200 lines: reading, planning, the diff and writing."""
+
+import argparse
+import gc
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from assistant.files.recipes import load_code_recipes, load_recipes
+from assistant.model.release import Release
+from assistant.model.schema import PackageSchema
+from assistant.model.state import Resource
+from assistant.program.edits.catalogue import Catalogue
+from assistant.program.edits.deployed import Deployed
+from assistant.program.project import Project
+from assistant.workflows.codemod.planning import Evidence, edited
+from assistant.workflows.codemod.writing import apply_codemod
+
+LINES, MOST_SECONDS = 200, 10
+RECORD = "cloudflare:index/record:Record"
+PYTHON = (
+    "import pulumi\nimport pulumi_cloudflare as cloudflare\n",
+    """
+record_{n} = cloudflare.Record(
+    "{name}",
+    zone_id=zone_id,
+    name="{name}",
+    type="A",
+    value="192.0.2.{n}",
+)
+pulumi.export("{name}", record_{n}.hostname)
+""",
+    """
+
+def describe_{n}(items, limit={n}):
+    # Other code, which the codemod reads too.
+    found = []
+    for item in items:
+        if item.size > limit:
+            found.append({{"name": item.name, "size": item.size}})
+    return found
+""",
+)
+TYPESCRIPT = (
+    'import * as cloudflare from "@pulumi/cloudflare";\n',
+    """
+const record{n} = new cloudflare.Record("{name}", {{
+    zoneId,
+    name: "{name}",
+    type: "A",
+    value: "192.0.2.{n}",
+}});
+export const host{n} = record{n}.hostname;
+""",
+    """
+export function describe{n}(items: Item[], limit = {n}) {{
+    // Other code, which the codemod reads too.
+    const found = [];
+    for (const item of items) {{
+        if (item.size > limit) {{
+            found.push({{ name: item.name, size: item.size }});
+        }}
+    }}
+    return found;
+}}
+""",
+)
+RUNTIMES = {"python": (".py", *PYTHON), "nodejs": (".ts", *TYPESCRIPT)}
+
+
+def write_program(folder: Path, runtime: str, files: int, records: int) -> Evidence:
+    ending, head, site, other = RUNTIMES[runtime]
+    (folder / "Pulumi.yaml").write_text(f"name: site\nruntime: {runtime}\n")
+    evidence = Evidence()
+    for number in range(files):
+        names = [f"host-{number}-{n}" for n in range(records)]
+        text = head + "".join(site.format(n=n, name=name) for n, name in enumerate(names))
+        while text.count("\n") < LINES:
+            text += other.format(n=text.count("\n"))
+        (folder / f"part{number}{ending}").write_text(text)
+        for name in names:
+            outputs = {"name": name, "hostname": f"{name}.example.com", "ttl": 1}
+            urn = f"urn:pulumi:dev::site::{RECORD}::{name}"
+            evidence.deployed.append(
+                Deployed(Resource(urn, RECORD, {"name": name}, outputs), "dev")
+            )
+    return evidence
+
+
+def measure(runtime: str, files: int, records: int) -> None:
+    with tempfile.TemporaryDirectory() as program, tempfile.TemporaryDirectory() as backups:
+        evidence = write_program(Path(program), runtime, files, records)
+        started, used = time.perf_counter(), time.process_time()
+        catalogue = Catalogue(
+            [Release("cloudflare", "5.49.1")],
+            Release("cloudflare", "6.17.0"),
+            load_recipes(["cloudflare"]).recipes,
+            load_code_recipes(["cloudflare"]),
+            PackageSchema({}),
+            PackageSchema({}),
+        )
+        plan = edited(Project.find(Path(program)), catalogue, evidence)
+        apply_codemod(plan, confirm=lambda _: True, backup_dir=backups)
+        seconds, cpu = time.perf_counter() - started, time.process_time() - used
+    if len(plan.edited) != 2 * files * records or plan.left:
+        sys.exit(f"{runtime}: {len(plan.edited)} sites were edited, and {len(plan.left)} left")
+    verdict = "met" if seconds < MOST_SECONDS else "MISSED"
+    print(
+        f"{runtime}: {files} files, {len(plan.edited)} edits: {seconds:.1f} s, "
+        f"{cpu:.1f} s of CPU  under {MOST_SECONDS}: {verdict}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--files", type=int, default=1000)
+    parser.add_argument("--records", type=int, default=2, help="in each file, each with a read")
+    arguments = parser.parse_args()
+    gc.set_threshold(100_000)  # As the command does.
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
+    for runtime in RUNTIMES:
+        measure(runtime, arguments.files, arguments.records)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+"""Reads of outputs. An edited read gives the old value, before and after a refresh."""
+
+import ast
+
+import pytest
+
+from tests.codemod.support import PY, TS, deployed, python, reasons, record, run, typescript
+
+SITE = 'const r = new cloudflare.DnsRecord("r", { name, ttl: 1 });\n'
+FULL = [record("r", "www.example.com")]
+
+
+def read(expression, state=FULL, site=SITE, **options):
+    text, result = typescript(site + expression, state, **options)
+    return text.removeprefix(site), result
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "r.hostname",
+        'r["hostname"]',
+        "const all = [r]; all[0].hostname",
+        "const all = []; all.push(r); all.map((one) => one.hostname)",
+        "const by = {}; by[key] = r; Object.values(by).forEach((one) => one.hostname)",
+        "function get() { return { r }; } get().r.hostname",
+        "function host(one) { return one.hostname; } host(r)",
+        "function host(one: cloudflare.DnsRecord) { return one.hostname; }",
+        "class Site { constructor() { this.r = r; } } new Site().r.hostname",
+        "const maybe = on ? r : undefined; maybe?.hostname",
+        "const { hostname: host } = r",
+    ],
+)
+def test_a_read_is_followed_to_its_resource(expression):
+    assert read(expression)[0] == expression.replace("hostname", "name")
+
+
+def test_a_shorthand_keeps_its_variable():
+    assert read("const { hostname } = r")[0] == "const { name: hostname } = r"
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "new URL(text).hostname",
+        "const other = { hostname: 1, value: 2 }; other.hostname; other.value",
+        "{ const r = new Thing(); r.hostname; }",
+        "const both = { r, url: new URL(text) }; both.url.hostname",
+        "r.name.apply((name) => name.value)",
+    ],
+)
+def test_another_objects_member_stays(expression):
+    text, result = read(expression)
+    assert (text, result.left, result.warnings) == (expression, [], [])
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "(on ? r : new URL(text)).hostname",
+        "function host(one) { return one.hostname; } host(r); host(new URL(text))",
+        "function host(one) { return one.hostname; } host(r); register(host)",
+    ],
+)
+def test_a_read_that_may_be_anothers_is_left(expression):
+    text, result = read(expression)
+    assert text == expression
+    assert "may be another object's" in reasons(result.left)
+
+
+def test_a_read_that_cannot_be_traced_is_warned_of():
+    text, result = read("pick(r).hostname")
+    assert (text, result.left) == ("pick(r).hostname", [])
+    assert "could not be traced" in reasons(result.warnings)
+
+
+def test_reads_in_files_that_do_not_import_the_package():
+    files = {
+        "dns/records.ts": f"{TS}export {SITE}",
+        "dns/index.ts": 'export * from "./records";',
+        "index.ts": 'import * as dns from "./dns";\nimport { r as s } from "./dns/records.js";\n'
+        "dns.r.hostname; s.hostname;",
+    }
+    assert run(files, FULL).texts["index.ts"].endswith("dns.r.name; s.name;")
+    files = {
+        "dns/__init__.py": "from .records import *",
+        "dns/records.py": f"{PY}r = cloudflare.DnsRecord('r', ttl=1)",
+        "__main__.py": "import dns.records\nfrom dns import r\nr.hostname, dns.records.r.hostname",
+    }
+    assert run(files, FULL).texts["__main__.py"].endswith("r.name, dns.records.r.name")
+
+
+@pytest.mark.parametrize(
+    ("state", "reason"),
+    [
+        ([], "no stack records"),
+        ([record("other", "www.example.com")], "no stack records"),
+        ([record("r", "www"), record("r", "www", zone="example.org", stack="prod")], "one domain"),
+        ([deployed("Record", "r", {"name": "Www"}, {"hostname": "www.example.com"})], "one domain"),
+    ],
+)
+def test_a_full_name_that_state_does_not_settle_is_left(state, reason):
+    text, result = read("r.hostname", state)
+    assert text == "r.hostname"
+    assert reason in reasons(result.left)
+
+
+def test_a_name_that_changed_since_it_was_deployed_is_left():
+    site = SITE.replace("{ name,", '{ name: "www",')
+    assert read("r.hostname", site=site)[0] == "r.hostname"
+
+
+def test_a_secret_domain_is_never_written():
+    text, result = read("r.hostname", [record("r", "www")], is_public=lambda value: False)
+    assert "example.com" not in text + repr(result)
+
+
+def test_one_short_name_among_the_stacks_rules_out_the_plain_rename():
+    assert ".name.apply(" in read("r.hostname", [*FULL, record("r", "www", stack="prod")])[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "full"),
+    [
+        ("www", "www.example.com"),
+        ("www.example.com", "www.example.com"),
+        ("@", "example.com"),
+        ("example.com", "example.com"),
+        ("myexample.com", "myexample.com.example.com"),
+    ],
+)
+def test_the_expression_gives_the_full_name_from_any_form(name, full):
+    text, _ = python("cloudflare.DnsRecord('r', name=n, ttl=1).hostname", [record("r", "www")])
+    function = ast.unparse(ast.parse(text).body[0].value.args[0])
+    assert eval(function, {})(name) == full
+
+
+def test_a_moved_output_is_left_where_state_shows_another_value():
+    same = deployed("Record", "r", {"value": "x"}, {"content": "x"})
+    assert read("r.value", [same])[0] == "r.content"
+    stale = deployed("Record", "r", {"content": "x"}, {"value": "old"})
+    assert "another value" in reasons(read("r.value", [stale])[1].left)
+
+
+@pytest.mark.parametrize("schemas", [False, True])
+@pytest.mark.parametrize(
+    ("owner", "before", "after"),
+    [
+        ("new cloudflare.Zone('z', z)", "accountId", "account.id"),
+        ("new cloudflare.Tunnel('t', t)", "cname", 'id.apply(id => id + ".cfargotunnel.com")'),
+        ("(await cloudflare.getAccounts())", "accounts", "results"),
+        ("new cloudflare.Tunnel('t', t)", "tunnelToken", None),
+        ("new cloudflare.Zone('z', z)", "plan", None),
+        ("new cloudflare.WorkerScript('s', s)", "placements", None),
+        ("new cloudflare.Healthcheck('h', h)", "port", None),
+        ("new cloudflare.ContentScanningExpression('e', e)", "payload", None),
+    ],
+)
+def test_other_outputs(owner, before, after, schemas):
+    site = f"const r = {owner};\n".replace("'", '"')
+    text, result = read(f"r.{before}", [], site, schemas=schemas)
+    assert text == f"r.{after or before}"
+    assert any(note.line == 3 for note in result.left) == (after is None)
