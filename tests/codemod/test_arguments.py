@@ -56,7 +56,8 @@ EDITED = {
         'name, module: true, secretTextBindings: [{ name: "B", text }], '
         'd1DatabaseBindings: [{ name: "A", databaseId: db.id }]',
         'scriptName: name, mainModule: "worker.mjs", '
-        'bindings: [{ name: "A", id: db.id, type: "d1" }, { name: "B", text, type: "secret_text" }]',
+        'bindings: [{ name: "A", id: db.id, type: "d1" }, '
+        '{ name: "B", text, type: "secret_text" }]',
     ),
     "a value that goes": ("WorkerScript", "name, module: false", "scriptName: name"),
     "a list that becomes a map": (
@@ -71,7 +72,8 @@ EDITED = {
     ),
     "rules that are spread": (
         "ZeroTrustAccessGroup",
-        'includes: [{ emails: [a, b], everyone: true, oktas: [{ identityProviderId, names: ["x", "y"] }] }]',
+        "includes: [{ emails: [a, b], everyone: true, "
+        'oktas: [{ identityProviderId, names: ["x", "y"] }] }]',
         "includes: [{ email: { email: a } }, { email: { email: b } }, { everyone: {} }, "
         '{ okta: { identityProviderId, name: "x" } }, { okta: { identityProviderId, name: "y" } }]',
     ),
@@ -83,7 +85,8 @@ EDITED = {
     "JSON": (
         "ApiToken",
         'policies: [{ permissionGroups: ["g"], resources: { "a.*": "*" } }]',
-        'policies: [{ permissionGroups: [{ id: "g" }], resources: \'{"a.*":"*"}\', effect: "allow" }]',
+        'policies: [{ permissionGroups: [{ id: "g" }], '
+        'resources: \'{"a.*":"*"}\', effect: "allow" }]',
     ),
     "a default that changed": ("PageRule", "target", 'target, status: "active"'),
     "a default that is set": ("PageRule", "target, status", "target, status"),

@@ -13,6 +13,7 @@ NOT_THE_PROVIDERS = {
         f'{TS}// new cloudflare.Record({ARGS})\nf("cloudflare.Record");',
     ),
     "the built-in type": ("a.ts", f"{TS}const a: Record<string, string> = {{ value: 'x' }};"),
+    "a look-up by ID": ("a.ts", f'{TS}cloudflare.Zone.get("z", id, {{ paused }});'),
     "an own class": ("a.ts", f"{TS}class Record {{}}\nnew Record({ARGS});"),
     "another package": (
         "a.ts",
@@ -111,6 +112,7 @@ def test_python_imports_of_classes_that_merge_or_go():
         f"{TS}if (x instanceof cloudflare.Record) f();",
         f'import {{ Record }} from "@pulumi/cloudflare/record";\nnew Record({ARGS});',
         f"export {{ Record }}{FROM}",
+        f'{TS}cloudflare.Zone.get("z", id, {{ accountId }});',
     ],
 )
 def test_an_indirect_use_is_named(text):

@@ -34,9 +34,7 @@ def removals(
         if rest and rest["comment"] and starts_its_line(node):
             start, end = node.start, rest.start("comment")
         elif rest and starts_its_line(node):
-            starts = file.line_starts
-            start = starts[file.line(node.start) - 1]
-            end = starts[file.line(rest.end())] if rest.end() < len(data) else rest.end()
+            start, end = _whole_lines(node, rest.end())
         elif block:
             raise Leave("a key that must go shares its line with the list's dash")
         elif is_last and survivors and file.line(survivors[-1].end) == file.line(node.start):
@@ -45,6 +43,14 @@ def removals(
             start, end = node.start, comma.end() if comma else node.end
         patches.append(Patch(file, start, end))
     return patches
+
+
+def _whole_lines(node: Node, end: int) -> tuple[int, int]:
+    """With the line break before them, since something may be inserted at their end."""
+    data, start = node.file.data, node.file.line_starts[node.file.line(node.start) - 1]
+    if start == 0:
+        return 0, min(len(data), end + len(node.file.newline))
+    return start - (2 if data.endswith(b"\r\n", 0, start) else 1), end
 
 
 def insertions(after: Node, new: Sequence[Sequence[Piece]], *, block: bool = False) -> list[Patch]:

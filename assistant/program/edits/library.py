@@ -117,7 +117,7 @@ def _is_well_known(owner: Node) -> bool:
 
 
 def may_return_an_argument(call: Call) -> bool:
-    if call.new or getattr(call.callee, "name", "")[:1].isupper():
+    if call.new or (getattr(call.callee, "name", "") or "")[:1].isupper():
         return False
     keywords = [entry.value for entry in call.keywords.entries] if call.keywords else []
     return not all(isinstance(item, Literal) for item in (*call.arguments, *keywords))

@@ -1,10 +1,12 @@
 """The SDK's names outside the calls that are edited: annotations, base classes and the like."""
 
-from assistant.program.edits.catalogue import Catalogue, name_in
+from assistant.program.edits.catalogue import Catalogue, Change, name_in
 from assistant.program.edits.flow import Flow
 from assistant.program.edits.names import can_rename
 from assistant.program.edits.patches import Leave
-from assistant.program.edits.syntax.tree import Member, Name, Node
+from assistant.program.edits.reads import output_rules
+from assistant.program.edits.spelling import folded
+from assistant.program.edits.syntax.tree import Call, Member, Name, Node, Object
 
 _ENDINGS = ("ArgsDict", "Args", "State", "")
 _TYPE_MODULES = ("types", "input", "output", "inputs", "outputs")
@@ -14,6 +16,8 @@ def new_name(flow: Flow, catalogue: Catalogue, node: Node, path: tuple[str, ...]
     """What an annotation must say instead, or None if it can stay. Raises Leave."""
     modules = tuple(part for part in path[:-1] if part not in _TYPE_MODULES)
     in_type = isinstance(node, Name | Member) and node.in_type
+    if path[-1] == "get" and (change := catalogue.find(modules)):
+        _require_same_arguments(flow, node, change)
     for ending in (ending for ending in _ENDINGS if path[-1].endswith(ending)):
         stem = path[-1].removesuffix(ending)
         if change := catalogue.find((*modules, stem)):
@@ -38,3 +42,15 @@ def new_name(flow: Flow, catalogue: Catalogue, node: Node, path: tuple[str, ...]
             advice = f"Use `{heir}{ending}`." if heir in new else owner.advice if owner else ""
             raise Leave(f"the new release has no `{path[-1]}`", advice)
     return None
+
+
+def _require_same_arguments(flow: Flow, getter: Node, change: Change) -> None:
+    """`Type.get` takes the type's outputs as its arguments."""
+    call = getter.parent
+    given = [call.keywords, *call.arguments[2:3]] if isinstance(call, Call) else []
+    objects = (one for node in given if node for one in flow.origins(node))
+    keys = [entry.key for one in objects if isinstance(one, Object) for entry in one.entries]
+    rules = output_rules(change)
+    for rule in (rules[folded(key)] for key in keys if key and folded(key) in rules):
+        advice = f"Remove it if the ID is enough. Otherwise: {change.advice or rule.advice}"
+        raise Leave(f"`{name_in(change.token)}.get` no longer takes `{rule.path}`", advice)

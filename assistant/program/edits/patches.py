@@ -20,9 +20,7 @@ class Leave(Exception):
 
 
 class OverlapError(Exception):
-    def __init__(self, offset: int) -> None:
-        super().__init__(offset)
-        self.offset = offset
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +65,7 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
         dict.fromkeys(patches), key=lambda p: (p.start, p.end > p.start, -p.end, not p.slot)
     )
     starts = [patch.start for patch in ordered]
+    waiting = {patch for patch in ordered if patch.start == patch.end}
 
     def render(start: int, end: int, *, whole: bool) -> bytes:
         parts, position, last = [], start, None
@@ -80,9 +79,10 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
                 continue
             if patch.start < position:
                 if patch.end > position or last == (patch.start, patch.end, patch.slot):
-                    raise OverlapError(patch.start)
+                    raise OverlapError("two patches claim the same bytes")
                 continue
             parts.append(data[position : patch.start])
+            waiting.discard(patch)
             for piece in patch.pieces:
                 if isinstance(piece, str):
                     parts.append(piece.encode())
@@ -91,4 +91,7 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
             position, last = patch.end, (patch.start, patch.end, patch.slot)
         return b"".join([*parts, data[position:end]])
 
-    return render(0, len(data), whole=True)
+    result = render(0, len(data), whole=True)
+    if waiting:
+        raise OverlapError("an insertion lies in text that is replaced")
+    return result

@@ -102,6 +102,8 @@ class _Planner:
         self.patches: dict[File, list[Patch]] = defaultdict(list)
         self.renames: dict[File, dict[Node, str]] = defaultdict(dict)
         self.accounted: set[Node] = set()
+        self.links: set[frozenset[File]] = set()
+        """Files that one site's edit spans, and so are edited together or not at all."""
         self.sdk_names = [pair for file in flow.files for pair in self._sdk_names(file)]
         for file in flow.files:
             for call in file.calls:
@@ -114,8 +116,15 @@ class _Planner:
         self._edit_reads()
         self._edit_config()
         self._name_undeclared()
-        for file in dict.fromkeys((*self.patches, *self.renames)):
-            self._write(file)
+        texts = {file: self._text(file) for file in dict.fromkeys((*self.patches, *self.renames))}
+        failed = {file for file, text in texts.items() if text is None}
+        while linked := {file for pair in self.links if pair & failed for file in pair} - failed:
+            failed |= linked
+        for file, text in texts.items():
+            if file in failed:
+                self._leave_file(file)
+            elif text is not None and text != file.data:
+                self.result.texts[file.path] = text.decode()
 
     def _sdk_names(self, file: File) -> Iterable[tuple[Node, tuple[str, ...]]]:
         """Each mention that can be a name in the SDK."""
@@ -154,6 +163,7 @@ class _Planner:
                 )
         for call, edit in edits.items():
             self.accounted.update(edit.classes)
+            self.links.update(frozenset({call.file, one.file}) for one in edit.shared)
             self.result.warnings += [_note(call, text) for text in edit.warnings]
             if not edit.is_empty:
                 self.result.edited.append(_note(call, f"`{name_in(self.sites[call].token)}`"))
@@ -251,21 +261,20 @@ class _Planner:
             advice = "If a library declares it, edit or upgrade that."
             self.result.warnings.append(CodeNote(reason=reason, advice=advice))
 
-    def _write(self, file: File) -> None:
+    def _text(self, file: File) -> bytes | None:
         patches = self.patches[file]
         try:
             patches += names.rename_patches(self.flow, file, self.renames[file], list(patches))
             data = applied(file.data, patches)
             _require_valid(file, data)
         except (Leave, OverlapError, ParseError):
-            reason = "its edits do not fit together, so none of them is made"
-            self.result.left.append(
-                CodeNote(file=file.path, line=1, reason=reason, advice=_BY_HAND)
-            )
-            self.result.edited[:] = [note for note in self.result.edited if note.file != file.path]
-            return
-        if data != file.data:
-            self.result.texts[file.path] = data.decode()
+            return None
+        return data
+
+    def _leave_file(self, file: File) -> None:
+        reason = "its edits do not fit together, so none of them is made"
+        self.result.left.append(CodeNote(file=file.path, line=1, reason=reason, advice=_BY_HAND))
+        self.result.edited[:] = [note for note in self.result.edited if note.file != file.path]
 
 
 def _is_disputed(edit: SiteEdit, edits: Mapping[Call, SiteEdit]) -> bool:

@@ -77,13 +77,6 @@ class Printer:
                 self.in_place(one.value)
             elif not written.exact and (isinstance(item, Element) or item.start == written.start):
                 raise Leave("the items of a list are computed, and need another shape")
-            elif (
-                written.block
-                and getattr(one.value, "node", None) in written.items
-                and not getattr(one.value, "fallback", None)
-            ):
-                self.in_place(one.value)
-                self._part.patches.append(replacing(item, _span(one.value.node)))  # type: ignore[union-attr, arg-type]
             else:
                 self._part.patches.append(replacing(item, *self._pieces(one.value, item)))
 
@@ -111,6 +104,8 @@ class Printer:
             for one in new
         ]
         staying = [entry for entry in written.entries if entry not in free]
+        if block and not staying:
+            raise Leave("none of its properties would remain")
         anchors = [entry for entry in staying if entry not in group.ignored] or staying
         if members and anchors:
             part.patches += layout.insertions(anchors[-1], members, block=block)

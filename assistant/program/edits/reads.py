@@ -37,7 +37,7 @@ def output_rules(change: Change) -> dict[str, OutputRule]:
         if isinstance(recipe, Recipe) and _changes_an_output(change, edit)
     ]
     for recipe, edit in edits:
-        name, *rest = parse_path(edit.path)
+        first, *rest = parse_path(edit.path)
         if any(part is not ANY for part in rest):
             continue
         if not recipe.when and _only_renames(change, edit, [other for _, other in edits]):
@@ -45,7 +45,7 @@ def output_rules(change: Change) -> dict[str, OutputRule]:
         else:
             reason = edit.reason or recipe.reason
             advice = f"{reason[:1].upper()}{reason[1:]}. {change.advice}".strip()
-            rules[str(name)] = OutputRule(path=str(name), advice=advice)
+            rules[str(first)] = OutputRule(path=str(first), advice=advice)
     rules |= {rule.path: rule for recipe in change.code_recipes for rule in recipe.outputs}
     return {folded(name): rule for name, rule in rules.items()}
 

@@ -157,5 +157,7 @@ def _can_repeat(written: Source) -> bool:
     """Python needs the expression twice, to tell None from 0."""
     node = written.node
     callee = getattr(node, "callee", None)
-    is_look_up = getattr(callee, "name", "").startswith("get") and callee and is_plain(callee)
+    is_look_up = (
+        (getattr(callee, "name", "") or "").startswith("get") and callee and is_plain(callee)
+    )
     return is_plain(node) or bool(is_look_up and all(map(is_plain, getattr(node, "arguments", ()))))
