@@ -199,6 +199,17 @@ def test_state_vouches_for_a_spread_that_cannot_be_seen():
     assert typescript(site, [record("r", "www", content="x")])[0] == site
 
 
+def test_code_that_agrees_with_new_state_stays():
+    site = new("DnsRecord", 'type: "CAA", ttl: 1, data: { flags: "0" }')
+
+    def state(marker):
+        meta = {"__meta": f'{{"schema_version": "{marker}"}}'}
+        return [deployed("DnsRecord", "r", {"type": "CAA", "data": {"flags": "0"}}, meta)]
+
+    assert typescript(site, state(500))[0] == site
+    assert "flags: 0" in typescript(site, state(3))[0]
+
+
 def test_a_name_in_upper_case_is_warned_of():
     assert "lower case" in reasons(typescript(new("Record", 'name: "Www", type: "A"'))[1].warnings)
     assert typescript(new("Record", A))[1].warnings == []

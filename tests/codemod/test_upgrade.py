@@ -1,5 +1,6 @@
 """5.49.1 to 6.17.0 on the real engine and the real plugins, with no edit by hand."""
 
+import json
 import os
 import shutil
 from contextlib import closing
@@ -19,6 +20,29 @@ CODEMOD = ("codemod", "cloudflare@6.17.0")
 NOW = ("--yes", "--skip-preview", "--stack", "dev")
 
 
+def with_list_of_zones(handler):
+    """`getZone` searches by name, which the loopback API does not offer by itself."""
+
+    class Handler(handler):
+        def do_GET(self):
+            url = urlsplit(self.path)
+            if url.path != "/client/v4/zones":
+                super().do_GET()
+                return
+            query = parse_qs(url.query)
+            is_found = query["name"] == [ZONE] and query.get("page", ["1"]) == ["1"]
+            zones = [{"id": ZONE_ID, "name": ZONE}] * is_found
+            pages = {"page": 1, "total_pages": 1, "count": len(zones), "total_count": len(zones)}
+            payload = json.dumps({"success": True, "result": zones, "result_info": pages}).encode()
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(payload)))
+            self.end_headers()
+            self.wfile.write(payload)
+
+    return Handler
+
+
 @pytest.fixture
 def zone(request, tmp_path):
     binaries = {version: real_cloudflare(version) for version in ("5.49.1", "6.17.0")}
@@ -29,15 +53,12 @@ def zone(request, tmp_path):
         sandbox.new_plugin = binaries["6.17.0"]
         answer = sandbox.api.answer
 
-        def with_list_of_zones(method, path, body):
-            url = urlsplit(path)
-            if url.path != "/client/v4/zones":
-                return answer(method, path, body)
-            query = parse_qs(url.query)
-            is_found = query["name"] == [ZONE] and query.get("page", ["1"]) == ["1"]
-            return [{"id": ZONE_ID, "name": ZONE}] * is_found
+        def knowing_the_apex(method, path, body):
+            return answer(method, path, body | {"name": ZONE} if body.get("name") == "@" else body)
 
-        sandbox.api.answer = with_list_of_zones
+        sandbox.api.answer = knowing_the_apex
+        server = sandbox.api._server
+        server.RequestHandlerClass = with_list_of_zones(server.RequestHandlerClass)
         yield sandbox
 
 

@@ -52,12 +52,23 @@ class Arguments:
         self._refuse()
         for recipe, edit in self.change.edits:
             path = parse_path(edit.path)
-            if edits_inputs(edit) and not RESERVED.intersection(path):
+            if (
+                edits_inputs(edit)
+                and not RESERVED.intersection(path)
+                and not self._is_past(recipe, edit)
+            ):
                 with self.unless_unneeded(edit.op, path, recipe):
                     self._edit(recipe, edit, path)
         for rule in self.supplier.defaults:
             with self.unless_unneeded("default", parse_path(rule.path)):
                 self.supplier.supply(parse_path(rule.path))
+
+    def _is_past(self, recipe: Recipe | CodeRecipe, edit: RecipeEdit) -> bool:
+        """State that the recipe skips has the new shape, and code that agrees with it must stay."""
+        markers = recipe.markers if isinstance(recipe, Recipe) else None
+        if markers is None or self.change.renamed or edit.op == "move":
+            return False
+        return bool(self.deployed) and all(o.resource.marker not in markers for o in self.deployed)
 
     def _refuse(self) -> None:
         change = self.change

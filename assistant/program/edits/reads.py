@@ -167,7 +167,11 @@ class Reads:
             if name != full
         }
         domain = min(domains)
-        if len(domains) > 1 or any(_qualified(name, domain, apex) != full for name, full in pairs):
+        if (
+            len(domains) > 1
+            or apex in domain
+            or any(_qualified(name, domain, apex) != full for name, full in pairs)
+        ):
             raise Leave(
                 f"`{rule.path}` is gone, and `{to}` differs from it by more than one domain"
             )

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from assistant.model.values import MASK
 from assistant.workflows.codemod.sources import Sources
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -38,7 +37,7 @@ def _shown(sign: str, lines: Sequence[str], *, masked: bool) -> Iterator[str]:
     for line in lines:
         if masked:
             key = _CONFIG_KEY.match(line)
-            yield f"{sign}{key[0] if key else ''} {MASK}\n"
+            yield f"{sign}{key[0] if key else ''} [value]\n"
         elif line.endswith(("\n", "\r")):
             yield sign + line
         else:

@@ -60,10 +60,11 @@ def read_sources(project: Project) -> Sources:
         roots.append(root)
     program = [file for root in roots for file in _files(root, ENDINGS.get(project.runtime, ()))]
     if project.runtime == "yaml":
-        program = [file for file in (project.file, root / "Main.yaml") if file.is_file()]
+        files = (project.file, root / "Main.yaml")
+        program = [file for file in files if file.is_file() and file.suffix != ".json"]
     settings = [project.file, *sorted(pattern.parent.glob(pattern.name))]
-    for files, texts in ((program, sources.program), (settings, sources.settings)):
-        for file in files:
+    for found, texts in ((program, sources.program), (settings, sources.settings)):
+        for file in found:
             _read(file, Path(os.path.relpath(file, project.folder)).as_posix(), texts, sources)
     return sources
 

@@ -1,0 +1,41 @@
+"""The command, in a project that has no stack and no plugin."""
+
+from contextlib import closing
+
+import pexpect
+import pytest
+
+from assistant.demo.sandbox import DnsSandbox
+from tests.codemod.support import PY
+from tests.support.places import SDK_CACHE
+from tests.support.running import ASSISTANT, assistant, environment
+from tests.support.wizard import Conversation
+
+CODEMOD = ("codemod", "cloudflare@6.17.0")
+PROGRAM = f"{PY}if True:\n\tcloudflare.Record('r', type='A')\ncloudflare.Argo('a')\n"
+
+
+@pytest.fixture
+def project(engine, tmp_path):
+    with closing(DnsSandbox(tmp_path, SDK_CACHE)) as sandbox:
+        (sandbox.project / "__main__.py").write_text(PROGRAM)
+        yield sandbox
+
+
+def test_without_state_it_asks_for_the_old_release(project):
+    ran = assistant(project, *CODEMOD, "--yes", "--format", "json", code=1)
+    assert "--from cloudflare@VERSION" in ran.stack["errors"][0]["advice"]
+    assert (project.project / "__main__.py").read_text() == PROGRAM
+
+
+@pytest.mark.parametrize(("reply", "code"), [("n", 1), ("y", 3)])
+def test_it_shows_the_diff_and_what_is_left_and_then_asks(project, reply, code):
+    arguments = [*ASSISTANT[1:], *CODEMOD, "--from", "5.49.1"]
+    options = {"cwd": project.project, "env": environment(project), "encoding": "utf-8"}
+    with closing(pexpect.spawn(ASSISTANT[0], arguments, timeout=300, **options)) as child:
+        talk = Conversation(child)
+        talk.answer("Write these edits?", reply)
+        text = talk.end(code)
+    assert "+\tcloudflare.DnsRecord('r', type='A', ttl=1)" in text
+    assert "__main__.py:5" in text
+    assert ("DnsRecord" in (project.project / "__main__.py").read_text()) == (reply == "y")
