@@ -222,6 +222,8 @@ def test_an_alias_is_added_only_where_the_sdk_has_none():
         assert text == new("WorkersRoute", "pattern", f", {{ parent, {alias} }}")
         assert "alias" not in typescript(new("WorkerDomain", "service"), schemas=schemas)[0]
     assert "alias" in reasons(typescript(new("WorkerRoute", "pattern", ", options"))[1].left)
+    assert "alias" in reasons(typescript(new("WorkerRoute", "pattern", ", undefined"))[1].left)
+    assert "alias" in reasons(python('cloudflare.WorkerRoute("r", pattern=p, opts=None)')[1].left)
     text, _ = python('cloudflare.WorkerRoute("r", pattern=p)')
     assert text.endswith(
         "pattern=p, opts=pulumi.ResourceOptions("
@@ -238,7 +240,16 @@ def test_an_option_follows_the_property_that_it_names():
     assert "somewhere else" in reasons(typescript(new("Record", A, ", opts"), unseen)[1].left)
 
 
+def test_what_may_test_for_the_old_type_is_named():
+    assert "transforms" in reasons(typescript(new("Record", A, ", { transforms: [t] }"))[1].left)
+    test = 'if (type === "cloudflare:index/record:Record") f();'
+    text, result = typescript(new("Record", A) + test)
+    assert text.endswith(test)
+    assert [note.line for note in result.warnings] == [3]
+
+
 def test_invokes():
+    assert typescript("cloudflare.getZone({ zoneId, accountId });")[1].left
     text, _ = typescript("cloudflare.getZoneOutput({ name, accountId }, { provider });")
     assert "({ filter: { name, account: { id: accountId } } }, { provider })" in text
     text, _ = python("cloudflare.get_zone(name=domain)")

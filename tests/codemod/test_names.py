@@ -121,6 +121,11 @@ def test_an_indirect_use_is_named(text):
     assert result.left
 
 
+def test_a_name_that_python_passes_on_stays_imported():
+    text = "from pulumi_cloudflare import Record\n__all__ = ['Record']\nRecord('r', type='A')"
+    assert "import Record, DnsRecord\n" in on_file("a.py", "", text)[0]
+
+
 def test_a_file_that_does_not_parse_is_named_and_the_others_are_edited():
     files = {
         "a.ts": f"{TS}\nnew cloudflare.Record(,;",
@@ -165,8 +170,8 @@ def test_an_object_that_something_else_could_notice_stays(text):
 
 def test_keywords_are_followed_through_a_wrapper():
     wrapper = "def make(label, value=None, **rest):\n    cloudflare.{}(label, type='A', **rest{})\n"
-    calls = "make('a', 1, name='a', allow_overwrite=True)\nmake('b', value=2, name='b')\n"
-    text, _ = python(wrapper.format("Record", "") + calls)
+    calls = "make('a', 1, name='a', allow_overwrite=True)\nmake('b', value=2, name='b', opts=o)\n"
+    text, _ = python(wrapper.format("Record", "") + calls, schemas=True)
     assert text == wrapper.format("DnsRecord", ", ttl=1") + calls.replace(
         ", allow_overwrite=True", ""
     )

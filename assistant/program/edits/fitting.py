@@ -91,6 +91,8 @@ class _Fitter:
                 self.drafter.slots(self.arguments.root, gone)
 
     def _member(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
+        if one.key == "opts" and not path:
+            return  # Python's `**keywords` may hold the options.
         before = _property(old, one.key) if one.entry and one.entry.key == one.key else None
         after = _property(new, one.key) or self._other_number(group, one, new)
         if after is None:

@@ -84,10 +84,7 @@ class _Imports:
         for entry, mentions in uses.items():
             live = [one for one in mentions if not _is_swallowed(one, self.others)]
             wanted = {self.renames[one] for one in live if one in self.renames} - {_BUILT_IN}
-            is_passed_on = (
-                self.file.language == "python" and entry.local in self.flow.imported_names
-            )
-            stays = is_passed_on or any(one not in self.renames for one in live)
+            stays = self._is_passed_on(entry.local) or any(one not in self.renames for one in live)
             keeps_alias = entry.local != entry.name and not stays and len(wanted) == 1
             added = []
             for name in sorted(wanted):
@@ -113,6 +110,12 @@ class _Imports:
                 yield from layout.removals([statement], [statement])
             elif statement:
                 yield Patch(self.file, statement.start, statement.end, ("pass",))
+
+    def _is_passed_on(self, name: str) -> bool:
+        """In Python, what a file imports can be imported from it."""
+        listed = self.file.scope.variables.get("__all__")
+        is_listed = listed is not None and any(name in value.text for value in listed.values)
+        return self.file.language == "python" and (is_listed or name in self.flow.imported_names)
 
     def _local(self, entry: Import, name: str, alias: str | None) -> tuple[str, bool]:
         """What the file calls the new class, and whether it has yet to be imported."""

@@ -13,7 +13,6 @@ from assistant.program.edits.spelling import folded, scalar, spelled
 from assistant.program.edits.syntax.tree import (
     Call,
     Either,
-    Entry,
     Items,
     Literal,
     Name,
@@ -22,6 +21,7 @@ from assistant.program.edits.syntax.tree import (
 )
 
 _NAMING: Final = ("ignoreChanges", "replaceOnChanges", "additionalSecretOutputs")
+_TRANSFORMS: Final = ("transformations", "transforms")
 
 
 def _objects(node: Node | None, depth: int = 0) -> Iterator[Object]:
@@ -38,6 +38,10 @@ def _objects(node: Node | None, depth: int = 0) -> Iterator[Object]:
         inner = node.variable.values
     for one in inner if depth < 6 else ():
         yield from _objects(one, depth + 1)
+
+
+def has_transforms(options: Node | None) -> bool:
+    return any(e.key in _TRANSFORMS for written in _objects(options) for e in written.entries)
 
 
 def _new_name(text: str, change: Change, option: str) -> str | None:
@@ -134,7 +138,10 @@ def alias(call: Call, options: Node | None, change: Change) -> list[Patch]:
         whole, last = f"{{ {member} }}", call.arguments[-1]
         written = options if isinstance(options, Object) else None
     if options is None and last:
-        if isinstance(last, Entry) and last.form == "spread":
+        # An explicit null takes the options' place, and `**keywords` may hold some.
+        entries = call.keywords.entries if call.keywords else []
+        is_taken = any(entry.key in (None, "opts") for entry in entries)
+        if is_taken or len(call.arguments) > (1 if call.keywords else 2):
             raise refusal
         return layout.insertions(last, [[whole]])
     if not written or not written.entries:

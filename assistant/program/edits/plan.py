@@ -1,5 +1,6 @@
 """Every edit that a program needs for a release, and every site that is left for a person."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -116,6 +117,7 @@ class _Planner:
         self._edit_reads()
         self._edit_config()
         self._name_undeclared()
+        self._name_old_tokens()
         texts = {file: self._text(file) for file in dict.fromkeys((*self.patches, *self.renames))}
         failed = {file for file, text in texts.items() if text is None}
         while linked := {file for pair in self.links if pair & failed for file in pair} - failed:
@@ -260,6 +262,16 @@ class _Planner:
             reason = f"No code was found for the deployed `{short_type(token)}` {listed}."
             advice = "If a library declares it, edit or upgrade that."
             self.result.warnings.append(CodeNote(reason=reason, advice=advice))
+
+    def _name_old_tokens(self) -> None:
+        """A transform or a policy that tests for the old type would silently stop matching."""
+        renamed = {change.token: change for change in self.sites.values() if change.renamed}
+        for file in (file for file in self.flow.files if file.language != "yaml"):
+            for token, change in renamed.items():
+                for found in re.finditer(re.escape(token).encode() + rb"\b", file.data):
+                    if "alias" not in file.before(found.start()).lower():
+                        reason = f"The text `{token}` stays. The type is now `{change.new_token}`."
+                        self.result.warnings.append(_note(Node(file, *found.span()), reason))
 
     def _text(self, file: File) -> bytes | None:
         patches = self.patches[file]

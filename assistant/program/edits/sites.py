@@ -65,6 +65,8 @@ def edit_site(
     edit = SiteEdit(printer.parts, drafter.classes, arguments.warnings)
     _check(flow, call, edit)
     if not edit.is_empty:
+        if options.has_transforms(given_options):
+            raise Leave("its transforms may depend on the old type or inputs")
         edit.warnings += [text for recipe in change.code_recipes for text in recipe.warnings]
         if arguments.unseen:
             edit.warnings.append("A computed argument stays, as no deployed value needs an edit.")
@@ -97,6 +99,10 @@ def _check(flow: Flow, call: Call, edit: SiteEdit) -> None:
     for part in edit.parts:
         kept |= {node for node, name in part.renames.items() if current_name(flow, node) == name}
         part.renames = {node: name for node, name in part.renames.items() if node not in kept}
+        if "dict" in part.renames.values() and any(
+            n.name == "dict" and n.variable for n in call.file.names
+        ):
+            raise Leave("a class must become a `dict`, and the file has its own by that name")
         if not all(can_rename(flow, node) for node in part.renames):
             raise Leave("a class is reached through another name, or from a file of the SDK")
         if part.written and (part.patches or part.renames):

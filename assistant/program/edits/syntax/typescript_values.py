@@ -206,6 +206,11 @@ class ValueReader:
         at = self.span(node)
         return Either(*at, [self.value(parts(node)[0]), Either(*at, [])], fallback=True)
 
+    def on_type_query(self, node: Syntax) -> None:
+        for read in map(self.value, parts(node)):
+            if isinstance(read, Member):
+                read.form = "fixed"
+
     def on_type_identifier(self, node: Syntax) -> Node:
         return Name(*self.span(node), text_of(node), self.scope, in_type=True)
 

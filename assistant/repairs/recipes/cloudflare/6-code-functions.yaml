@@ -8,6 +8,12 @@ code_recipes:
     edits:
       - {op: move, path: name, to: filter.name}
       - {op: move, path: accountId, to: filter.account.id}
+    expects:
+      - path: zoneId
+        matches: ""
+        when: [{path: zoneId, empty: false}, {path: accountId, empty: false}]
+        blocks: true
+        advice: Remove `accountId`. 6.x takes either `zoneId` or a `filter`.
     inputs: [{path: filter.match, default: all, languages: [python]}]
     outputs:
       - {path: accountId, to: account.id}
