@@ -16,7 +16,7 @@ from rich.text import Text
 
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.places import ROOT
-from tests.support.wizard import use_pip, wizard
+from tests.support.wizard import screen, use_pip, wizard
 
 RELEASE = "cloudflare@4.15.0"
 WIDTH = 104
@@ -36,20 +36,6 @@ def record() -> str:
         raw = talk.raw.replace(str(sandbox.home), "~/.pulumi")
         assert folder not in raw
         return raw
-
-
-def screen(raw: str) -> list[str]:
-    """The lines that stay on a terminal. The progress line moves up and erases itself."""
-    lines, row = [""], 0
-    for piece in re.split(r"(\n|\x1b\[1A|\x1b\[2K)", re.sub(r"\x1b\[\?25[lh]|\r", "", raw)):
-        if piece == "\n":
-            row += 1
-            lines += [""] * (row + 1 - len(lines))
-        elif piece == "\x1b[1A":
-            row -= 1
-        else:
-            lines[row] = "" if piece == "\x1b[2K" else lines[row] + piece
-    return "\n".join(lines).strip().split("\n")
 
 
 def draw(lines: list[str]) -> str:

@@ -16,6 +16,7 @@ from rich.text import Text
 from assistant.model.errors import AssistantError
 from assistant.model.report import Report, StackReport
 from assistant.reports import text
+from assistant.reports.findings import message_lines
 from assistant.reports.outline import Page, printable
 from assistant.reports.render import formatted, pages_of
 
@@ -83,12 +84,16 @@ class Terminal:
         self.say()
         return Confirm.ask(Text(printable(question)), console=self.err, default=default)
 
-    def choose(self, question: str, choices: Sequence[str], default: str | None = None) -> str:
+    def choose(self, question: str, choices: Sequence[str], default: str) -> str:
         self.say()
         prompt, options = Text(printable(question)), list(choices)
-        if default is None:
-            return Prompt.ask(prompt, console=self.err, choices=options)
-        return Prompt.ask(prompt, console=self.err, choices=options, default=default)
+        return Prompt.ask(
+            prompt, console=self.err, choices=options, default=default, case_sensitive=False
+        )
+
+    def ask(self, question: str, default: str) -> str:
+        self.say()
+        return Prompt.ask(Text(printable(question)), console=self.err, default=default)
 
     @contextmanager
     def failures_reported(self) -> Iterator[None]:
@@ -104,7 +109,8 @@ class Terminal:
             self.pause()
 
     def _fail(self, error: AssistantError) -> None:
-        self.say(f"error: {error}", "red")
+        for line in message_lines(error.kind, f"error: {error}"):
+            self.say(line, "red")
         if self.format != "text":
             self.result(Report(stacks=(StackReport.failed(self.stack_name, error),)))
         raise typer.Exit(1)

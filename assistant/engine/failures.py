@@ -58,6 +58,11 @@ _KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
     ),
 )
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+# TypeScript and C#, Go, and Java.
+_COMPILER_ERROR = re.compile(
+    r"\berror [A-Z]{2}\d+:|\.go:\d+:\d+: |\.java:(?:\d+: error|\[\d+,\d+\])"
+)
+_MOST_COMPILER_LINES = 200
 _LONGEST = 600
 _MOST_ERRORS = 3
 
@@ -125,7 +130,28 @@ def _exception_summary(text: str, redactor: Redactor) -> str:
     own_frames = [frame for frame in own_frames if "/lib/python" not in frame[0]]
     where = " at {}:{}".format(*own_frames[-1]) if own_frames else ""
     lines = [line for line in text.splitlines() if line.strip()]
+    if compiled := _compiler_errors(lines):
+        shown = (_compiler_line(line, redactor) for line in compiled)
+        return "\n".join(["The program does not compile:", *shown])
     raised = [line for line in lines if re.match(r"[\w.]*(Error|Exception)\b", line)]
     # Python ends with the exception. Compilers and the YAML host begin with the first error.
     last = raised[-1] if raised and own_frames else (raised or lines or ["no message"])[0]
     return f"The program failed{redactor.text(where)}: {redactor.message(last)[:_LONGEST]}"
+
+
+def _compiler_errors(lines: Sequence[str]) -> list[str]:
+    """Each with the indented lines that explain it, and without a stack trace."""
+    found, inside = [], False
+    for line in lines:
+        goes_on = inside and line[0].isspace() and not line.lstrip().startswith("at ")
+        inside = goes_on or _COMPILER_ERROR.search(line) is not None
+        found += [line] * inside
+    more = len(found) - _MOST_COMPILER_LINES
+    return found[:_MOST_COMPILER_LINES] + [f"and {more} more lines"] * (more > 0)
+
+
+def _compiler_line(line: str, redactor: Redactor) -> str:
+    """The place and the error's number stay. The rest may quote a literal from the source."""
+    match = _COMPILER_ERROR.search(line)
+    start = match.end() if match else 0
+    return f"{redactor.text(line[:start]).strip()} {redactor.message(line[start:])[:_LONGEST]}"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
-from assistant.model.errors import sentence
+from assistant.model.errors import ProgramError, sentence
 from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
 from assistant.model.urn import name_of, short_type
 from assistant.reports.groups import counted, joined, type_lines
@@ -27,7 +27,8 @@ def is_false(finding: Finding) -> bool:
     return bool(causes & FALSE_CAUSES) and causes <= {*FALSE_CAUSES, "cascade"}
 
 
-def stack_page(stack: StackReport) -> Page:
+def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
+    """`brief` leaves out the repair, and before it the steps and errors that it ends."""
     upgrades = ", ".join(f"{item.provider} {item.old} → {item.new}" for item in stack.upgrades)
     title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
     findings = sorted(stack.findings, key=lambda finding: _natural(name_of(finding.urn)))
@@ -36,16 +37,19 @@ def stack_page(stack: StackReport) -> Page:
     false = [f for f in findings if FALSE_CAUSES & {*f.causes}]
     following = [f for f in findings if "cascade" in f.causes]
     written = stack.repair is not None and stack.repair.status == "repaired"
+    errors = stack.errors
+    if brief and not written:
+        errors, false, following = (), [], []
     told: _Told = set()
     sections = [
-        Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
+        Section("Errors", [problem_entry(problem) for problem in errors], "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
         Section("Your changes", list(_own_entries(own, told)), "good"),
         Section("Needs a decision", list(_doubtful_entries(doubtful, told)), "danger"),
         Section("Caused by the upgrade", list(_false_entries(false, told)), "warning"),
         Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
     ]
-    repair = list(repair_sections(stack.repair, stack)) if stack.repair else []
+    repair = list(repair_sections(stack.repair, stack)) if stack.repair and not brief else []
     tone: Tone = "danger" if not stack.complete else "warning" if false or doubtful else "good"
     return Page(
         [*title, f": {upgrades}"] if upgrades else title,
@@ -90,7 +94,15 @@ def headline(stack: StackReport) -> str:
 
 def problem_entry(problem: Problem) -> Entry:
     state = "State was changed." if problem.state_changed else "State was not changed."
-    return Entry([sentence(problem.message)], [[f"{state} {problem.advice}".strip()]])
+    first, *rest = message_lines(problem.kind, problem.message)
+    details: list[Line] = [[Code(line)] for line in rest]
+    details.append([f"{state} {problem.advice}".strip()])
+    return Entry([first if rest else sentence(first)], details)
+
+
+def message_lines(kind: str, message: str) -> list[str]:
+    """Only a compiler's errors have lines. In any other message, a line break is users' text."""
+    return message.split("\n") if kind == ProgramError.kind else [message]
 
 
 def _natural(name: str) -> list[tuple[int, int | str]]:

@@ -27,7 +27,8 @@ _LABELS: Final = {
 }
 
 
-def forecast_page(stack: StackReport) -> Page:
+def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
+    """`brief` leaves out what a codemod or a repair takes care of."""
     forecast = stack.forecast
     assert forecast
     olds = ", ".join(upgrade.old for upgrade in stack.upgrades) or forecast.version
@@ -42,14 +43,17 @@ def forecast_page(stack: StackReport) -> Page:
     def group(title: str, verdict: str, tone: Tone) -> Section:
         return Section(title, list(_resource_entries(forecast.having(verdict), findings)), tone)
 
-    sections = [
-        Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
-        Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
-        group("Needs a person", "person", "danger"),
+    routine = [
         group("Needs a code edit", "code-edit", "warning"),
         group("Repairable", "repairable", "good"),
         Section("Code edits", [_edit_entry(e) for e in edits if e.certain], "warning"),
         Section("Check your code for these", list(_possible_edits(edits))),
+    ]
+    sections = [
+        Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
+        Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
+        group("Needs a person", "person", "danger"),
+        *([] if brief else routine),
         Section("Known issues", list(_notices(forecast))),
     ]
     grave = not stack.complete or forecast.having("person")

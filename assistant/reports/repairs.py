@@ -17,14 +17,17 @@ def plan_page(plan: Plan) -> Page:
     return Page(["The plan for ", Code(plan.identity.stack)], sections=sections)
 
 
-def repair_sections(summary: RepairSummary, stack: StackReport) -> Iterator[Section]:
+def repair_sections(
+    summary: RepairSummary, stack: StackReport, *, brief: bool = False
+) -> Iterator[Section]:
     if summary.status == "repaired":
         yield Section("Next", list(_next_steps(summary, stack)), "good")
     elif summary.repairs:
-        edits = edit_entries(summary.repairs, stack)
-        yield Section("Edits to state", [*edits, *_rebinds(summary)])
+        if not brief:
+            edits = edit_entries(summary.repairs, stack)
+            yield Section("Edits to state", [*edits, *_rebinds(summary)])
         yield Section("Assumed values", list(_assumptions(summary.repairs)), "warning")
-        yield Section("Before you confirm", list(_cautions(summary)), "warning")
+        yield Section("Before you confirm", list(_cautions(summary, brief)), "warning")
     elif summary.status == "nothing-to-do":
         what = "No repair can be offered." if summary.refusals else "There is nothing to repair."
         yield Section("Repair", [Entry([what])])
@@ -112,8 +115,8 @@ def _assumptions(repairs: Sequence[Repair]) -> Iterator[Entry]:
         yield Entry(["State never held these. `--live` checks them against the cloud."])
 
 
-def _cautions(summary: RepairSummary) -> Iterator[Entry]:
-    if summary.rehearsed:
+def _cautions(summary: RepairSummary, brief: bool) -> Iterator[Entry]:
+    if summary.rehearsed and not brief:
         yield Entry(["Rehearsed on a private copy: only the changes listed above remain."])
     warnings = (warning for repair in summary.repairs for warning in repair.warnings)
     yield from (Entry([text]) for text in dict.fromkeys([*summary.notes, *warnings]))

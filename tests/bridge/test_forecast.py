@@ -40,8 +40,6 @@ def test_the_wizard_on_a_yaml_program(tmp_path):
     sandbox = cases.passwords(tmp_path)
     with wizard(sandbox, "random@3.4.2") as talk:
         talk.answer("Make this bump now?", "y")
-        talk.answer("Include these 2", "y")
-        talk.answer("Include suffix", "y")
         talk.answer("then write this repair", "y")
         assert "Repaired and verified 3 resources" in talk.end(0)
     assert [file.name for file in sandbox.project.glob("sdks/*/*")] == ["random-3.4.2.yaml"]

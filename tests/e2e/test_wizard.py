@@ -41,7 +41,7 @@ def test_the_whole_upgrade(dns):
         "venv/bin/python -m pip install pulumi-cloudflare==4.15.0",
         "9 only because of the upgrade",
         "Repaired and verified 9 resources",
-        "Run `pulumi up`",
+        "Run `pulumi up` on dev",
     ]
     assert sorted(order, key=text.index) == order
     assert (dns.project / "requirements.txt").read_text() == "pulumi\npulumi-cloudflare==4.15.0\n"
@@ -66,8 +66,8 @@ def test_it_can_be_left_at_each_step_and_resumed(unbumped):
     with wizard(unbumped, *TARGET) as talk:
         talk.answer(changes, "y")
         talk.answer(BUMP, "y")
-        talk.interrupt("Include these 8")
-        talk.end(1)
+        talk.interrupt(WRITE)
+        assert "Do not deploy the new code to dev yet" in talk.end(1)
     assert exported(unbumped) == before[0]
 
     resumed = assistant(unbumped, "upgrade", *TARGET, "--yes", code=0)
@@ -105,18 +105,21 @@ def test_it_finds_the_bump_and_asks_for_the_stack_and_each_cohort(bumped):
     bumped.create_stack("selected")
     before = everything(bumped)
     with wizard(bumped) as talk:
-        talk.interrupt("Which stack?")
+        talk.interrupt("Which stacks, the least important first?")
         talk.end(1)
     with wizard(bumped) as talk:
-        talk.answer("Which stack?", "dev")
-        talk.answer("Include these 8", "y")
-        talk.answer("Include host1", "y")
+        talk.answer("Which stacks, the least important first?", "dev")
+        talk.wait_for(WRITE)
+        assert "schema version" not in talk.text
+        talk.reply("d")
         talk.interrupt(WRITE)
         assert "cloudflare 3.6.0 → 4.15.0" in talk.end(1)
+        assert "outputs.__meta schema version: 1 → 2" in talk.text
     assert everything(bumped) == before
 
     with wizard(bumped) as talk:
-        talk.answer("Which stack?", "dev")
+        talk.answer("Which stacks, the least important first?", "dev")
+        talk.answer(WRITE, "c")
         talk.answer("Include these 8", "y")
         talk.answer("Include host1", "n")
         talk.answer(WRITE, "y")
@@ -136,3 +139,23 @@ def test_an_unverified_repair_comes_first(bumped):
         talk.end(1)
     assert everything(bumped) == before
     assert '"unverified"' in record.read_text()
+
+
+def test_it_takes_the_stacks_in_order_and_names_those_that_are_left(bumped):
+    for name in ("prod", "test"):
+        bumped.deploy_3_6_0(SECRET, name, count=7)
+    before = exported(bumped, "prod"), exported(bumped, "dev")
+    with wizard(bumped, "-s", "test", "-s", "dev") as talk:
+        talk.answer("Back up test", "y")
+        talk.answer("Back up dev", "n")
+        text = talk.end(1)
+    assert "Do not deploy the new code to dev, prod yet" in text
+    assert "assistant upgrade -s dev -s prod" in text
+    assert (exported(bumped, "prod"), exported(bumped, "dev")) == before
+
+    # `--yes` alone consents for the selected stack, which is the last one created.
+    selected = assistant(bumped, "upgrade", "--yes", code=0)
+    assert "test: nothing to repair" in selected.stdout
+    assert (exported(bumped, "prod"), exported(bumped, "dev")) == before
+    assert "Do not deploy" not in assistant(bumped, "upgrade", "--yes", "--all", code=0).stdout
+    assert steps(bumped, "prod") == {}

@@ -39,7 +39,10 @@ class Conversation:
 
     def answer(self, question, reply):
         self.wait_for(question)
-        self._child.sendline(reply)
+        self.reply(reply)
+
+    def reply(self, text):
+        self._child.sendline(text)
 
     def interrupt(self, question):
         self.wait_for(question)
@@ -71,6 +74,20 @@ def wizard(sandbox, *arguments):
         yield Conversation(child)
     finally:
         child.close(force=True)
+
+
+def screen(raw):
+    """The lines that stay on a terminal. The progress line moves up and erases itself."""
+    lines, row = [""], 0
+    for piece in re.split(r"(\n|\x1b\[1A|\x1b\[2K)", re.sub(r"\x1b\[\?25[lh]|\r", "", raw)):
+        if piece == "\n":
+            row += 1
+            lines += [""] * (row + 1 - len(lines))
+        elif piece == "\x1b[1A":
+            row -= 1
+        else:
+            lines[row] = "" if piece == "\x1b[2K" else lines[row] + piece
+    return "\n".join(lines).strip().split("\n")
 
 
 def project_files(sandbox):

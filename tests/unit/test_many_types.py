@@ -3,8 +3,8 @@
 import pytest
 
 import assistant
-from assistant.cli.cohorts import left_out_by_user
 from assistant.cli.terminal import Terminal
+from assistant.cli.wizard.cohorts import left_out_by_user
 from assistant.model.edit import Edit, Repair
 from assistant.model.plan import Plan
 from assistant.model.report import RepairSummary, Report, StackReport

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+from assistant.model.codemod import Codemod
 from assistant.workflows.codemod.sources import Sources
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -27,6 +28,20 @@ def diff_of(path: str, after: str, sources: Sources, redacted: Callable[[str], s
             if kind != "equal":
                 lines += _shown("+", new[new_start:new_end], masked=is_config)
     return "".join(lines)
+
+
+def place_after(plan: Codemod, place: str) -> str:
+    """Where the edits move a `file:line`."""
+    file, _, number = place.rpartition(":")
+    index = int(number) - 1
+    for change in (change for change in plan._changes if change.path == file):
+        matcher = SequenceMatcher(
+            None, change.before.splitlines(), change.after.splitlines(), False
+        )
+        for _, start, end, new_start, new_end in matcher.get_opcodes():
+            if start <= index < end:
+                return f"{file}:{min(new_start + index - start + 1, max(new_end, 1))}"
+    return place
 
 
 def _range(start: int, end: int) -> str:

@@ -13,7 +13,7 @@ _MOST_ASKED_SINGLY: Final = 5
 
 
 def left_out_by_user(terminal: Terminal, plan: Plan) -> list[str]:
-    """The URNs to leave alone. With one cohort, the question before the write is enough."""
+    """The URNs to leave alone."""
     cohorts: dict[str, list[Repair]] = {}
     for repair in plan.repairs:
         cohorts.setdefault(repair.cohort, []).append(repair)

@@ -1,0 +1,1 @@
+"""`assistant upgrade`: a whole project through an upgrade, as a conversation."""

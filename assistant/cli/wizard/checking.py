@@ -1,0 +1,110 @@
+"""The wizard's second half, for one stack: the check and the repair."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from assistant.cli.repairing import exit_code, write_question
+from assistant.cli.wizard.cohorts import left_out_by_user
+from assistant.cli.wizard.dialogue import Dialogue
+from assistant.cli.wizard.preparing import Preparation
+from assistant.model.errors import InputError
+from assistant.model.plan import Plan
+from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport, stored_urn
+from assistant.program.source import source_of
+from assistant.reports.findings import stack_page
+from assistant.reports.repairs import plan_page
+from assistant.reports.wizard import Outcome, brief_plan_page, check_page, side_effects_page
+from assistant.workflows import transaction
+from assistant.workflows.check import report_of
+from assistant.workflows.codemod.diffs import place_after
+from assistant.workflows.options import Options
+from assistant.workflows.previewed import blocker, preview_stack
+from assistant.workflows.rehearsal import Proof, prove
+from assistant.workflows.repair import make_plan
+from assistant.workflows.session import Session
+
+
+@dataclass
+class Checker:
+    dialogue: Dialogue
+    options: Options
+    preparation: Preparation | None
+    upgrades: dict[str, str] = field(default_factory=dict)
+    """The new version of each provider that a check found bumped."""
+    _cautions: set[str] = field(default_factory=set)
+
+    def run(self, session: Session) -> Outcome:
+        proof = prove(preview_stack(session, self.options))
+        report = report_of(proof)
+        self.upgrades |= {upgrade.provider: upgrade.new for upgrade in report.upgrades}
+        repairs = bool(proof.selection.repairs) and not blocker(proof.stack)
+        if repairs:
+            self.dialogue.brief(check_page(report), [stack_page(report)])
+        else:
+            self.dialogue.show(stack_page(report))
+        self._require_the_release(proof)
+        if not repairs:
+            status = {0: "fine", 1: "failed", 3: "undecided"}[_code(report)]
+            return self._outcome(session, report, status)
+        plan = self._agreed(proof)
+        if plan is None:
+            return Outcome(session.cli.stack, "declined", 1)
+        (report,) = transaction.apply(session, plan, lambda _: True).report.stacks
+        self.dialogue.show(check_page(report))
+        return self._outcome(session, report, "undecided" if _code(report) else "repaired")
+
+    def _agreed(self, proof: Proof) -> Plan | None:
+        plan = make_plan(proof)
+        while plan.repairs:
+            self.dialogue.brief(brief_plan_page(plan, self._cautions), [plan_page(plan)])
+            cohorts = {repair.cohort for repair in plan.repairs}
+            choice = {"c": "choose which"} if len(cohorts) > 1 else {}
+            reply = self.dialogue.answer(write_question(plan), **choice)
+            if reply != "c":
+                return plan if reply == "y" else None
+            kept = {repair.urn for repair in plan.repairs}
+            kept -= {*left_out_by_user(self.dialogue.terminal, plan)}
+            left_out = [repair.urn for repair in proof.selection.repairs if repair.urn not in kept]
+            plan = make_plan(prove(proof.stack, left_out))
+        self.dialogue.show(plan_page(plan))
+        return None
+
+    def _outcome(self, session: Session, report: StackReport, status: str) -> Outcome:
+        if caused := list(self._side_effects(session, report)):
+            self.dialogue.show(side_effects_page(caused))
+            status = status if status == "failed" else "undecided"
+        code = _code(report) or (3 if caused else 0)
+        return Outcome(session.cli.stack, status, code, report.repair)
+
+    def _side_effects(
+        self, session: Session, report: StackReport
+    ) -> Iterator[tuple[Finding, str | None]]:
+        """What this run's code edits may have changed, each with its place in the program."""
+        code = self.preparation and self.preparation.code
+        if not (self.preparation and code and code.plan.written):
+            return
+        baseline = self.preparation.baselines.get(session.cli.stack)
+        earlier = {stored_urn(finding) for finding in baseline.findings} if baseline else set()
+        for finding in report.findings:
+            suspect = "program" in finding.causes or "output-changed" in finding.hazards
+            if suspect and stored_urn(finding) not in earlier:
+                entry = session.state.by_urn.get(stored_urn(finding))
+                source = source_of(entry) if entry and entry.is_managed else None
+                yield finding, source and place_after(code.plan, source)
+
+    def _require_the_release(self, proof: Proof) -> None:
+        """A bump can land in another environment than the one that runs the program."""
+        if self.preparation is None:
+            return
+        package, version = self.preparation.package, self.preparation.version
+        targets = proof.evidence.mapping.targets.values()
+        used = {target.new.version for target in targets if target.new.package == package}
+        if used and version not in used:
+            raise InputError(
+                f"The program runs with {package} {', '.join(sorted(used))}, not {version}",
+                "Install the bump where Pulumi runs the program, then run this again.",
+            )
+
+
+def _code(report: StackReport) -> int:
+    return exit_code(Report(stacks=(report,)), DEFAULT_FAIL_ON, explicit=False)

@@ -1,0 +1,164 @@
+"""The wizard's first half: the baseline, the forecast, the code edits and the bump.
+
+It keeps no notes. A later run reads from the project and from state how far this one got.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from os.path import relpath
+from pathlib import Path
+
+from assistant.cli.wizard.dialogue import Dialogue
+from assistant.cli.wizard.editing import CodeStep
+from assistant.cli.wizard.stacks import Stacks
+from assistant.engine.cli import StackHandle
+from assistant.model.errors import DeclinedError
+from assistant.model.release import Release
+from assistant.model.report import Report, StackReport
+from assistant.program.manifests import Bump
+from assistant.reports.outline import Code, Line, Page, count
+from assistant.reports.render import pages_of
+from assistant.reports.wizard import baseline_page, forecasts_page
+from assistant.workflows import transaction
+from assistant.workflows.bumping import bump_for, make_bump
+from assistant.workflows.check import report_of
+from assistant.workflows.forecast.report import forecasted, unaffected
+from assistant.workflows.forecast.sources import sources_of
+from assistant.workflows.options import Options
+from assistant.workflows.previewed import preview_stack
+from assistant.workflows.rehearsal import prove
+from assistant.workflows.session import Session, open_session
+
+
+@dataclass
+class Preparation:
+    dialogue: Dialogue
+    stacks: Stacks
+    options: Options
+    backup_dir: Path | None
+    package: str
+    version: str
+    baselines: dict[str, StackReport] = field(default_factory=dict)
+    """By stack. Empty where the program had the release already."""
+    code: CodeStep | None = None
+    bumped: bool = False
+
+    def run(self) -> bool:
+        """Whether the program is ready for the check. If not, the user has been told why."""
+        with self._open(self.stacks.chosen[0]) as session:
+            session.progress("Reading the program's provider versions")
+            declared = {r.version for r in session.declared if r.package == self.package}
+            ahead = None if declared == {self.version} else self._look_ahead(session)
+            if ahead:
+                return self._bump(session, *ahead)
+        self.bumped = True
+        self.dialogue.terminal.say(f"The program already has {self.package} {self.version}.")
+        # Sites that are left do not stop a second run: the check shows whether they matter.
+        self.code = CodeStep.planned(
+            self.dialogue, self.stacks, self.package, self.version, self.options
+        )
+        if self.code.plan.files and self.dialogue.agrees("Write these edits?"):
+            self.code.write(self.backup_dir)
+        return True
+
+    @property
+    def _resume(self) -> str:
+        return f"Run `assistant upgrade {self.package}@{self.version}` again to go on from here."
+
+    def _open(self, stack: StackHandle) -> AbstractContextManager[Session]:
+        return open_session(stack, self.dialogue.terminal.progress, self.backup_dir)
+
+    def _sessions(self, first: Session) -> Iterator[Session]:
+        yield first
+        for stack in self.stacks.chosen[1:]:
+            with self._open(stack) as session:
+                yield session
+
+    def _look_ahead(self, first: Session) -> tuple[Release, Sequence[StackReport]] | None:
+        """The new release and the forecasts. None where a preview shows that release in use."""
+        forecasts: list[StackReport] = []
+        release = None
+        for session in self._sessions(first):
+            transaction.require_settled(session)
+            with sources_of(session) as sources:
+                is_last = len(forecasts) == len(self.stacks.chosen) - 1
+                forecast = unaffected(sources, self.package, self.version)
+                # Where no stack uses the provider, this raises.
+                if forecast is None or (is_last and release is None):
+                    targets = sources.targets(self.package, self.version, self.options)
+                    release = next(iter(targets.values())).new
+                if not self._take_baseline(session):
+                    return None
+                forecasts.append(
+                    forecast or forecasted(sources, self.package, self.version, self.options)
+                )
+        assert release
+        self._show_baselines()
+        self.dialogue.brief(forecasts_page(forecasts), pages_of(Report(stacks=tuple(forecasts))))
+        if not all(forecast.complete for forecast in forecasts):
+            self._ask_to_go_on("The forecast is incomplete")
+        return release, forecasts
+
+    def _take_baseline(self, session: Session) -> bool:
+        """Some languages name a generated package's version only in a preview."""
+        baseline = prove(preview_stack(session, self.options))
+        used = {target.new for target in baseline.evidence.mapping.targets.values()}
+        if {r.version for r in used if r.package == self.package} == {self.version}:
+            self.baselines.clear()
+            return False
+        self.baselines[session.cli.stack] = report_of(baseline)
+        return True
+
+    def _show_baselines(self) -> None:
+        reports = tuple(self.baselines.values())
+        self.dialogue.brief(baseline_page(reports), pages_of(Report(stacks=reports)))
+        changes = sum(len(report.findings) for report in reports)
+        if not all(report.complete for report in reports):
+            self._ask_to_go_on("The preview fails before the bump")
+        elif changes and self.dialogue.asking:
+            question = f"{count(changes, 'resource')} would change even without this bump. Go on?"
+            if not self.dialogue.agrees(question, default=True):
+                raise DeclinedError("You stopped before the bump", "Deploy those changes first.")
+
+    def _ask_to_go_on(self, problem: str) -> None:
+        """`--yes` consents to changes. It does not wave on a step that failed."""
+        if not (self.dialogue.asking and self.dialogue.agrees(f"{problem}. Go on all the same?")):
+            raise DeclinedError(f"{problem}, so no bump was made", f"Mend that. {self._resume}")
+
+    def _bump(self, session: Session, release: Release, forecasts: Sequence[StackReport]) -> bool:
+        self.code = code = CodeStep.planned(
+            self.dialogue, self.stacks, self.package, self.version, self.options, forecasts
+        )
+        bump = bump_for(session, release)
+        self.dialogue.chapter("Bump", [f"To move the program to {release}:"], *self._steps(bump))
+        if not (bump.command or bump.rewrites):
+            return self._leave("Make the bump.")
+        edits = "Write these edits, and make" if code.plan.files else "Make"
+        if not self.dialogue.agrees(f"{edits} this bump now?"):
+            raise DeclinedError("The bump was not made", f"Make it yourself. {self._resume}")
+        # The bump goes first, since it is the likelier to fail.
+        make_bump(session, bump)
+        self.bumped = True
+        code.write(self.backup_dir)
+        self.dialogue.terminal.say(
+            "The bump is made. If you stop here, this command resumes.", "green"
+        )
+        left = [f"Edit the {count(len(code.plan.left), 'site')} left for you."] * bool(
+            code.plan.left
+        )
+        return self._leave(*left, *bump.notes) if left or bump.notes else True
+
+    def _steps(self, bump: Bump) -> Iterator[Line]:
+        root = self.stacks.project.folder
+        if bump.command:
+            where: Line = [" in ", Code(relpath(bump.folder, root))] if bump.folder != root else []
+            yield ["  run ", Code(bump.command_line), *where]
+        for rewrite in bump.rewrites:
+            for line in dict.fromkeys(rewrite.lines):
+                yield ["  in ", Code(relpath(rewrite.file, root)), ", set ", Code(line)]
+        yield from ([f"  {note}"] for note in bump.notes)
+
+    def _leave(self, *work: str) -> bool:
+        self.dialogue.show(Page(["Your turn"], [*([line] for line in work), [self._resume]]))
+        return False

@@ -1,0 +1,74 @@
+"""Which of the project's stacks the wizard takes, and in which order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant.cli.wizard.dialogue import Dialogue
+from assistant.engine.cli import StackHandle, open_workspace, stack_names
+from assistant.model.errors import AssistantError, StackNotFoundError
+from assistant.model.patterns import is_pattern, names_stack
+from assistant.program.project import Project
+
+
+@dataclass(frozen=True)
+class Stacks:
+    project: Project
+    chosen: Sequence[StackHandle]
+    others: Sequence[StackHandle]
+    unlisted: AssistantError | None = None
+    """Why there may be more."""
+
+
+def choose_stacks(
+    dialogue: Dialogue, folder: Path, wanted: Sequence[str], *, every: bool
+) -> Stacks:
+    project = Project.find(folder)
+    workspace = open_workspace(project.folder)
+    try:
+        (names, selected), unlisted = stack_names(workspace), None
+    except AssistantError as error:
+        if every or not wanted or any(map(is_pattern, wanted)):
+            raise
+        names, selected, unlisted = [], None, error
+    if not (wanted or names):
+        raise StackNotFoundError("The project has no stack", "Create one with `pulumi stack init`.")
+    if every:
+        wanted = [*wanted, "*"]
+    elif not wanted and not dialogue.asking:
+        # With nobody to ask, a selected stack is the only one that consent can mean.
+        wanted = [selected] if selected else names
+    elif not wanted:
+        wanted = _asked(dialogue, names) if len(names) > 1 else names
+
+    def listed_as(name: str) -> str:
+        """A stack can also be named with its organization and project."""
+        return name if name in names else name.rpartition("/")[2]
+
+    chosen: dict[str, str] = {}
+    for word in wanted:
+        found = (
+            [n for n in names if names_stack(word, project.name, n)] if is_pattern(word) else [word]
+        )
+        if not found:
+            raise StackNotFoundError(
+                f"No stack matches {word!r}", "List them with `pulumi stack ls`."
+            )
+        for name in found:
+            chosen.setdefault(listed_as(name), name)
+    return Stacks(
+        project,
+        [StackHandle(name, workspace) for name in chosen.values()],
+        [StackHandle(name, workspace) for name in names if name not in chosen],
+        unlisted,
+    )
+
+
+def _asked(dialogue: Dialogue, names: Sequence[str]) -> list[str]:
+    while True:
+        reply = dialogue.terminal.ask("Which stacks, the least important first?", " ".join(names))
+        words = reply.replace(",", " ").split()
+        unknown = [word for word in words if word not in names]
+        if words and not unknown:
+            return words
+        dialogue.terminal.say(f"The project's stacks are: {', '.join(names)}.", "yellow")
