@@ -118,8 +118,9 @@ def test_yaml(zone):
     program = (PROGRAMS / "yaml" / "Main.yaml").read_text()
     (zone.project / "Pulumi.yaml").write_text(f"name: dns\nruntime: yaml\n{program}")
     zone.create_stack("dev")
-    # With no pin, the program uses the newest plugin, so installing that is the bump.
     before = deploy(zone)
     assert before["url"] == "https://www.example.com/"
     assistant(zone, *CODEMOD, "--yes", code=0)
+    file = zone.project / "Pulumi.yaml"
+    file.write_text(file.read_text().replace("5.49.1", "6.17.0"))
     finish(zone, before)

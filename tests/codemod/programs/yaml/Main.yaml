@@ -3,11 +3,13 @@ variables:
   zone:
     fn::invoke:
       function: cloudflare:getZone
+      options: {version: 5.49.1}
       arguments:
         name: example.com
 resources:
   www:
     type: cloudflare:Record
+    options: {version: 5.49.1}
     properties:
       zoneId: ${zone.id}
       name: www
@@ -15,6 +17,7 @@ resources:
       value: 192.0.2.10
   api:
     type: cloudflare:index/record:Record
+    options: {version: 5.49.1}
     properties:
       zoneId: ${zone.id}
       name: api.example.com # The full name.
@@ -24,9 +27,11 @@ resources:
       allowOverwrite: true
   docs:
     type: cloudflare:index:Record
+    options: {version: 5.49.1}
     properties: {zoneId: "${zone.id}", name: docs, type: CNAME, value: "${www.hostname}"}
   sip:
     type: cloudflare:Record
+    options: {version: 5.49.1}
     properties:
       zoneId: ${zone.id}
       name: _sip._tls
@@ -42,6 +47,7 @@ resources:
 
   caa:
     type: cloudflare:Record
+    options: {version: 5.49.1}
     properties:
       zoneId: ${zone.id}
       name: example.com
