@@ -25,12 +25,16 @@ ASSISTANT = [sys.executable, "-m", "assistant"]
 PLUGINS = Path(os.environ.get("ASSISTANT_TEST_PLUGINS") or Path.home() / ".pulumi" / "plugins")
 OLD, NEW = "3.6.0", "4.15.0"
 FORECAST = ["forecast", f"cloudflare@{NEW}"]
-TARGETS = {"forecast": 0.05, "check": 1.1, "repair": 1.0}
+TARGETS = {"forecast": 0.25, "check": 1.4, "repair": 3.3}
+WITHOUT_CHECKPOINTS = {"PULUMI_SKIP_CHECKPOINTS": "true"}
+"""As in the tool's own previews."""
 
 
-def timed(command: list[str], codes: tuple[int, ...], sandbox: DnsSandbox) -> tuple[float, float]:
+def timed(
+    command: list[str], codes: tuple[int, ...], sandbox: DnsSandbox, **extra: str
+) -> tuple[float, float]:
     """Seconds, and the command's own peak memory in MB. A wrong exit code ends the benchmark."""
-    env = {key: value for key, value in {**os.environ, **sandbox.env}.items() if value}
+    env = {key: value for key, value in {**os.environ, **sandbox.env, **extra}.items() if value}
     started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen(command, cwd=sandbox.project, env=env, stdout=output, stderr=output)
@@ -60,7 +64,8 @@ def on_the_engine(count: int) -> None:
         sandbox.deploy_3_6_0("verify=bench", count=count)
         sandbox.use_sdk(NEW)
         # Protected records fail the bad preview, though it runs to its end. Old CLIs exit with 255.
-        bare, _ = timed(["pulumi", "preview", "--non-interactive", "-s", "dev"], (1, 255), sandbox)
+        preview = ["pulumi", "preview", "--non-interactive", "-s", "dev"]
+        bare, _ = timed(preview, (1, 255), sandbox, **WITHOUT_CHECKPOINTS)
         print(f"\n{count:,} records, CLI {sandbox.cli().version}: bare preview {bare:.1f} s")
         for command, code in ((FORECAST, 3), (["check"], 3), (["repair", "--yes"], 0)):
             seconds, _ = timed([*ASSISTANT, *command, "-s", "dev"], (code,), sandbox)

@@ -57,15 +57,15 @@ class Conversation:
 
 
 @contextmanager
-def wizard(sandbox, *arguments):
-    """The terminal is wide, so that no line is wrapped."""
+def wizard(sandbox, *arguments, columns=400):
+    """By default the terminal is wide, so that no line is wrapped."""
     child = pexpect.spawn(
         ASSISTANT[0],
         [*ASSISTANT[1:], "upgrade", *arguments],
         cwd=sandbox.project,
         env=environment(sandbox, TERM="xterm-256color", COLUMNS=None, NO_COLOR=None),
         encoding="utf-8",
-        dimensions=(50, 400),
+        dimensions=(50, columns),
         timeout=240,
         # A test run in the background ignores Ctrl-C, and its children would inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -24,7 +24,11 @@ SAMPLES = ROOT / "tests" / "samples"
 
 
 def test_names_arguments_fields_and_flags():
-    assert list(surface()) == (SAMPLES / "surface.txt").read_text().splitlines()
+    """Each release adds a file with what is new in it."""
+    pinned = [
+        line for file in SAMPLES.glob("surface*.txt") for line in file.read_text().splitlines()
+    ]
+    assert sorted(surface()) == sorted(pinned)
 
 
 @pytest.mark.parametrize(
