@@ -176,7 +176,7 @@ def run_case(subject, case, folder):
         left = steps_of(stack)
 
     exact = bool(repaired) and case.rehearsed
-    verdict, why = _verdict(wanted, left, reports, exact, refusals)
+    verdict, why = _verdict(case, wanted, left, reports, exact, refusals)
     details = {"twin": wanted, "left": left, "refusals": refusals}
     details |= {
         k: {name_of(f.urn): (f.op, f.causes) for f in r.findings} for k, r in reports.items()
@@ -184,7 +184,7 @@ def run_case(subject, case, folder):
     return Result(verdict, why, repaired, json.loads(json.dumps(details, default=sorted)))
 
 
-def _verdict(wanted, left, reports, rehearsed, refusals):
+def _verdict(case, wanted, left, reports, rehearsed, refusals):
     for name, (op, changed) in wanted.items() if left is not None else ():
         own, shown = left.get(name, ("same", frozenset()))
         # Inside an `apply()` that does not run, nothing is created, and what exists is deleted.
@@ -193,8 +193,10 @@ def _verdict(wanted, left, reports, rehearsed, refusals):
             return "hidden", f"{name} would {op}, and its step is {own}"
         if own == op and not refusals and not changed <= shown:
             return "hidden", f"{name} lacks the change to {sorted(changed - shown)}"
+    # A preview that does not register a renamed resource knows only its old name.
+    new_names = {node.was[0]: node.name for node in case.after if node.was}
     for source, report in reports.items():
-        findings = {name_of(finding.urn): finding for finding in report.findings}
+        findings = {new_names.get(name_of(f.urn), name_of(f.urn)): f for f in report.findings}
         sees_all = (source == "after" and left == wanted) or (source == "check" and rehearsed)
         for name in wanted:
             finding = findings.get(name)
