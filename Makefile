@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 LONG := tests/cloudflare $(patsubst %,tests/e2e/test_%.py,binding deploy_examples dns_6 docs drift \
 	failures faults first_release fleet forecast install program_env rehearsal saved_recipe wizard)
-BRIDGE := tests/bridge tests/twin
+BRIDGE := tests/bridge tests/twin tests/codemod/test_upgrade.py tests/codemod/test_wizard.py
 ON_BOTH_CLIS := $(patsubst %,tests/e2e/test_%.py,cases dns_upgrade program_env rehearsal)
 
 .PHONY: demo test test-long test-bridge twin mutation lint bench bytecode

@@ -14,24 +14,28 @@ from rich.padding import Padding
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-from tests.support.dns import SECRET, dns_sandbox
-from tests.support.places import ROOT
-from tests.support.wizard import screen, use_pip, wizard
+from assistant.demo.sandbox import DnsSandbox
+from tests.codemod.upgrading import python_project
+from tests.support.places import ROOT, SDK_CACHE, real_cloudflare
+from tests.support.wizard import screen, wizard
 
-RELEASE = "cloudflare@4.15.0"
+RELEASE = "cloudflare@6.17.0"
+STACKS = ("dev", "prod")
 WIDTH = 104
 
 
 def record() -> str:
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(dns_sandbox(Path(folder), real=True)) as sandbox,
+        closing(DnsSandbox(Path(folder), SDK_CACHE)) as sandbox,
     ):
-        sandbox.deploy_3_6_0(SECRET)
-        use_pip(sandbox, "3.6.0", "4.15.0")
+        sandbox.use_plugin(real_cloudflare("5.49.1"), "5.49.1")
+        python_project(sandbox, STACKS)
         with wizard(sandbox, RELEASE) as talk:
-            talk.answer("Make this bump now?", "y")
-            talk.answer("then write this repair", "y")
+            talk.answer("Which stacks", " ".join(STACKS))
+            talk.answer("make this bump now?", "y")
+            for name in STACKS:
+                talk.answer(f"Back up {name},", "y")
             talk.end(0)
         raw = talk.raw.replace(str(sandbox.home), "~/.pulumi")
         assert folder not in raw

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -89,7 +89,12 @@ class LoopbackApi:
     def answer(self, method: str, path: str, body: dict[str, Any]) -> Any:
         """The request's result, or None for 404."""
         self.requests.append((method, path))
-        route = _ROUTE.fullmatch(urlsplit(path).path)
+        url = urlsplit(path)
+        if url.path == "/client/v4/zones":
+            query = dict(parse_qsl(url.query))
+            is_found = query.get("name") == ZONE and query.get("page", "1") == "1"
+            return [{"id": ZONE_ID, "name": ZONE}] * is_found
+        route = _ROUTE.fullmatch(url.path)
         if route is None:
             return None
         collection, record_id = route.groups()
@@ -105,7 +110,8 @@ class LoopbackApi:
             return {"id": self.records.pop(record_id)["id"]}
         if method != "GET":
             kept = self.records[record_id] if method == "PATCH" else {}
-            self.records[record_id] = api_record(record_id, kept | body)
+            apex = {"name": ZONE} if body.get("name") == "@" else {}
+            self.records[record_id] = api_record(record_id, kept | body | apex)
         return self.records[record_id]
 
 
@@ -127,6 +133,14 @@ class _Handler(BaseHTTPRequestHandler):
         result = self.server.api.answer(self.command, self.path, json.loads(body or "{}") or {})
         errors = [{"code": 81044, "message": "Record does not exist."}] if result is None else []
         envelope = {"success": not errors, "errors": errors, "messages": [], "result": result}
+        if isinstance(result, list):
+            size = len(result)
+            envelope["result_info"] = {
+                "page": 1,
+                "total_pages": 1,
+                "count": size,
+                "total_count": size,
+            }
         payload = json.dumps(envelope).encode()
         self.send_response(404 if errors else 200)
         self.send_header("Content-Type", "application/json")

@@ -7,26 +7,17 @@ import shutil
 import subprocess
 
 import pytest
-from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs
 
+from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs, python_project
 from tests.support.dns import SECRET
 from tests.support.places import PLUGINS, SDK_CACHE
 from tests.support.real_parts import note_part
 from tests.support.running import assistant, pulumi, steps
-from tests.support.wizard import screen, use_pip, wizard
+from tests.support.wizard import screen, wizard
 
 RELEASE = "cloudflare@6.17.0"
 STACKS = ("dev", "staging", "prod")
 NODE_PACKAGES = {"@pulumi/pulumi": "3.248.0", "typescript": "5.9.3", "@types/node": "20.19.43"}
-
-
-def python_project(zone, stacks):
-    shutil.copytree(PROGRAMS / "python", zone.project, dirs_exist_ok=True)
-    use_pip(zone, "5.49.1", "6.17.0")
-    for name in stacks:
-        zone.create_stack(name)
-        zone.set_secret("token", SECRET, name)
-    return {name: deploy(zone, name) for name in stacks}
 
 
 def assert_deploys_as_before(zone, before):
@@ -39,7 +30,7 @@ def assert_deploys_as_before(zone, before):
 
 def test_three_stacks_take_five_prompts_and_a_screen_each(zone):
     before = python_project(zone, STACKS)
-    with wizard(zone, RELEASE, columns=100) as talk:
+    with wizard(zone, RELEASE, columns=120) as talk:
         talk.answer("Which stacks", " ".join(STACKS))
         talk.answer("Write these edits, and make this bump now?", "y")
         for name in STACKS:
@@ -82,7 +73,6 @@ def use_npm(zone):
 
 
 def test_typescript(zone):
-    (zone.project / "__main__.py").unlink()
     shutil.copytree(PROGRAMS / "typescript", zone.project, dirs_exist_ok=True)
     (zone.project / "Pulumi.yaml").write_text("name: dns\nruntime: nodejs\n")
     options = {"strict": True, "target": "es2020", "moduleResolution": "node", "skipLibCheck": True}
@@ -90,7 +80,7 @@ def test_typescript(zone):
     use_npm(zone)
     zone.create_stack("dev")
     zone.set_secret("token", SECRET)
-    before = {"dev": deploy(zone)}
+    before = deploy(zone)
 
     ran = assistant(zone, "upgrade", RELEASE, "--yes", code=0)
     assert "rehearsed on a private copy" in ran.stdout

@@ -1,6 +1,5 @@
 """Finds and reads the files of a program that are the user's own."""
 
-import codecs
 import json
 import os
 import subprocess
@@ -10,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
+from assistant.files.text import encoded_like
 from assistant.model.codemod import CodeNote
 from assistant.program.edits.plan import ENDINGS
 from assistant.program.project import PROJECT_FILES, Project
@@ -32,11 +32,7 @@ class Sources:
 
     def encoded(self, path: str, text: str) -> bytes:
         """In the file's own encoding, with its byte order mark."""
-        original = self.data[path]
-        encoding = json.detect_encoding(original)
-        if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-            return f"\ufeff{text}".encode(f"{encoding}-be")
-        return text.encode(encoding)
+        return encoded_like(self.data[path], text)
 
 
 def git(folder: Path, *arguments: str) -> list[str] | None:
