@@ -104,11 +104,16 @@ def _provider_cases(evidence: Evidence) -> Iterator[Case]:
 
 
 def _is_edit(evidence: Evidence, stored: Resource, step: Step, path: Path) -> bool:
-    """A key that is new is mostly the new release's default, unless it is another's new name."""
+    """A key that is new is mostly the new release's default, unless it is another's new name.
+
+    Likewise, a repair leaves the old release's defaults on a default provider, until the next `up`.
+    """
     if not path or path[0] in BOOKKEEPING:
         return False
-    old = look_up(stored.inputs, path)
+    old, new = look_up(stored.inputs, path), look_up(step.inputs, path)
+    moves_target = path[0] in evidence.moved_providers.get(step.urn, ())
     if old is None:
-        moved = evidence.moved_providers.get(step.urn, ())
-        return path[0] in moved or is_new_name(evidence, stored, path)
-    return config_likeness(old, look_up(step.inputs, path)) is not Likeness.EQUAL
+        return moves_target or is_new_name(evidence, stored, path)
+    if new is None and evidence.upgrading and is_default_provider(step.urn):
+        return moves_target or any(path[0] in key.names for key in evidence.recipes.target_keys)
+    return config_likeness(old, new) is not Likeness.EQUAL

@@ -107,8 +107,10 @@ def closing_page(
         entries.append(Entry(["Run `pulumi up` on ", *listing(ready, len(ready)), "."]))
     if any(one.repair for one in outcomes):
         entries += [
-            Entry(["Until then, `assistant rollback` undoes a repair, and so does the old code."]),
-            Entry(["After that `up`, going back to the old provider version may fail."]),
+            Entry(
+                ["Until you deploy, `assistant rollback` undoes a repair. So does the old code."]
+            ),
+            Entry(["After you deploy, going back to the old provider version may fail."]),
         ]
     if not bumped and not any(one.code == 1 or one.repair for one in outcomes):
         entries.append(

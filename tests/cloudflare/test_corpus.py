@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from assistant.demo.zone import ZONE_ID, api_record
+from assistant.model.recipe import Recipes
 from assistant.model.release import Release
 from assistant.model.state import State
 from assistant.model.values import Secret, has_secret
@@ -66,7 +67,7 @@ def load(file, name):
 def without(recipe_id):
     kept = [recipe for recipe in recipes() if recipe.id != recipe_id]
     assert len(kept) == len(recipes()) - 1
-    return kept
+    return Recipes(format_version=1, recipes=kept)
 
 
 def test_the_cases_are_the_whole_corpus():

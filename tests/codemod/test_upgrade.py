@@ -7,6 +7,7 @@ import pytest
 
 from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs
 from tests.support.dns import SECRET
+from tests.support.places import real_cloudflare
 from tests.support.running import assistant, pulumi, steps
 
 CODEMOD = ("codemod", "cloudflare@6.17.0")
@@ -52,6 +53,9 @@ def test_python(zone):
 def test_yaml(zone):
     if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
         pytest.skip("needs the YAML host, which scripts/with_bridge.py provides")
+    schema = pulumi(zone, "package", "get-schema", real_cloudflare("6.17.0"), code=None)
+    if "cloudflare:index/getZone:getZone" not in schema.stdout:
+        pytest.skip("YAML needs the schema of getZone: such a 6.17.0 plugin is not installed")
     program = (PROGRAMS / "yaml" / "Main.yaml").read_text()
     (zone.project / "Pulumi.yaml").write_text(f"name: dns\nruntime: yaml\n{program}")
     zone.create_stack("dev")

@@ -50,7 +50,9 @@ def test_an_edit_that_changes_a_resource_is_shown_at_its_line(zone):
     recipes.write_text(json.dumps({"format_version": 1, "code_recipes": [wrong]}))
 
     ran = assistant(zone, "upgrade", RELEASE, "--yes", "--recipes", recipes, code=3)
-    (line,) = re.findall(r"__main__\.py:(\d+): update alias-docs", ran.stdout)
+    found = re.search(r"__main__\.py:(\d+): update alias-docs", ran.stdout)
+    assert found, ran.stdout
+    line = found[1]
     source = (zone.project / "__main__.py").read_text().splitlines()
     assert source[int(line) - 1].strip() == "cloudflare.DnsRecord("
     assert source[int(line) - 2].startswith("for alias")
@@ -75,7 +77,7 @@ def use_npm(zone):
 def test_typescript(zone):
     shutil.copytree(PROGRAMS / "typescript", zone.project, dirs_exist_ok=True)
     (zone.project / "Pulumi.yaml").write_text("name: dns\nruntime: nodejs\n")
-    options = {"strict": True, "target": "es2020", "moduleResolution": "node", "skipLibCheck": True}
+    options = {"strict": True, "target": "es2020", "module": "commonjs", "moduleResolution": "node"}
     (zone.project / "tsconfig.json").write_text(json.dumps({"compilerOptions": options}))
     use_npm(zone)
     zone.create_stack("dev")

@@ -52,7 +52,7 @@ class Conversation:
         self._child.expect(pexpect.EOF)
         self._child.close()
         assert "Traceback" not in self.text, self.text[-5000:]
-        assert self._child.exitstatus == code, self.text[-5000:]
+        assert self._child.exitstatus == code, _ESCAPE.sub("", "\n".join(screen(self.raw)))
         return self.text
 
 

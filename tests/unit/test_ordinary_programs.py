@@ -1,5 +1,7 @@
 """What programs do beyond a flat list, from events and state alone."""
 
+from dataclasses import replace
+
 import pytest
 
 import assistant
@@ -230,3 +232,15 @@ def test_only_a_value_that_the_program_can_set_is_offered_as_a_pin(unsettable, k
     shown = building.preview(step("update", stored, stored.inputs, changed=["key"]))
     (item,) = diagnose(building.evidence(state(stored), shown, {name_of(stored.urn): found}))
     assert [remedy.kind for remedy in item.remedies] == kinds
+
+
+@pytest.mark.parametrize(
+    ("repaired", "key", "findings"), [(True, "rps", 0), (True, "region", 1), (False, "rps", 1)]
+)
+def test_the_old_releases_defaults_leave_a_repaired_default_provider_unnoticed(
+    repaired, key, findings
+):
+    default = provider(**{key: "4"})
+    shown = building.preview(step("update", default, {"version": "1.0.0"}, changed=[key]))
+    found = replace(building.evidence(state(default), shown), upgrading=repaired)
+    assert len(diagnose(found)) == findings

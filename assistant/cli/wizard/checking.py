@@ -10,6 +10,7 @@ from assistant.cli.wizard.preparing import Preparation
 from assistant.model.errors import InputError
 from assistant.model.plan import Plan
 from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport, stored_urn
+from assistant.model.urn import PROVIDER_PREFIX
 from assistant.program.source import source_of
 from assistant.reports.findings import stack_page
 from assistant.reports.repairs import plan_page
@@ -45,13 +46,13 @@ class Checker:
         self._require_the_release(proof)
         if not repairs:
             status = {0: "fine", 1: "failed", 3: "undecided"}[_code(report)]
-            return self._outcome(session, report, status)
+            return self._outcome(proof, report, status)
         plan = self._agreed(proof)
         if plan is None:
             return Outcome(session.cli.stack, "declined", 1)
         (report,) = transaction.apply(session, plan, lambda _: True).report.stacks
         self.dialogue.show(check_page(report))
-        return self._outcome(session, report, "undecided" if _code(report) else "repaired")
+        return self._outcome(proof, report, "undecided" if _code(report) else "repaired")
 
     def _agreed(self, proof: Proof) -> Plan | None:
         plan = make_plan(proof)
@@ -69,26 +70,32 @@ class Checker:
         self.dialogue.show(plan_page(plan))
         return None
 
-    def _outcome(self, session: Session, report: StackReport, status: str) -> Outcome:
-        if caused := list(self._side_effects(session, report)):
+    def _outcome(self, proof: Proof, report: StackReport, status: str) -> Outcome:
+        session = proof.stack.session
+        if caused := list(self._side_effects(proof, report)):
             self.dialogue.show(side_effects_page(caused))
             status = status if status == "failed" else "undecided"
         code = _code(report) or (3 if caused else 0)
         return Outcome(session.cli.stack, status, code, report.repair)
 
     def _side_effects(
-        self, session: Session, report: StackReport
+        self, proof: Proof, report: StackReport
     ) -> Iterator[tuple[Finding, str | None]]:
         """What this run's code edits may have changed, each with its place in the program."""
         code = self.preparation and self.preparation.code
         if not (self.preparation and code and code.plan.written):
             return
+        session = proof.stack.session
+        before_repair = {after: urn for urn, after in proof.evidence.repaired.items()}
         baseline = self.preparation.baselines.get(session.cli.stack)
         earlier = {stored_urn(finding) for finding in baseline.findings} if baseline else set()
         for finding in report.findings:
             suspect = "program" in finding.causes or "output-changed" in finding.hazards
-            if suspect and stored_urn(finding) not in earlier:
-                entry = session.state.by_urn.get(stored_urn(finding))
+            # A provider loses the config that the new release lacks, and has a hazard of its own.
+            is_provider = finding.type.startswith(PROVIDER_PREFIX)
+            urn = before_repair.get(stored_urn(finding), stored_urn(finding))
+            if suspect and not is_provider and urn not in earlier:
+                entry = session.state.by_urn.get(urn)
                 source = source_of(entry) if entry and entry.is_managed else None
                 yield finding, source and place_after(code.plan, source)
 
