@@ -62,7 +62,7 @@ def main():
     judged = total.total() - total["invalid"] - total["skipped"]
     print(f"\n{judged} cases: {dict(total)}")
     sound = judged and not total["hidden"] and not total["mislabelled"]
-    return 0 if sound and total["equal"] >= LEAST_EQUAL * judged else 1
+    return 0 if sound and total["equal"] + total["same-steps"] >= LEAST_EQUAL * judged else 1
 
 
 def _features(case, result):

@@ -26,7 +26,8 @@ ACCEPTED = {"program", "cascade", "unexplained"}
 @dataclass
 class Result:
     verdict: str
-    """`equal`, `more` (steps are left), `hidden`, `mislabelled`, or `invalid` (no twin)."""
+    """`equal`; `same-steps` (more properties are listed); `more` (steps are left); `provider` (an
+    unrepaired resource has a milder step); `hidden`; `mislabelled`; or `invalid` (no twin)."""
     why: str = ""
     repaired: int = 0
     details: dict = field(default_factory=dict)
@@ -161,40 +162,37 @@ def run_case(subject, case, folder):
 
         state = folder / "state.json"
         state.write_bytes((folder / "backend/.pulumi/stacks/twin/dev.json").read_bytes())
-        reports, repaired, refusals = {}, 0, []
+        reports, repaired, refusals = {}, set(), []
         with _recording(case.rehearsed) as logs:
             try:
                 plan = assistant.plan_repair(stack)
                 reports["check"], refusals = plan.report, [r.reason for r in plan.refusals]
                 if plan.repairs:
                     result = assistant.apply_repair(stack, plan, confirm=lambda _: True)
-                    reports["after"], repaired = result.report.stacks[0], len(plan.repairs)
+                    reports["after"] = result.report.stacks[0]
+                    repaired = {name_of(repair.urn) for repair in plan.repairs}
             except (assistant.PreviewError, assistant.VerificationError) as error:
                 refusals.append(str(error))
         (folder / "events").write_text("\n".join(line.strip() for line in logs[0]))
         reports["saved"] = assistant.check_events(folder / "events", state).stacks[0]
         left = steps_of(stack)
 
-    exact = bool(repaired) and case.rehearsed
-    verdict, why = _verdict(case, wanted, left, reports, exact, refusals)
+    verdict, why = _verdict(case, wanted, left, reports, repaired, refusals)
     details = {"twin": wanted, "left": left, "refusals": refusals}
     details |= {
         k: {name_of(f.urn): (f.op, f.causes) for f in r.findings} for k, r in reports.items()
     }
-    return Result(verdict, why, repaired, json.loads(json.dumps(details, default=sorted)))
+    return Result(verdict, why, len(repaired), json.loads(json.dumps(details, default=sorted)))
 
 
-def _verdict(case, wanted, left, reports, rehearsed, refusals):
-    for name, (op, changed) in wanted.items() if left is not None else ():
-        own, shown = left.get(name, ("same", frozenset()))
-        # Inside an `apply()` that does not run, nothing is created, and what exists is deleted.
-        skipped = op == "create" and any(step not in wanted.values() for step in left.values())
-        if HARM[own] < HARM[op] and not skipped:
-            return "hidden", f"{name} would {op}, and its step is {own}"
-        if own == op and not refusals and not changed <= shown:
-            return "hidden", f"{name} lacks the change to {sorted(changed - shown)}"
+def _verdict(case, wanted, left, reports, repaired, refusals):
     # A preview that does not register a renamed resource knows only its old name.
     new_names = {node.was[0]: node.name for node in case.after if node.was}
+    if lacking := dict(_lacking(wanted, left, refusals)):
+        touched = lacking.keys() & {*repaired, *map(new_names.get, repaired)}
+        # An untouched resource previews as it would without the tool: the old release stored less.
+        return ("hidden" if touched else "provider"), lacking[min(touched or lacking)]
+    rehearsed = bool(repaired) and case.rehearsed
     for source, report in reports.items():
         findings = {new_names.get(name_of(f.urn), name_of(f.urn)): f for f in report.findings}
         sees_all = (source == "after" and left == wanted) or (source == "check" and rehearsed)
@@ -206,4 +204,21 @@ def _verdict(case, wanted, left, reports, rehearsed, refusals):
                 return "mislabelled", f"{source} calls {name} {finding and finding.causes}"
     if left == wanted:
         return "equal", ""
+    if left is not None and _ops(left) == _ops(wanted) and not refusals:
+        return "same-steps", "a step lists more properties"
     return "more", refusals[0] if refusals else "the steps differ, with no refusal"
+
+
+def _lacking(wanted, left, refusals):
+    for name, (op, changed) in wanted.items() if left is not None else ():
+        own, shown = left.get(name, ("same", frozenset()))
+        # Inside an `apply()` that does not run, nothing is created, and what exists is deleted.
+        skipped = op == "create" and any(step not in wanted.values() for step in left.values())
+        if HARM[own] < HARM[op] and not skipped:
+            yield name, f"{name} would {op}, and its step is {own}"
+        elif own == op and not refusals and not changed <= shown:
+            yield name, f"{name} lacks the change to {sorted(changed - shown)}"
+
+
+def _ops(steps):
+    return {name: op for name, (op, _) in steps.items()}

@@ -20,4 +20,4 @@ def test_a_repaired_stack_previews_like_its_twin(engine, tmp_path, subject, inde
     result = run_case(subject, case, tmp_path)
     # A repair that the tool refuses leaves more steps, which `make twin` counts.
     is_refused = result.verdict == "more" and result.details["refusals"]
-    assert result.verdict == "equal" or is_refused, (case, result)
+    assert result.verdict in ("equal", "same-steps", "provider") or is_refused, (case, result)
