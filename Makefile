@@ -5,7 +5,8 @@ WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 LONG := tests/cloudflare $(patsubst %,tests/e2e/test_%.py,binding deploy_examples dns_6 docs drift \
-	failures faults first_release fleet forecast install program_env rehearsal saved_recipe wizard)
+	failures faults first_release fleet forecast install program_env rehearsal renames saved_recipe wizard)
+FIFTY := tests/e2e/test_dns_upgrade.py::test_fifty_false_steps_become_none
 BRIDGE := tests/bridge tests/twin tests/codemod/test_upgrade.py tests/codemod/test_wizard.py
 ON_BOTH_CLIS := $(patsubst %,tests/e2e/test_%.py,cases dns_upgrade program_env rehearsal)
 
@@ -15,11 +16,11 @@ demo: .venv/installed
 	@$(WITH_PULUMI) $(BIN)/assistant demo
 
 test: bytecode
-	$(WITH_PULUMI) $(PYTEST) $(addprefix --ignore ,$(BRIDGE) $(LONG)) $(ARGS)
+	$(WITH_PULUMI) $(PYTEST) $(addprefix --ignore ,$(BRIDGE) $(LONG)) --deselect $(FIFTY) $(ARGS)
 
 # Faults, fleets, the wizard, Cloudflare 6, installs and the docs' commands.
 test-long: bytecode
-	$(WITH_PULUMI) $(PYTEST) $(LONG) $(ARGS)
+	$(WITH_PULUMI) $(PYTEST) $(FIFTY) $(LONG) $(ARGS)
 
 # The current CLI, the YAML host and the real Terraform bridge. Needs Go and micromamba or conda.
 test-bridge: bytecode

@@ -27,7 +27,10 @@ def repair_sections(
             edits = edit_entries(summary.repairs, stack)
             yield Section("Edits to state", [*edits, *_rebinds(summary)])
         yield Section("Assumed values", list(_assumptions(summary.repairs)), "warning")
-        yield Section("Before you confirm", list(_cautions(summary, brief)), "warning")
+        if not brief:
+            rehearsed = "Rehearsed on a private copy: only the changes listed above remain."
+            lines = [*[rehearsed] * summary.rehearsed, *cautions(summary)]
+            yield cautions_section(lines)
     elif summary.status == "nothing-to-do":
         what = "No repair can be offered." if summary.refusals else "There is nothing to repair."
         yield Section("Repair", [Entry([what])])
@@ -115,15 +118,14 @@ def _assumptions(repairs: Sequence[Repair]) -> Iterator[Entry]:
         yield Entry(["State never held these. `--live` checks them against the cloud."])
 
 
-def _cautions(summary: RepairSummary, brief: bool) -> Iterator[Entry]:
-    if summary.rehearsed and not brief:
-        yield Entry(["Rehearsed on a private copy: only the changes listed above remain."])
-    warnings = (warning for repair in summary.repairs for warning in repair.warnings)
-    yield from (Entry([text]) for text in dict.fromkeys([*summary.notes, *warnings]))
-    if summary.rebinds:
-        yield Entry(
-            ["Old code undoes a repair. Merge the bump first, then repair, then `pulumi up`."]
-        )
+def cautions(summary: RepairSummary) -> list[str]:
+    warnings = [warning for repair in summary.repairs for warning in repair.warnings]
+    order = "Old code undoes a repair. Merge the bump first, then repair, then `pulumi up`."
+    return list(dict.fromkeys([*summary.notes, *warnings, *[order] * bool(summary.rebinds)]))
+
+
+def cautions_section(lines: Sequence[str]) -> Section:
+    return Section("Before you confirm", [Entry([line]) for line in lines], "warning")
 
 
 def _next_steps(summary: RepairSummary, stack: StackReport) -> Iterator[Entry]:

@@ -13,7 +13,7 @@ from assistant.model.urn import name_of, short_type
 from assistant.reports.findings import headline, problem_entry, stack_page
 from assistant.reports.forecast import forecast_page
 from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
-from assistant.reports.repairs import repair_sections
+from assistant.reports.repairs import cautions, cautions_section, repair_sections
 
 _STATUSES: Final = {
     "repaired": "repaired and verified",
@@ -66,12 +66,10 @@ def brief_plan_page(plan: Plan, told: set[str]) -> Page:
         ["  ", *listing([f"{number:,} {name}" for name, number in types.most_common()], 3)],
         ["  edits to ", *listing([path for path, _ in paths.most_common()])] * bool(paths),
     ]
-    sections = []
-    for section in repair_sections(plan.summary("planned"), plan.report, brief=True):
-        # A refusal is about this stack, even where another had the same.
-        new = [e for e in section.entries if section.tone == "danger" or repr(e) not in told]
-        told.update(map(repr, new))
-        sections.append(replace(section, entries=new))
+    summary = plan.summary("planned")
+    untold = [line for line in cautions(summary) if line not in told]
+    told.update(untold)
+    sections = [*repair_sections(summary, plan.report, brief=True), cautions_section(untold)]
     how = "rehearsed on a private copy" if plan.rehearsed else "not rehearsed"
     title = f"The repair: {count(len(plan.repairs), 'resource')}, {how}"
     return Page([title], [line for line in lines if line], _merged(sections))

@@ -38,6 +38,7 @@ def test_three_stacks_take_five_prompts_and_a_screen_each(zone):
         text = talk.end(0)
     assert len(screen(talk.raw)) <= 60 * len(STACKS), text
     assert "Run `pulumi up` on dev, staging, prod." in text
+    assert text.count("Assumed values") == len(STACKS)
     assert SECRET not in text
     assert_deploys_as_before(zone, before)
 
