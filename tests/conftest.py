@@ -21,6 +21,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell that runs pytest in the background ignores SIGINT, and the tool would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# After an inline program, gRPC's fork handlers can abort the child that pexpect forks.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 # The CLI and the plugins live for a moment, and spend a quarter of it collecting garbage.
 os.environ.setdefault("GOGC", "400")
 

@@ -39,7 +39,7 @@ class Ran:
 
 def environment(sandbox, **changes):
     """The sandbox's variables. None, or the sandbox's empty value, unsets one."""
-    env = {**os.environ, **sandbox.env, **changes}
+    env = {**os.environ, "GRPC_ENABLE_FORK_SUPPORT": None, **sandbox.env, **changes}
     temporary = sandbox.folder / "tmp"
     temporary.mkdir(exist_ok=True)
     return {key: value for key, value in env.items() if value} | {"TMPDIR": str(temporary)}
