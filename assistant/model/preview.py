@@ -14,13 +14,6 @@ from assistant.model.values import Properties
 Changes: TypeAlias = Mapping[Path, bool]
 """Changed paths, each with whether it forces a replacement. `()` is a change with no name."""
 
-_HARM = {"same": 0, "read": 0, "update": 1, "replace": 3, "delete": 3, "error": 4}
-
-
-def harm(op: str) -> int:
-    """Orders steps from quiet to destructive."""
-    return _HARM.get(op, 2)
-
 
 def changes_of(detailed: Mapping[str, bool], diffs: Iterable[str], keys: Iterable[str]) -> Changes:
     """Merge the three ways in which a provider names what changed."""
@@ -54,7 +47,7 @@ class Step:
 
     @property
     def quiet(self) -> bool:
-        return harm(self.op) == 0
+        return self.op in ("same", "read")
 
     @property
     def inputs(self) -> Properties:

@@ -19,3 +19,9 @@ def source_of(resource: Resource) -> str | None:
             if not _NOT_THE_USERS.search(file) and not file.startswith("../../../"):
                 return f"{file}:{match[2]}"
     return None
+
+
+def file_and_line(source: str | None) -> tuple[str | None, int | None]:
+    """The parts of what `source_of` gives."""
+    file, _, line = (source or "").rpartition(":")
+    return file or None, int(line) if line else None

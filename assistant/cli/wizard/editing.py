@@ -13,6 +13,7 @@ from assistant.engine.cli import StackHandle
 from assistant.model.codemod import Codemod, CodeNote
 from assistant.model.errors import AssistantError, PlanError
 from assistant.model.report import StackReport
+from assistant.program.source import file_and_line
 from assistant.reports.codemod import codemod_page
 from assistant.workflows.codemod.planning import planned
 from assistant.workflows.codemod.writing import apply_codemod
@@ -95,10 +96,10 @@ def _forecast_edits(forecasts: Sequence[StackReport], only: str = "") -> Iterato
     edits = (edit for stack in forecasts if stack.forecast for edit in stack.forecast.code_edits)
     for edit in edits:
         for site in edit.sites if edit.certain and only in ("", edit.kind) else ():
-            file, _, line = (site.source or "").rpartition(":")
+            file, line = file_and_line(site.source)
             yield CodeNote(
-                file=file or None,
-                line=int(line) if line else None,
+                file=file,
+                line=line,
                 reason=edit.summary,
                 advice=f"State has {site.value}." if site.value else "",
             )

@@ -21,7 +21,7 @@ from assistant.program.edits.deployed import Deployed
 from assistant.program.edits.plan import ENDINGS, plan_edits
 from assistant.program.needs import needs_of
 from assistant.program.project import Project
-from assistant.program.source import source_of
+from assistant.program.source import file_and_line, source_of
 from assistant.system.children import Reaper
 from assistant.workflows.codemod.diffs import diff_of
 from assistant.workflows.codemod.sources import read_sources
@@ -220,10 +220,10 @@ def _by_hand(project: Project, catalogue: Catalogue, evidence: Evidence) -> list
         schemas = catalogue.old_schema, catalogue.new_schema
         needs = needs_of(one.resource, change.new_token, recipes, *schemas, None)
         if any(need.certain for need in needs) or change.renamed:
-            file, _, line = (source_of(one.resource) or "").rpartition(":")
+            file, line = file_and_line(source_of(one.resource))
             note = CodeNote(
-                file=file or None,
-                line=int(line) if line else None,
+                file=file,
+                line=line,
                 reason=f"`{one.resource.type}`: a {project.runtime} program is edited by hand",
                 advice=" ".join(
                     dict.fromkeys(
