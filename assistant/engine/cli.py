@@ -17,7 +17,7 @@ from assistant.model.errors import CliError, EngineError, StackNotFoundError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.program.project import Project
-from assistant.system.signals import out_of_reach
+from assistant.system.children import end_process_tree, finished, start_apart, text_of
 
 OLDEST_CLI: Final = Version("3.125.0")
 _INSTALL_ADVICE = "Install Pulumi 3.125 or later: https://www.pulumi.com/docs/install/."
@@ -128,17 +128,14 @@ class Cli:
     def home(self) -> Path:
         return self.work_dir / (self.env.get("PULUMI_HOME") or Path.home() / ".pulumi")
 
-    def run(self, *args: str, on_stack: bool = True) -> Outcome:
-        command, arguments = self.workspace.pulumi_command, self._arguments(args, on_stack)
-        try:
-            # Interrupted, the SDK closes pipes under its own readers, which print tracebacks.
-            result = out_of_reach(lambda: command.run(arguments, str(self.work_dir), self.env))
-        except auto.CommandError as error:
-            stdout, _, stderr = str(error).partition("\n stderr: ")
-            return Outcome(True, stdout, stderr)
-        except OSError as error:
-            raise _not_runnable(error) from None
-        return Outcome(False, result.stdout, result.stderr)
+    def run(self, *args: str, on_stack: bool = True, stdin: str = "") -> Outcome:
+        with self.start(*args, on_stack=on_stack, stdout=subprocess.PIPE) as process:
+            try:
+                stdout, stderr = finished(process, stdin.encode())
+            except BaseException:
+                end_process_tree(process.pid)
+                raise
+        return Outcome(process.returncode != 0, text_of(stdout), text_of(stderr))
 
     def output(self, action: str, *args: str, on_stack: bool = True) -> str:
         return self._checked(action, self.run(*args, on_stack=on_stack))
@@ -150,37 +147,25 @@ class Cli:
             raise EngineError(f"Pulumi could not {action}: its answer is not JSON") from None
 
     def write(self, action: str, *args: str, stdin: str = "") -> None:
-        """Run a command that must not be cut short, or that takes secrets.
+        """The SDK has no standard input, and its `import_stack` leaves secrets in a file."""
+        self._checked(action, self.run(*args, stdin=stdin))
 
-        The SDK has no standard input, and its `import_stack` leaves secrets in a temporary file.
-        """
-        with self.start(*args) as process:
-            try:
-                stderr = process.communicate(stdin)[1]
-            except BaseException:
-                process.kill()
-                raise
-        self._checked(action, Outcome(process.returncode != 0, "", stderr))
+    def start(
+        self, *args: str, on_stack: bool = True, stdout: int = subprocess.DEVNULL
+    ) -> "subprocess.Popen[bytes]":
+        """Start a command out of a Ctrl-C's reach, which would end a write or one of its guards.
 
-    def start(self, *args: str) -> "subprocess.Popen[str]":
-        """Start a command on the stack, in a session of its own.
-
-        That keeps a Ctrl-C from ending it while it holds the stack's lock, and lets all that it
-        starts be found. The SDK gives no handle on its child.
+        The SDK cannot: it gives no handle on its child, and hangs on bytes that are not UTF-8.
         """
         command = [self.workspace.pulumi_command.command, "--non-interactive"]
         try:
-            return subprocess.Popen(
-                [*command, *self._arguments(args, on_stack=True)],
+            return start_apart(
+                [*command, *self._arguments(args, on_stack)],
                 cwd=self.work_dir,
                 env=self.env,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
+                stdout=stdout,
                 stderr=subprocess.PIPE,
-                encoding="utf-8",
-                errors="replace",
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
             raise _not_runnable(error) from None

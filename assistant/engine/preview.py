@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,13 +14,12 @@ from assistant.engine.inline import program_arguments_for
 from assistant.engine.program_env import ExposedProgramError, Shielded, exposed, shielded
 from assistant.model.events import PreviewBuilder
 from assistant.model.preview import Preview
-from assistant.system.children import Reaper, end_process_tree
+from assistant.system.children import Reaper, end_process_tree, finished, text_of
 
 _EVENTS = {"PULUMI_DEBUG_COMMANDS": "true"}  # `--event-log` exists only with this.
 # Recent CLIs serialize the whole state after each step of a preview, then discard it. That is most
 # of a large preview's time. The final state is still built and checked.
 _FASTER = {"PULUMI_SKIP_CHECKPOINTS": "true"}
-_POLL_SECONDS = 0.05
 
 Watcher = Callable[[int], None]
 """Gets the number of steps so far, whenever that has grown."""
@@ -102,14 +100,11 @@ def _preview(
     return preview
 
 
-def _wait(process: "subprocess.Popen[str]", reaper: Reaper, look: Callable[[], None]) -> str:
+def _wait(process: "subprocess.Popen[bytes]", reaper: Reaper, look: Callable[[], None]) -> str:
     """Returns its standard error."""
     reaper.watch(process.pid)
     try:
-        while True:
-            with suppress(subprocess.TimeoutExpired):
-                return process.communicate(timeout=_POLL_SECONDS)[1]
-            look()
+        return text_of(finished(process, meanwhile=look)[1])
     except BaseException:
         # A preview holds no lock and writes no state, so it can simply be killed.
         end_process_tree(process.pid)

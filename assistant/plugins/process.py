@@ -12,7 +12,7 @@ import grpc
 
 from assistant.model.errors import PluginError
 from assistant.plugins.locate import PluginHost
-from assistant.system.children import Reaper, end_process_tree
+from assistant.system.children import Reaper, end_process_tree, start_apart
 from assistant.system.rpc import CHANNEL_OPTIONS
 
 _KEPT_LINES = 400
@@ -49,7 +49,7 @@ class PluginProcess:
         # A Go plugin's heap is small, so by default it spends much of its time collecting garbage.
         env = {"GOGC": "800", "GOMEMLIMIT": "1GiB", **env}
         try:
-            self._process = subprocess.Popen(
+            self._process = start_apart(
                 [str(binary), engine.address],
                 cwd=host.work_dir,
                 env=env,
@@ -58,7 +58,6 @@ class PluginProcess:
                 stderr=subprocess.PIPE,
                 encoding="utf-8",
                 errors="replace",
-                start_new_session=True,
             )
         except OSError as error:
             raise PluginError(f"{binary} cannot be started: {error.strerror}") from None

@@ -1,4 +1,4 @@
-"""Makes sure that no child process or scratch folder outlives a command."""
+"""Starts child processes, and makes sure that none, and no scratch folder, outlives a command."""
 
 import contextlib
 import json
@@ -6,10 +6,36 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from assistant.system.reaper import end_family, process_of
+
+_POLL_SECONDS = 0.05
+
+
+def start_apart(command: Sequence[str], **options: Any) -> "subprocess.Popen[Any]":
+    """In a session of its own: a Ctrl-C does not reach it, and all that it starts can be found."""
+    group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    return subprocess.Popen(command, start_new_session=True, creationflags=group, **options)
+
+
+def finished(
+    process: "subprocess.Popen[bytes]",
+    stdin: bytes = b"",
+    meanwhile: Callable[[], None] = lambda: None,
+) -> tuple[bytes, bytes]:
+    """Its output and its errors. It waits in steps, since only then does Windows deliver Ctrl-C."""
+    while not stdin:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=_POLL_SECONDS)
+        meanwhile()
+    return process.communicate(stdin)
+
+
+def text_of(output: bytes | None) -> str:
+    return (output or b"").decode(errors="replace")
 
 
 def end_process_tree(pid: int) -> None:
@@ -53,13 +79,12 @@ class Reaper:
         line = json.dumps([verb, item if isinstance(item, int) else str(item)]) + "\n"
         with self._lock, contextlib.suppress(OSError):
             if self._process is None and verb == "watch":
-                self._process = subprocess.Popen(
+                self._process = start_apart(
                     [sys.executable, "-P", str(Path(__file__).with_name("reaper.py"))],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     bufsize=0,
-                    start_new_session=True,
                 )
             if self._process and self._process.stdin:
                 self._process.stdin.write(line.encode())

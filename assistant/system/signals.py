@@ -3,11 +3,7 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -34,19 +30,3 @@ def uninterrupted() -> Iterator[None]:
         yield
     if received:
         signal.raise_signal(received[0])
-
-
-def out_of_reach(work: Callable[[], T]) -> T:
-    """Run work on another thread, so that an interruption ends the wait and not the work."""
-    result: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except BaseException as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    while wait([result], timeout=0.2).not_done:  # Windows delivers Ctrl-C only between waits.
-        pass
-    return result.result()

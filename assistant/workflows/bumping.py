@@ -10,7 +10,7 @@ from assistant.model.errors import InputError
 from assistant.model.release import Release
 from assistant.plugins.releases import terraform_address
 from assistant.program.manifests import Bump, plan_bump
-from assistant.system.children import end_process_tree
+from assistant.system.children import end_process_tree, start_apart
 from assistant.system.signals import uninterrupted
 from assistant.workflows.session import Session
 
@@ -50,7 +50,7 @@ def _run(session: Session, bump: Bump) -> None:
     if program is None:
         raise InputError(f"The command {name} was not found", advice)
     try:
-        process = subprocess.Popen(
+        process = start_apart(
             [str(program), *arguments],
             cwd=bump.folder,
             env=env,
@@ -59,7 +59,6 @@ def _run(session: Session, bump: Bump) -> None:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,
         )
     except OSError as error:
         raise InputError(f"{name} cannot be run: {error.strerror}", advice) from None

@@ -124,6 +124,18 @@ def test_an_interruption_leaves_the_old_state(scene, step, signal):
     assert scene.as_before()
 
 
+@on_files
+def test_a_ctrl_c_reaches_no_command_of_a_write(scene):
+    """It goes to the terminal's whole process group, and would end a guard in mid-call."""
+    groups = scene.sandbox.folder / "groups"
+    note = f"ps -o pgid= -p $$ -p $PPID >> {groups}"
+    for command in ("stack export", "stack history", "stack import"):
+        groups.write_text("")
+        scene.apply(code=0, **scene.faults.at(command, before=note))
+        assert len(set(groups.read_text().split())) == 2
+        scene.reset()
+
+
 @pytest.mark.parametrize("step", STEPS)
 def test_a_kill_leaves_the_old_state_or_a_repair_that_the_next_run_knows_of(scene, step):
     assert signalled(scene, step, "KILL").code == -9
