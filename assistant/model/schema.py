@@ -89,7 +89,18 @@ class PackageSchema:
     def __init__(self, document: Mapping[str, Any]) -> None:
         self._resources: Mapping[str, Any] = document.get("resources") or {}
         self._types: Mapping[str, Any] = document.get("types") or {}
+        self._provider: Mapping[str, Any] = document.get("provider") or {}
         self._built: dict[str, ResourceSchema] = {}
+
+    @property
+    def document(self) -> Mapping[str, Any]:
+        """All of the schema that is used here."""
+        return {"resources": self._resources, "types": self._types, "provider": self._provider}
+
+    @property
+    def settings(self) -> Shape:
+        """The inputs of the provider itself."""
+        return self._object(self._provider.get("inputProperties"), None)
 
     @property
     def tokens(self) -> list[str]:

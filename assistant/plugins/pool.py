@@ -15,6 +15,7 @@ from assistant.plugins.connection import CallError, Connection, CrashError, Hang
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.process import EngineStub
 from assistant.plugins.provider import Provider, parameterize, read_schema, reported_version
+from assistant.plugins.schema_cache import SchemaCache
 from assistant.system.children import Reaper
 
 TIMEOUT_VARIABLE = "ASSISTANT_PLUGIN_TIMEOUT"
@@ -74,16 +75,32 @@ class PluginPool:
             if release in self._without_schema:
                 raise self._without_schema[release].with_traceback(None)
             if release not in self._schemas:
-                connection = self._connect(release, exact)
-                try:
-                    parameterize(connection, release)
-                    self._schemas[release] = read_schema(connection, release)
-                except CallError as error:
-                    self._without_schema[release] = self._failure(release, "give its schema", error)
-                    raise self._without_schema[release] from None
-                finally:
-                    connection.close()
+                self._schemas[release] = self._cached_schema(release, exact)
             return self._schemas[release]
+
+    def _cached_schema(self, release: Release, exact: bool) -> PackageSchema:
+        try:
+            binary = self.host.locate(release, exact=exact or self._exact)
+        except PluginError as error:
+            self._without_schema[release] = error
+            raise
+        # Outside Pulumi's own folder, only the running binary can say which version it is.
+        unproved = (exact or self._exact) and self.host.pulumi_home.absolute() not in binary.parents
+        cache = None if unproved else SchemaCache(self.host, release, binary)
+        if cache and (cached := cache.load()):
+            return cached
+        connection = self._connect(release, exact)
+        try:
+            parameterize(connection, release)
+            schema = read_schema(connection, release)
+        except CallError as error:
+            self._without_schema[release] = self._failure(release, "give its schema", error)
+            raise self._without_schema[release] from None
+        finally:
+            connection.close()
+        if cache:
+            cache.store(schema)
+        return schema
 
     def stop(self, release: Release) -> None:
         with self._lock:
