@@ -79,3 +79,12 @@ def shop(engine, tmp_path):
     from tests.support.workshop import Workshop
 
     return Workshop(tmp_path)
+
+
+@pytest.fixture
+def service():
+    """Pulumi Cloud on loopback."""
+    from tests.support.service import Service
+
+    with closing(Service()) as server:
+        yield server

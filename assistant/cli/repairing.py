@@ -114,7 +114,7 @@ def _stack_code(stack: StackReport, words: Collection[str], explicit: bool) -> i
     status = stack.repair.status if stack.repair else None
     if status == "planned":
         # The preview may have stopped on just what the plan mends.
-        return 3 if any(finding.matches(words) for finding in stack.findings) else 0
+        return 3 if stack.matches(words) else 0
     if status != "repaired" or explicit:
         return Report(stacks=(stack,)).exit_code(words)
-    return 3 if stack.unsafe_to_deploy else 0
+    return 3 if stack.unsafe_to_deploy or stack.policy_violations else 0

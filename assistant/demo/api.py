@@ -43,6 +43,7 @@ class LoopbackApi:
     def __init__(self, folder: Path) -> None:
         self.records: dict[str, dict[str, Any]] = {}
         self.requests: list[tuple[str, str]] = []
+        self.tokens: set[str] = set()
         self.certificate = folder / "loopback.pem"
         key = folder / "loopback.key"
         _write_certificate(self.certificate, key)
@@ -130,6 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def respond(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        self.server.api.tokens.add(self.headers.get("Authorization", "").removeprefix("Bearer "))
         result = self.server.api.answer(self.command, self.path, json.loads(body or "{}") or {})
         errors = [{"code": 81044, "message": "Record does not exist."}] if result is None else []
         envelope = {"success": not errors, "errors": errors, "messages": [], "result": result}

@@ -12,6 +12,7 @@ from assistant.demo import plugin_server, zone
 from assistant.demo.api import LoopbackApi
 from assistant.demo.sdk import sdk_path
 from assistant.engine.cli import Cli, StackHandle, open_workspace
+from assistant.engine.state import export
 from assistant.model.state import Resource, State
 from assistant.program.project import read_settings
 
@@ -31,7 +32,8 @@ class Sandbox:
         self.env = {
             **inherited,
             "PULUMI_HOME": str(self.home),
-            "PULUMI_BACKEND_URL": (self.folder / "backend").as_uri(),
+            # Given `file:///C:/`, CLIs up to 3.259 double the drive.
+            "PULUMI_BACKEND_URL": f"file://{(self.folder / 'backend').as_posix()}",
             "PULUMI_CONFIG_PASSPHRASE": "sandbox",
             "PULUMI_PYTHON_CMD": sys.executable,
             "PULUMI_SKIP_UPDATE_CHECK": "true",
@@ -67,8 +69,7 @@ class Sandbox:
         cli = self.cli(name)
         cli.output("create the stack", "stack", "init")
         if resources:
-            salt = read_settings(cli.project.config_file(name))["encryptionsalt"]
-            key = {"secrets_providers": {"type": "passphrase", "state": {"salt": salt}}}
+            key = {"secrets_providers": _key_of(cli)}
             state = State(tuple(resources), {"version": 3, "deployment": key})
             cli.write("load the state", "stack", "import", stdin=json.dumps(state.to_export()))
         return cli
@@ -80,6 +81,14 @@ class Sandbox:
 
     def set_secret(self, key: str, value: str, stack: str = "dev") -> None:
         self.cli(stack).write("set the config", "config", "set", "--secret", key, stdin=value)
+
+
+def _key_of(cli: Cli) -> object:
+    """A new stack's secrets provider: a passphrase, or what a service gave it."""
+    file = cli.project.config_file(cli.stack)
+    if file.is_file() and (salt := read_settings(file).get("encryptionsalt")):
+        return {"type": "passphrase", "state": {"salt": salt}}
+    return export(cli).state.deployment["secrets_providers"]
 
 
 class DnsSandbox(Sandbox):
@@ -106,7 +115,7 @@ class DnsSandbox(Sandbox):
         self, token: str, stack: str = "dev", count: int = 50, *, explicit_provider: bool = False
     ) -> None:
         resources, live = zone.deployed_by_3_6_0(
-            stack, count, token, explicit_provider=explicit_provider
+            stack.rpartition("/")[2], count, token, explicit_provider=explicit_provider
         )
         self.api.records |= {record["id"]: record for record in live}
         self.create_stack(stack, resources)

@@ -1,6 +1,5 @@
 """What to do about a finding, least invasive first."""
 
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 
 from assistant.diagnosis.case import Case
@@ -13,6 +12,7 @@ from assistant.model.paths import format_path, generalised, parse_path
 from assistant.model.recipe import KnownIssue
 from assistant.model.report import PropertyFinding, Remedy
 from assistant.model.serialized import PROVIDER_KEY
+from assistant.model.shell import quoted
 from assistant.model.urn import Urn
 
 
@@ -174,7 +174,7 @@ def _decisions(
         yield Remedy(kind="ignore-changes", summary=summary)
     pairing = case.evidence.mapping.pairing
     for urn in pairing.alike.get(case.key) or pairing.ambiguous.get(case.key) or ():
-        flag = shlex.quote(f"{case.type}={Urn.parse(urn).type}")
+        flag = quoted(f"{case.type}={Urn.parse(urn).type}")
         yield Remedy(kind="rename", summary=f"If the two are one object, pass `--rename {flag}`.")
     if "target-changed" in hazards:
         yield Remedy(

@@ -1,11 +1,11 @@
 """Where a type's successor is no rename: what to import, and how to forget the old entry."""
 
 import re
-import shlex
 from collections.abc import Iterator
 
 from assistant.diagnosis.case import Case
 from assistant.model.paths import look_up, provider_path
+from assistant.model.shell import quoted
 from assistant.model.state import Resource
 from assistant.model.urn import STACK_TYPE, is_default_provider, name_of, provider_urn
 from assistant.model.values import scalar_to_string
@@ -24,7 +24,7 @@ def forget_steps(case: Case) -> Iterator[str]:
     force = " --force" if case.stored.protected else ""
     yield (
         "Before any `pulumi up`, forget the old entry, which leaves the object as it is: "
-        f"`pulumi state delete{force} {shlex.quote(case.stored.urn)}`"
+        f"`pulumi state delete{force} {quoted(case.stored.urn)}`"
     )
 
 

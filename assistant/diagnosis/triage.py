@@ -76,8 +76,16 @@ def _marks(finding: Finding) -> set[str]:
     return {f"{item.path}={item.fingerprint}" for item in finding.properties} or {finding.op}
 
 
+def _keys(stack: StackReport) -> tuple[str, ...]:
+    return (stack.drift.record_keys if stack.drift else ()) or (stack.label,)
+
+
+def _known(record: DriftRecord, stack: StackReport) -> dict[str, tuple[str, ...]]:
+    return next((record.known[key] for key in _keys(stack) if key in record.known), {})
+
+
 def with_statuses(report: Report, record: DriftRecord) -> Report:
-    stacks = (_with_status(stack, record.known.get(stack.label, {})) for stack in report.stacks)
+    stacks = (_with_status(stack, _known(record, stack)) for stack in report.stacks)
     return report.model_copy(update={"stacks": tuple(stacks)})
 
 
@@ -100,11 +108,15 @@ def remembered(record: DriftRecord, report: Report, *, announced: bool) -> Drift
     for stack in report.stacks:
         if stack.drift is None:
             continue
-        before = stacks.get(stack.label, {})
+        before, (key, *others) = _known(record, stack), _keys(stack)
         now = dict(before) if stack.failing else {}
         for finding in stack.findings:
             marks = _marks(finding)
             marks = marks if announced else marks & {*before.get(finding.urn, ())}
             now[finding.urn] = tuple(sorted(marks))
-        stacks[stack.label] = {urn: marks for urn, marks in sorted(now.items()) if marks}
-    return DriftRecord(format_version=1, known={k: v for k, v in sorted(stacks.items()) if v})
+        stacks[key] = {urn: marks for urn, marks in sorted(now.items()) if marks}
+        # An entry under another spelling may be another backend's, so it stays. Ours then stays
+        # too, even empty, or that one would count again.
+        if not stacks[key] and stacks.keys().isdisjoint(others):
+            del stacks[key]
+    return DriftRecord(format_version=1, known=dict(sorted(stacks.items())))

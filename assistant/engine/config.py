@@ -1,24 +1,79 @@
 """A stack's config, and the provider versions that its program declares."""
 
 import json
+import shutil
+from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 
 from assistant.engine.cli import Cli
+from assistant.engine.identity import Location
 from assistant.model.errors import AssistantError
 from assistant.model.release import Parameterization, Release
-from assistant.model.values import Properties, Secret
+from assistant.model.state import State
+from assistant.model.values import Properties, Secret, Value
 from assistant.program.project import read_settings
 
 
-def read_config(cli: Cli, config_file: Path | None) -> Properties:
-    """Every key with its text, decrypted, with environments resolved."""
+@dataclass(frozen=True)
+class Config:
+    """Decrypted, with environments resolved."""
+
+    texts: Properties = field(repr=False)
+    data: Properties = field(repr=False)
+    """The same, with objects and lists as such: a project may declare their types."""
+
+
+def private_config(cli: Cli, location: Location, state: State, folder: Path) -> Path | None:
+    """A copy of the stack's config, since the CLI writes a missing key into the file that it uses.
+
+    None on a service, unless that would happen. The service may hold the config itself, and a file
+    that is named would then win over it, or be refused.
+    """
+    original = cli.project.config_file(cli.stack)
+    if location.on_service and not _would_get_a_key(cli, state, original):
+        return None
+    copy = folder / original.name
+    if original.is_file():
+        shutil.copyfile(original, copy)
+    else:
+        copy.write_text("{}\n")
+    return copy
+
+
+def _would_get_a_key(cli: Cli, state: State, file: Path) -> bool:
+    settings = read_settings(file) if file.is_file() else {}
+    provider = (state.deployment.get("secrets_providers") or {}).get("type", "service")
+    if provider == "service" or settings.keys() & {"encryptionsalt", "encryptedkey"}:
+        return False
+    used = cli.json("list the stack's environments", "config", "env", "ls", "--json") or []
+    own = settings.get("environment") or []
+    return bool(isinstance(own, dict) or used == own)
+
+
+def read_config(cli: Cli, config_file: Path | None) -> Config:
     arguments = ["--config-file", str(config_file)] if config_file else []
-    entries = cli.json("read the config", "config", "--show-secrets", "--json", *arguments)
-    return {
-        key: Secret(entry.get("value")) if entry.get("secret") else entry.get("value")
-        for key, entry in (entries or {}).items()
-    }
+    entries = cli.json("read the config", "config", "--show-secrets", "--json", *arguments) or {}
+    file = config_file or cli.project.config_file(cli.stack)
+    stored = (read_settings(file).get("config") if file.is_file() else None) or {}
+    texts, data = {}, {}
+    for key, entry in entries.items():
+        text, value = entry.get("value"), entry.get("objectValue", entry.get("value"))
+        texts[key] = Secret(text) if entry.get("secret") else text
+        as_stored = stored.get(key) or stored.get(key.removeprefix(f"{cli.project.name}:"))
+        data[key] = _with_secret_parts(value, as_stored) if entry.get("secret") else value
+    return Config(texts, data)
+
+
+def _with_secret_parts(value: Value, stored: Value) -> Value:
+    """Every text is secret that the config file does not hold in the clear."""
+    if isinstance(value, dict):
+        parts = stored if isinstance(stored, dict) else {}
+        return {key: _with_secret_parts(item, parts.get(key)) for key, item in value.items()}
+    if isinstance(value, list):
+        items = dict(enumerate(stored if isinstance(stored, list) else ()))
+        return [_with_secret_parts(item, items.get(index)) for index, item in enumerate(value)]
+    return Secret(value) if isinstance(value, str) and value != stored else value
 
 
 def declared_releases(cli: Cli) -> list[Release]:

@@ -1,7 +1,6 @@
 """Turns what the CLI and the engine print into one clear error."""
 
 import re
-import shlex
 from collections.abc import Sequence
 
 from assistant.model.errors import (
@@ -18,6 +17,7 @@ from assistant.model.errors import (
 from assistant.model.failures import Failure, FailureKind, most_telling, unknown_config_key
 from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
+from assistant.model.shell import quoted
 from assistant.model.urn import PROVIDER_PREFIX, name_of
 
 _PASSPHRASE = "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to the stack's own."
@@ -31,7 +31,7 @@ _KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
     (r"incorrect passphrase", SecretsError, "The passphrase is wrong", _PASSPHRASE),
     (r"passphrase must be set", SecretsError, "No passphrase is set", _PASSPHRASE),
     (
-        r"stack is currently locked|\[409\] Conflict",
+        r"stack is currently locked|\[409\]",
         StackLockedError,
         "Another update holds the stack's lock",
         "Wait for it to end, then run this again.",
@@ -41,6 +41,12 @@ _KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
         EngineError,
         "Pulumi is not logged in to a backend",
         "Run `pulumi login`, or set PULUMI_BACKEND_URL.",
+    ),
+    (
+        r"\[401\]|invalid access token|requires logging in",
+        EngineError,
+        "The backend does not accept the access token, which may have expired",
+        "Run `pulumi login`, or set PULUMI_ACCESS_TOKEN.",
     ),
     (
         r"newer than what this version of the Pulumi CLI|is too new|not supported by this version",
@@ -58,6 +64,7 @@ _KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
     ),
 )
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+_LIBRARY = re.compile(r"site-packages|/lib/python|\\Lib\\")
 # TypeScript and C#, Go, and Java.
 _COMPILER_ERROR = re.compile(
     r"\berror [A-Z]{2}\d+:|\.go:\d+:\d+: |\.java:(?:\d+: error|\[\d+,\d+\])"
@@ -107,7 +114,7 @@ def _preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
         key = redactor.text(key)
         return UnknownConfigError(
             f"The provider does not have the config key `{key}`",
-            f"Run `pulumi config rm {shlex.quote(key)}`. If the new release has moved that "
+            f"Run `pulumi config rm {quoted(key)}`. If the new release has moved that "
             "setting to resources, set it on those that need it.",
         )
     advice = "Run `pulumi preview` for the full text."
@@ -126,8 +133,7 @@ def _preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
 
 def _exception_summary(text: str, redactor: Redactor) -> str:
     """The exception and its place. The traceback's source lines could hold a literal secret."""
-    own_frames = [frame for frame in _FRAME.findall(text) if "site-packages" not in frame[0]]
-    own_frames = [frame for frame in own_frames if "/lib/python" not in frame[0]]
+    own_frames = [frame for frame in _FRAME.findall(text) if not _LIBRARY.search(frame[0])]
     where = " at {}:{}".format(*own_frames[-1]) if own_frames else ""
     lines = [line for line in text.splitlines() if line.strip()]
     if compiled := _compiler_errors(lines):

@@ -1,7 +1,6 @@
 """Runs a preview and captures its events."""
 
 import json
-import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,19 +22,6 @@ _FASTER = {"PULUMI_SKIP_CHECKPOINTS": "true"}
 
 Watcher = Callable[[int], None]
 """Gets the number of steps so far, whenever that has grown."""
-
-
-def private_config(cli: Cli, folder: Path, *, on_service: bool) -> Path | None:
-    """A copy of the stack's config: a preview writes a missing salt into the file that it uses."""
-    original = cli.project.config_file(cli.stack)
-    copy = folder / original.name
-    if original.is_file():
-        shutil.copyfile(original, copy)
-    elif on_service:
-        return None  # The service may hold the config itself.
-    else:
-        copy.write_text("{}\n")
-    return copy
 
 
 class _Collector:
@@ -89,11 +75,14 @@ def _preview(
         event_log(cli.version, folder, collector.add) as log,
         cli.start(*arguments, *program_arguments, "--event-log", log) as process,
     ):
-        stderr = _wait(process, reaper, look)
+        try:
+            stderr = _wait(process, reaper, look)
+        finally:
+            run.remove_left_files()
     look()
     cli.workspace.post_command_callback(cli.stack)
     preview = collector.builder.build(failed=process.returncode != 0)
-    if process.returncode and not (preview.failures or preview.protected):
+    if process.returncode and not (preview.failures or preview.protected or preview.policies):
         raise command_error("preview the stack", stderr, cli.redactor)
     if collector.unreadable:
         return replace(preview, gaps=(*preview.gaps, "some engine events could not be read"))

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from assistant.engine.cli import Cli
-from assistant.model.errors import EngineError, StaleStateError
+from assistant.model.errors import CliError, EngineError, StaleStateError
 from assistant.model.state import State, digest
 from assistant.model.values import SECRET_SIGNATURE
 
@@ -32,6 +32,14 @@ def decrypted(cli: Cli, sealed: Export) -> State:
     if SECRET_SIGNATURE not in sealed.text:
         return sealed.state
     state = export(cli, "--show-secrets").state
-    if not state.equals_but_for_secrets(sealed.state):
+    if state.equals_but_for_secrets(sealed.state):
+        return state
+    if export(cli).digest != sealed.digest:
         raise StaleStateError("The stack was updated while it was being read", "Run this again.")
-    return state
+    # A service's plain export is the stored form. To open its secrets, the CLI rebuilds it.
+    writer = sealed.state.written_by
+    raise CliError(
+        f"Pulumi {writer} wrote this state, and the CLI here, {cli.version}, "
+        "drops the fields that it does not know",
+        f"Use Pulumi {writer} or later.",
+    )

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -17,10 +17,19 @@ from assistant.model.errors import BackupError, InputError, StackLockedError
 from assistant.model.plan import Backup, Plan, StackIdentity
 from assistant.model.state import digest
 
+_RECORD = ".record.json"
+
 
 class BackupStore:
-    def __init__(self, root: Path, identity: StackIdentity) -> None:
+    def __init__(
+        self,
+        root: Path,
+        identity: StackIdentity,
+        is_own: Callable[[StackIdentity], bool] = lambda other: False,
+    ) -> None:
+        """`is_own` knows the stack under another spelling, whose backups have another folder."""
         self._identity = identity
+        self._is_own = is_own
         stack = f"{_file_name(identity.stack)}-{digest(str(identity))[:8]}"
         self.folder = root.absolute() / _file_name(identity.project) / stack
 
@@ -81,13 +90,17 @@ class BackupStore:
 
     def all(self) -> list[Backup]:
         """Newest first."""
-        records = []
-        for file in sorted(self.folder.glob("*.record.json"), reverse=True):
-            record = validated(Backup, read_json_object(file, "a backup"), file, "a backup")
-            # The folder may have been moved, as a pipeline's artifact is.
-            path = str(self._file(file.name.removesuffix(".record.json"), "state"))
-            records.append(record.model_copy(update={"path": path}))
-        return records
+        files = [file for folder in self._folders() for file in folder.glob(f"*{_RECORD}")]
+        return [_read(file) for file in sorted(files, key=lambda file: file.name, reverse=True)]
+
+    def _folders(self) -> Iterator[Path]:
+        yield self.folder
+        name = _file_name(self._identity.stack.rpartition("/")[2])
+        for folder in sorted(set(self.folder.parent.glob(f"*{name}-*")) - {self.folder}):
+            first = min(folder.glob(f"*{_RECORD}"), default=None)
+            with suppress(InputError):  # A damaged record there is likely another stack's.
+                if first and self._is_own(_read(first).identity):
+                    yield folder
 
     def export_file(self, backup: Backup) -> Path:
         """The backup's export, checked against its digest."""
@@ -101,10 +114,10 @@ class BackupStore:
         return file
 
     def plan_of(self, backup: Backup) -> Plan:
-        return load_plan(self._file(backup.id, "plan"))
+        return load_plan(_beside(backup, "plan"))
 
     def _write(self, backup: Backup) -> None:
-        write_durably(self._file(backup.id, "record"), backup.model_dump_json(indent=1) + "\n")
+        write_durably(_beside(backup, "record"), backup.model_dump_json(indent=1) + "\n")
 
     def _file(self, name: str, part: str) -> Path:
         return self.folder / f"{name}.{part}.json"
@@ -114,6 +127,17 @@ class BackupStore:
             f"No backup can be written in {self.folder}: {error.strerror}",
             "Free some space, or choose another folder with --backup-dir.",
         )
+
+
+def _read(file: Path) -> Backup:
+    record = validated(Backup, read_json_object(file, "a backup"), file, "a backup")
+    # The folder may have been moved, as a pipeline's artifact is.
+    path = file.with_name(f"{file.name.removesuffix(_RECORD)}.state.json")
+    return record.model_copy(update={"path": str(path)})
+
+
+def _beside(backup: Backup, part: str) -> Path:
+    return Path(backup.path).with_name(f"{backup.id}.{part}.json")
 
 
 def _file_name(text: str) -> str:

@@ -7,6 +7,8 @@ class AssistantError(Exception):
     """What failed, whether state changed, and what to do next."""
 
     kind: ClassVar[str] = "error"
+    state_unknown: ClassVar[bool] = False
+    """Whether `state_changed` is only the safe assumption."""
 
     def __init__(self, message: str, advice: str = "", *, state_changed: bool = False) -> None:
         super().__init__(message)
@@ -15,8 +17,14 @@ class AssistantError(Exception):
         self.state_changed = state_changed
 
     def __str__(self) -> str:
-        state = "State was changed." if self.state_changed else "State was not changed."
+        state = state_sentence(self.state_changed, self.state_unknown)
         return " ".join(part for part in (sentence(self.message), state, self.advice) if part)
+
+
+def state_sentence(changed: bool, unknown: bool) -> str:
+    if unknown:
+        return "State may have changed."
+    return "State was changed." if changed else "State was not changed."
 
 
 def sentence(text: str) -> str:
@@ -111,6 +119,12 @@ class VerificationError(AssistantError):
     """The written state did not behave as the plan predicted."""
 
     kind = "verification"
+
+
+class UnconfirmedWriteError(VerificationError):
+    """The backend did not say whether an import was written."""
+
+    state_unknown = True
 
 
 class UnverifiedRepairError(AssistantError):

@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.model.comparison import Likeness, compare
 from assistant.model.failures import Failure, explained, failure_of
-from assistant.model.preview import Preview, Step, changes_of
+from assistant.model.preview import BrokenPolicy, Preview, Step, changes_of
 from assistant.model.state import Resource
 from assistant.model.urn import STACK_TYPE, Urn
 from assistant.model.values import Properties, decode
@@ -35,6 +35,7 @@ class PreviewBuilder:
         self._refreshes: dict[str, Step] = {}
         self._disposals: dict[str, Step] = {}
         self._failures: list[Failure] = []
+        self._policies: list[BrokenPolicy] = []
         self._printed: list[str] = []
         self._protected: set[str] = set()
         self._replaced: set[str] = set()
@@ -81,7 +82,7 @@ class PreviewBuilder:
         elif name == "diagnosticEvent" and payload.get("severity") == "info#err":
             self._printed.append(plain_text(payload.get("message") or "").strip())
         elif name == "policyEvent" and payload.get("enforcementLevel") == "mandatory":
-            self._add_error("", f"policy {payload.get('policyName')} is violated")
+            self._add_violation(payload)
         elif name == "errorEvent":
             self._add_error("", payload.get("error") or "the engine failed")
         elif name == "resOpFailedEvent":
@@ -91,6 +92,11 @@ class PreviewBuilder:
         elif name == "summaryEvent":
             self._summaries += 1
             self._failed |= payload.get("result") not in (None, "", "succeeded")
+
+    def _add_violation(self, payload: Mapping[str, Any]) -> None:
+        if not payload.get("exceptions"):  # An exception leaves the level as it is.
+            names = ("resourceUrn", "policyPackName", "policyName", "message")
+            self._policies.append(BrokenPolicy(*(plain_text(payload.get(n) or "") for n in names)))
 
     def _add_step(self, metadata: Mapping[str, Any]) -> None:
         op, urn = metadata["op"], metadata["urn"]
@@ -151,9 +157,10 @@ class PreviewBuilder:
     def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
         """`failed` is whether the CLI exited with an error, where that is known."""
         gaps = self._gaps()
-        silent = (failed or self._failed) and not self._failures and not self._protected
+        refused = bool(self._protected or self._policies)
+        silent = (failed or self._failed) and not self._failures and not refused
         failures = explained(self._failures, self._printed, self.steps, silent=silent)
-        if (failed or self._failed) and not (failures or self._protected or gaps):
+        if (failed or self._failed) and not (failures or refused or gaps):
             gaps.append("the preview failed without saying why")
         steps = dict(self.steps)
         for urn, step in self._disposals.items():
@@ -164,6 +171,7 @@ class PreviewBuilder:
             steps=steps,
             failures=failures,
             protected=frozenset(self._protected),
+            policies=tuple(dict.fromkeys(self._policies)),
             gaps=tuple(gaps),
             refreshes=self._refreshes,
             config=self._config,

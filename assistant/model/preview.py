@@ -54,6 +54,17 @@ class Step:
         return self.new.inputs if self.new else {}
 
 
+@dataclass(frozen=True, slots=True)
+class BrokenPolicy:
+    """A mandatory policy that the program violates. The preview fails, but every step comes."""
+
+    urn: str
+    pack: str
+    policy: str
+    message: str = field(repr=False)
+    """May quote secrets."""
+
+
 @dataclass(frozen=True)
 class Preview:
     steps: Mapping[str, Step] = field(default_factory=dict)
@@ -61,6 +72,7 @@ class Preview:
     failures: tuple[Failure, ...] = ()
     protected: frozenset[str] = frozenset()
     """Resources whose protection failed the preview. That alone leaves it complete."""
+    policies: tuple[BrokenPolicy, ...] = ()
     gaps: tuple[str, ...] = ()
     """Why the record itself is not whole."""
     refreshes: Mapping[str, Step] = field(default_factory=dict)

@@ -38,13 +38,20 @@ class Redactor:
             for key, value in side.items()
             if key != DELTA
         ]
-        self._secrets = set(_secret_texts([*values, *others]))
+        self._secrets: set[str] = set()
+        self._by_start: dict[str, list[str]] = {}
+        self.learn([*values, *others])
+
+    def learn(self, values: list[Value]) -> None:
+        """Take out the secrets in these too."""
+        self._secrets = self._secrets | set(_secret_texts(values))
         spellings = {form for text in self._secrets for form in _spellings(text)}
         # Looking up each position's first characters keeps thousands of secrets cheap.
-        self._by_start: dict[str, list[str]] = {}
+        by_start: dict[str, list[str]] = {}
         for form in sorted(spellings, key=len, reverse=True):
             if len(form) >= _SHORTEST_SEARCHED:
-                self._by_start.setdefault(form[:_SHORTEST_SEARCHED], []).append(form)
+                by_start.setdefault(form[:_SHORTEST_SEARCHED], []).append(form)
+        self._by_start = by_start
 
     def text(self, text: str) -> str:
         """Without any known secret, in the spellings that errors quote them in."""

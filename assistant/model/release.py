@@ -94,7 +94,8 @@ class Release:
     @property
     def default_provider_name(self) -> str:
         name = "default" + (f"_{re.sub('[.+-]', '_', self.version)}" if self.version else "")
-        return f"{name}_{self.download_url.rstrip('/')}" if self.download_url else name
+        name += f"_{self.download_url}" if self.download_url else ""
+        return "/".join(re.sub(r"[^A-Za-z0-9_.-]", "_", part) for part in name.split("/") if part)
 
     def __str__(self) -> str:
         return f"{self.package} {self.version}".strip()

@@ -28,7 +28,8 @@ HAZARDS: Final = (
     "output-changed",
     "protected",
 )
-DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS} - {"program", "cascade"})
+POLICY: Final = "policy"
+DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS, POLICY} - {"program", "cascade"})
 STEPS: Final = ("create", "update", "replace", "delete")
 MOST_SHARDS: Final = 1000
 
@@ -39,7 +40,7 @@ def fail_on_words(given: str | Iterable[str], also: Collection[str] = ()) -> fro
     """The words, which may be separated by commas. Raises InputError for an unknown one."""
     texts = [given] if isinstance(given, str) else given
     words = {word.strip() for text in texts for word in str(text).split(",")}
-    choices = (*CAUSES, *HAZARDS, *STEPS, *also, "none")
+    choices = (*CAUSES, *HAZARDS, POLICY, *STEPS, *also, "none")
     if unknown := words - {*choices}:
         raise InputError(f"{min(unknown)!r} is not one of {', '.join(choices)}")
     return frozenset(words - {"none"})
@@ -123,6 +124,8 @@ class Problem(Model):
     advice: str = ""
     urn: str | None = None
     state_changed: bool = False
+    state_unknown: bool = False
+    """Whether `state_changed` is only the safe assumption."""
 
     @classmethod
     def of(cls, error: AssistantError) -> "Problem":
@@ -131,7 +134,17 @@ class Problem(Model):
             message=error.message,
             advice=error.advice,
             state_changed=error.state_changed,
+            state_unknown=error.state_unknown,
         )
+
+
+class PolicyViolation(Model):
+    """A mandatory policy that would stop `pulumi up`. It leaves the preview complete."""
+
+    pack: str
+    policy: str
+    urn: str | None = None
+    message: str = ""
 
 
 class Upgrade(Model):
@@ -176,6 +189,8 @@ class DriftSummary(Model):
     ignored: tuple[Ignored, ...] = ()
     resolved: tuple[str, ...] = ()
     """Resources that had drifted, by the record, and no longer have."""
+    record_keys: tuple[str, ...] = ()
+    """The stack's key in the record, then those of its other spellings. By default, its label."""
 
 
 class StackReport(Model):
@@ -191,6 +206,7 @@ class StackReport(Model):
     repair: RepairSummary | None = None
     forecast: Forecast | None = None
     drift: DriftSummary | None = None
+    policy_violations: tuple[PolicyViolation, ...] = ()
 
     @property
     def label(self) -> str:
@@ -200,6 +216,10 @@ class StackReport(Model):
     @property
     def failing(self) -> bool:
         return not self.complete or bool(self.errors)
+
+    def matches(self, words: Collection[str]) -> bool:
+        violates = POLICY in words and bool(self.policy_violations)
+        return violates or any(finding.matches(words) for finding in self.findings)
 
     @property
     def unsafe_to_deploy(self) -> tuple[Finding, ...]:
@@ -255,7 +275,7 @@ class Report(Model):
         words = fail_on_words(fail_on or (), also=("new", "known"))
         if not self.complete:
             return 1
-        return 3 if any(finding.matches(words) for finding in self.findings) else 0
+        return 3 if any(stack.matches(words) for stack in self.stacks) else 0
 
 
 def cohorts(findings: Iterable[Finding]) -> list[list[Finding]]:

@@ -1,4 +1,4 @@
-"""Compares two serialized Python dynamic providers without running either."""
+"""Compares two serialized dynamic providers without running either."""
 
 import base64
 import io
@@ -8,15 +8,18 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, ClassVar, Final
 
+from assistant.model.values import MASK
+
 PROVIDER_KEY: Final = "__provider"
 DYNAMIC_PACKAGES: Final = ("pulumi-python", "pulumi-nodejs")
+_NODE_START: Final = "exports.handler"
 _CODE_BUILDER: Final = "dill._dill._create_code"
 
 
 class Difference(Enum):
     NONE = "none"
     MOVED = "moved"
-    """Only file paths and line numbers differ."""
+    """Only places, comments and layout differ."""
     CHANGED = "changed"
     UNKNOWN = "unknown"
 
@@ -78,10 +81,25 @@ def difference(old: object, new: object) -> Difference:
         return Difference.UNKNOWN
     if old == new:
         return Difference.NONE
+    if old.startswith(_NODE_START) and new.startswith(_NODE_START):
+        return _difference_in_node(old, new)
     first, second = _outline(old), _outline(new)
     if first is None or second is None:
         return Difference.UNKNOWN
     return Difference.MOVED if first == second else Difference.CHANGED
+
+
+@lru_cache(maxsize=32)
+def _difference_in_node(old: str, new: str) -> Difference:
+    from assistant.model.serialized_node import parse_script
+
+    if MASK in old or MASK in new:
+        return Difference.UNKNOWN
+    first, second = parse_script(old), parse_script(new)
+    # Another compiler target rewrites code that nobody edited.
+    if first is None or second is None or first.helpers != second.helpers:
+        return Difference.UNKNOWN
+    return Difference.MOVED if first.syntax == second.syntax else Difference.CHANGED
 
 
 @lru_cache(maxsize=32)

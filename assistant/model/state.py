@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from assistant.model.paths import look_up
 from assistant.model.release import Release
 from assistant.model.urn import PROVIDER_PREFIX, Urn, package_of
 from assistant.model.values import (
+    INTERNAL,
     MASK,
     META,
     SECRET_SIGNATURE,
@@ -18,6 +20,7 @@ from assistant.model.values import (
     decode,
     encode,
     opened,
+    revealed,
 )
 
 
@@ -101,6 +104,12 @@ class Resource:
     def release(self) -> Release:
         """The release that this provider entry names."""
         return Release.of_provider(package_of(self.type), self.inputs)
+
+    @property
+    def variable_mappings(self) -> dict[str, str]:
+        """A provider entry's `envVarMappings`, from source to target."""
+        mappings = revealed(look_up(self.inputs, (INTERNAL, "envVarMappings")))
+        return {str(k): str(v) for k, v in mappings.items()} if isinstance(mappings, dict) else {}
 
     @property
     def meta(self) -> Properties | None:

@@ -1,14 +1,12 @@
 """Calls to one running plugin. Only what is on the read-only allowlist can be sent."""
 
-from pathlib import Path
 from typing import Any, Final
 
 import grpc
 from google.protobuf.message import Message
 from pulumi.runtime.proto import plugin_pb2, provider_pb2
 
-from assistant.plugins.locate import PluginHost
-from assistant.plugins.process import EngineStub, PluginProcess
+from assistant.plugins.process import EngineStub, Launch, PluginProcess
 from assistant.system.children import Reaper
 from assistant.system.rpc import CHANNEL_OPTIONS
 
@@ -50,11 +48,9 @@ class HangError(CallError):
 
 
 class Connection:
-    def __init__(
-        self, binary: Path, host: PluginHost, engine: EngineStub, reaper: Reaper, timeout: float
-    ) -> None:
+    def __init__(self, launch: Launch, engine: EngineStub, reaper: Reaper, timeout: float) -> None:
         self._timeout = timeout
-        self._process = PluginProcess(binary, host, engine, reaper, timeout)
+        self._process = PluginProcess(launch, engine, reaper, timeout)
         self._channel = grpc.insecure_channel(self._process.address, options=CHANNEL_OPTIONS)
         self._methods = {
             name: self._channel.unary_unary(

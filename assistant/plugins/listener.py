@@ -1,5 +1,6 @@
 """Stands in for a provider during one preview, to hear the program's inputs with their secrets."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -15,12 +16,12 @@ from assistant.system.rpc import CHANNEL_OPTIONS
 class InputListener(provider_pb2_grpc.ResourceProviderServicer):
     """Answers "same" to everything. It supports no preview, so the engine sends no Create."""
 
-    def __init__(self, package: str) -> None:
+    def __init__(self, packages: Iterable[str]) -> None:
         self.inputs: dict[str, Properties] = {}
         self._server = grpc.server(ThreadPoolExecutor(4), options=CHANNEL_OPTIONS)
         provider_pb2_grpc.add_ResourceProviderServicer_to_server(self, self._server)
         port = self._server.add_insecure_port("127.0.0.1:0")
-        self.env = {"PULUMI_DEBUG_PROVIDERS": f"{package}:{port}"}
+        self.env = {"PULUMI_DEBUG_PROVIDERS": ",".join(f"{name}:{port}" for name in packages)}
         self._server.start()
 
     def close(self) -> None:

@@ -21,8 +21,15 @@ class PluginHost:
     pulumi_home: Path
     env: Mapping[str, str] = field(repr=False)
     project_plugins: Sequence[Mapping[str, Any]] = ()
-    """The project's `plugins.providers` entries."""
+    """The project's `plugins.providers` entries, with whole paths."""
     install: Callable[[Release], bool] | None = None
+    variables: Callable[[], Mapping[str, str]] = dict
+    """What the engine adds to a plugin's environment. It may raise PluginError."""
+
+    def env_for(self, mappings: Mapping[str, str]) -> dict[str, str]:
+        """`mappings` are a provider's `envVarMappings`, from source to target."""
+        env = {**self.env, **self.variables()}
+        return env | {target: env[source] for source, target in mappings.items() if source in env}
 
     def locate(self, release: Release, *, exact: bool = False) -> Path:
         """Raises PluginError.
@@ -63,7 +70,7 @@ class PluginHost:
     def _find(self, release: Release, exact: bool) -> Path | None:
         plugin, version = release.plugin, release.plugin_version
         declared = {
-            str(entry.get("version") or "").removeprefix("v"): self.work_dir / str(entry["path"])
+            str(entry.get("version") or "").removeprefix("v"): Path(entry["path"])
             for entry in self.project_plugins
             if entry.get("name") == plugin and entry.get("path")
         }

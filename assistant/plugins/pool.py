@@ -1,7 +1,7 @@
 """The plugins of one run: started on demand, shared, and all stopped at the end."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import chain
 
@@ -13,7 +13,7 @@ from assistant.model.state import Resource
 from assistant.model.values import Properties
 from assistant.plugins.connection import CallError, Connection, CrashError, HangError
 from assistant.plugins.locate import PluginHost
-from assistant.plugins.process import EngineStub
+from assistant.plugins.process import EngineStub, Launch
 from assistant.plugins.provider import Provider, parameterize, read_schema, reported_version
 from assistant.plugins.schema_cache import SchemaCache
 from assistant.system.children import Reaper
@@ -89,7 +89,7 @@ class PluginPool:
         cache = None if unproved else SchemaCache(self.host, release, binary)
         if cache and (cached := cache.load()):
             return cached
-        connection = self._connect(release, exact)
+        connection = self._connect(release, exact, {})
         try:
             parameterize(connection, release)
             schema = read_schema(connection, release)
@@ -124,7 +124,7 @@ class PluginPool:
         for config in chain([entry.inputs], fallbacks):
             versioned = {**config, "version": release.version} if release.version else config
             try:
-                connect = partial(self._connect, release, exact)
+                connect = partial(self._connect, release, exact, entry.variable_mappings)
                 return Provider(release, entry, versioned, connect, lenient=self._exact)
             except CallError as error:
                 errors.append(error)
@@ -132,26 +132,27 @@ class PluginPool:
                     break
         raise self._failure(release, "be configured", errors[-1])
 
-    def _connect(self, release: Release, exact: bool) -> Connection:
+    def _connect(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
         key = (release, exact or self._exact)
         if key not in self._unstartable:
             try:
-                return self._launch(*key)
+                return self._launch(*key, mappings)
             except PluginError as error:
                 self._unstartable[key] = error
         raise self._unstartable[key].with_traceback(None)
 
-    def _launch(self, release: Release, exact: bool) -> Connection:
+    def _launch(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
         binary = self.host.locate(release, exact=exact)
         self._engine = self._engine or EngineStub()
-        connection = Connection(binary, self.host, self._engine, self._reaper, self._timeout)
+        launch = Launch(binary, self.host.work_dir, self.host.env_for(mappings))
+        connection = Connection(launch, self._engine, self._reaper, self._timeout)
         if exact and self.host.pulumi_home.absolute() not in binary.parents:
             try:
                 self._require_version(connection, release)
             except PluginError:
                 if not self.host.fetch(release) or self.host.locate(release, exact=True) == binary:
                     raise
-                return self._launch(release, exact)
+                return self._launch(release, exact, mappings)
         return connection
 
     def _require_version(self, connection: Connection, release: Release) -> None:

@@ -4,14 +4,15 @@ import queue
 import subprocess
 import threading
 from collections import deque
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
 import grpc
 
 from assistant.model.errors import PluginError
-from assistant.plugins.locate import PluginHost
 from assistant.system.children import Reaper, end_process_tree, start_apart
 from assistant.system.rpc import CHANNEL_OPTIONS
 
@@ -37,21 +38,27 @@ class EngineStub:
         self._server.stop(0)
 
 
+@dataclass(frozen=True)
+class Launch:
+    binary: Path
+    work_dir: Path
+    env: Mapping[str, str] = field(repr=False)
+
+
 class PluginProcess:
-    def __init__(
-        self, binary: Path, host: PluginHost, engine: EngineStub, reaper: Reaper, timeout: float
-    ) -> None:
+    def __init__(self, launch: Launch, engine: EngineStub, reaper: Reaper, timeout: float) -> None:
+        binary = launch.binary
         self._reaper = reaper
         self._stderr: deque[str] = deque(maxlen=_KEPT_LINES)
         self._panic = ""
         # PULUMI_DEBUG_GRPC would make the plugin write our requests, secrets included, to a file.
-        env = {key: value for key, value in host.env.items() if key != "PULUMI_DEBUG_GRPC"}
+        env = {key: value for key, value in launch.env.items() if key != "PULUMI_DEBUG_GRPC"}
         # A Go plugin's heap is small, so by default it spends much of its time collecting garbage.
         env = {"GOGC": "800", "GOMEMLIMIT": "1GiB", **env}
         try:
             self._process = start_apart(
                 [str(binary), engine.address],
-                cwd=host.work_dir,
+                cwd=launch.work_dir,
                 env=env,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,

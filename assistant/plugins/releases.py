@@ -3,12 +3,13 @@
 import base64
 import json
 import re
+from collections.abc import Mapping
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Final
 from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 from assistant.model.errors import PluginError
 from assistant.model.release import Release
@@ -61,7 +62,7 @@ def source_for(host: PluginHost, release: Release) -> str | None:
     return f"https://{registry}/v1/providers/{quote(name)}/versions" if public else None
 
 
-def published(url: str) -> list[str]:
+def published(url: str, env: Mapping[str, str] | None = None) -> list[str]:
     """Stable releases, from GitHub's list or a Terraform registry's. Raises PluginError."""
     versions: list[str] = []
     try:
@@ -69,7 +70,7 @@ def published(url: str) -> list[str]:
         if origin[0] not in ("http", "https"):
             raise _unreadable("its address is not HTTP")
         for _ in range(_MOST_PAGES):
-            with urlopen(url, timeout=_SECONDS) as response:
+            with urlopen(_request(url, env or {}), timeout=_SECONDS) as response:
                 versions += _versions_in(json.loads(response.read(_LARGEST_PAGE)))
                 following = _NEXT_PAGE.search(response.headers.get("Link", ""))
             if not following or urlsplit(following[1])[:2] != origin:
@@ -83,6 +84,14 @@ def published(url: str) -> list[str]:
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
         raise _unreadable("the answer is no such list") from None
     return versions
+
+
+def _request(url: str, env: Mapping[str, str]) -> Request:
+    """With the token that Pulumi would send, to GitHub alone, and not on to a redirect."""
+    request = Request(url)
+    if urlsplit(url)[:2] == urlsplit(_GITHUB)[:2] and (token := env.get("GITHUB_TOKEN")):
+        request.add_unredirected_header("Authorization", f"token {token.strip()}")
+    return request
 
 
 def _versions_in(document: Any) -> list[str]:

@@ -2,11 +2,10 @@
 
 import json
 import re
-import shlex
-import subprocess
 import sys
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
@@ -20,6 +19,7 @@ from assistant.files.documents import LARGEST_HANDWRITTEN_FILE
 from assistant.files.text import read_text
 from assistant.model.errors import InputError
 from assistant.model.release import Release, version_key
+from assistant.model.shell import command_line
 from assistant.model.urn import package_of
 from assistant.program.project import Project
 
@@ -55,11 +55,12 @@ class Bump:
     command: tuple[str, ...] = ()
     rewrites: tuple[Rewrite, ...] = ()
     notes: tuple[str, ...] = ()
+    rewrites_first: bool = False
+    """Whether the command reads the rewritten files."""
 
     @property
     def command_line(self) -> str:
-        quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return quote(self.command)
+        return command_line(self.command)
 
 
 def plan_bump(
@@ -68,15 +69,7 @@ def plan_bump(
     """Only reads. `terraform_address` is that of a generated package's Terraform provider."""
     if terraform_address:
         return _generated(project, release, terraform_address)
-    main = project.folder / str(project.settings.get("main") or "")
-    runtime = project.settings.get("runtime")
-    options = runtime.get("options") if isinstance(runtime, dict) else None
-    program = _Program(
-        project,
-        main if main.is_dir() else main.parent,
-        options if isinstance(options, dict) else {},
-        env,
-    )
+    program = _Program(project, project.program_folder, project.runtime_options, env)
     planner = _PLANNERS.get(project.runtime)
     return (planner and planner(program, release)) or _by_hand(project, release)
 
@@ -194,37 +187,84 @@ def _node(program: _Program, release: Release) -> Bump:
     manifest = program.nearest("package.json")
     try:
         document = json.loads(_text(manifest) or "{}")
-        listed = [*document.get("dependencies", ()), *document.get("devDependencies", ())]
+        listed = {**document.get("dependencies", {}), **document.get("devDependencies", {})}
         declared = str(document.get("packageManager", "")).partition("@")[0]
     except (ValueError, AttributeError, TypeError):
         raise InputError(f"{manifest} is not a package.json that can be read") from None
     default = declared if declared in _NODE_LOCKS.values() else "npm"
     manager = program.manager("packagemanager", _NODE_LOCKS, default)
-    own = re.escape(release.package)
-    pattern = re.compile(rf"@pulumi(?:verse)?/{own}|(?:@[\w.-]+/)?pulumi-{own}")
-    name = next(filter(pattern.fullmatch, listed), f"@pulumi/{release.package}")
+    folder = manifest.parent if manifest else program.folder
+    name = _node_package(folder, listed, release.package)
+    if str(listed.get(name)).startswith("catalog:"):
+        return _in_catalog(program, release, name, listed[name].removeprefix("catalog:"), manager)
     verb = "install" if manager == "npm" else "add"
     exact = "--save-exact" if manager in ("npm", "pnpm") else "--exact"
-    command = (manager, verb, exact, f"{name}@{release.version}")
-    return Bump(manifest.parent if manifest else program.folder, command)
+    return Bump(folder, (manager, verb, exact, f"{name}@{release.version}"))
+
+
+def _node_package(folder: Path, listed: Iterable[str], package: str) -> str:
+    """An installed SDK names its provider. Otherwise only the usual names tell."""
+    for name in listed:
+        files = (
+            above / "node_modules" / name / "package.json" for above in (folder, *folder.parents)
+        )
+        with suppress(StopIteration, OSError, ValueError, KeyError, TypeError):
+            if (
+                json.loads(next(filter(Path.is_file, files)).read_bytes())["pulumi"]["name"]
+                == package
+            ):
+                return name
+    own = re.escape(package)
+    usual = re.compile(rf"@pulumi(?:verse)?/{own}|(?:@[\w.-]+/)?pulumi-{own}")
+    return next(filter(usual.fullmatch, listed), f"@pulumi/{package}")
+
+
+def _in_catalog(program: _Program, release: Release, name: str, catalog: str, manager: str) -> Bump:
+    """`pnpm add` would put a version in the place of `catalog:`, and leave the catalog old."""
+    file = program.nearest("pnpm-workspace.yaml") if manager == "pnpm" else None
+    text = _text(file)
+    try:
+        top = _members(yaml.compose(text))
+    except yaml.YAMLError:
+        raise InputError(f"{file} cannot be read as YAML", "Correct it.") from None
+    catalogs = {"default": top.get("catalog"), **_members(top.get("catalogs"))}
+    node = _members(catalogs.get(catalog or "default")).get(name)
+    if file is None or not isinstance(node, yaml.ScalarNode):
+        return _by_hand(program.project, release)
+    rewrite = Rewrite(file, text, _with_values(text, [node], release.version))
+    note = "Every package of the workspace that uses this catalog entry gets the new version."
+    command = ("pnpm", "install", "--no-frozen-lockfile")
+    return Bump(file.parent, command, (rewrite,), (note,), rewrites_first=True)
 
 
 def _go(program: _Program, release: Release) -> Bump:
     manifest = program.nearest("go.mod")
-    pattern = re.compile(rf"(.+/pulumi-{re.escape(release.package)}/sdk)(/v\d+)?")
+    # Some SDKs, such as azure-native's, have a module for each service.
+    own = re.escape(release.package)
+    pattern = re.compile(rf"(.+/pulumi-{own}/sdk|.+/pulumi-{own}-sdk(?:/(?!v\d+$)[\w-]+)?)(/v\d+)?")
+    lines = [line for line in _text(manifest).splitlines() if "=>" not in line]
     # Direct requirements first: another SDK may bring in an older major version.
-    lines = sorted(_text(manifest).splitlines(), key=lambda line: "// indirect" in line)
-    words = (word for line in lines if "=>" not in line for word in line.split("//")[0].split())
-    listed = next(filter(None, map(pattern.fullmatch, words)), None)
-    base = listed[1] if listed else f"github.com/pulumi/pulumi-{release.package}/sdk"
+    direct, indirect = (
+        [
+            found
+            for line in lines
+            if ("// indirect" in line) == wanted
+            for found in filter(None, map(pattern.fullmatch, line.split("//")[0].split()))
+        ]
+        for wanted in (False, True)
+    )
     major = version_key(release.version).major
-    module = base + (f"/v{major}" if major > 1 else "")
-    old = listed[0] if listed else module
-    note = f"Then change the imports from {old} to {module}, and run `go mod tidy`."
+    suffix = f"/v{major}" if major > 1 else ""
+    usual = f"github.com/pulumi/pulumi-{release.package}/sdk{suffix}"
+    modules = {found[0]: found[1] + suffix for found in direct or indirect[:1]} or {usual: usual}
     return Bump(
         manifest.parent if manifest else program.folder,
-        ("go", "get", f"{module}@v{release.version}"),
-        notes=(note,) if old != module else (),
+        ("go", "get", *(f"{new}@v{release.version}" for new in dict.fromkeys(modules.values()))),
+        notes=tuple(
+            f"Then change the imports from {old} to {new}, and run `go mod tidy`."
+            for old, new in modules.items()
+            if old != new
+        ),
     )
 
 
@@ -248,20 +288,24 @@ def _dotnet(program: _Program, release: Release) -> Bump | None:
 def _yaml(program: _Program, release: Release) -> Bump:
     main = program.folder / "Main.yaml"
     file = main if main.is_file() else program.project.file
-    text = edited = _text(file)
+    text = _text(file)
     try:
         pins = list(_version_pins(yaml.compose(text), release.package))
     except yaml.YAMLError:
         raise InputError(f"{file} cannot be read as YAML", "Correct it.") from None
-    # From the end, so that earlier positions hold. An anchored value is one node, met many times.
-    for node in sorted(set(pins), key=lambda node: -node.start_mark.index):
-        start, end = node.start_mark.index, node.end_mark.index
-        spelt = edited[start:end].replace(node.value, release.version)
-        edited = edited[:start] + spelt + edited[end:]
+    edited = _with_values(text, pins, release.version)
     if pins and not (program.project.folder / "sdks" / release.package).is_dir():
         return Bump(program.project.folder, rewrites=(Rewrite(file, text, edited),))
     command = ("pulumi", "package", "add", f"{release.package}@{release.version}")
     return Bump(program.project.folder, command, (Rewrite(file, text, edited),) if pins else ())
+
+
+def _with_values(text: str, nodes: Iterable[yaml.ScalarNode], value: str) -> str:
+    # From the end, so that earlier positions hold. An anchored value is one node, met many times.
+    for node in sorted(set(nodes), key=lambda node: -node.start_mark.index):
+        start, end = node.start_mark.index, node.end_mark.index
+        text = text[:start] + text[start:end].replace(node.value, value) + text[end:]
+    return text
 
 
 def _members(node: yaml.Node | None) -> dict[str, yaml.Node]:

@@ -47,11 +47,27 @@ class Project:
         runtime = self.settings.get("runtime")
         return str(runtime.get("name") if isinstance(runtime, dict) else runtime)
 
+    @property
+    def runtime_options(self) -> dict[str, Any]:
+        runtime = self.settings.get("runtime")
+        options = runtime.get("options") if isinstance(runtime, dict) else None
+        return options if isinstance(options, dict) else {}
+
+    @property
+    def program_folder(self) -> Path:
+        """Where the engine runs the program, and its plugins."""
+        main = self.folder / str(self.settings.get("main") or "")
+        return next(folder for folder in (main, *main.parents) if folder.is_dir())
+
     def plugins(self, kind: str) -> list[dict[str, Any]]:
-        """The project's own `providers` or `languages`."""
+        """The project's own `providers` or `languages`, with whole paths."""
         plugins = self.settings.get("plugins")
         entries = plugins.get(kind) if isinstance(plugins, dict) else None
-        return [entry for entry in entries or () if isinstance(entry, dict)]
+        return [
+            entry | {"path": entry.get("path") and self.folder / str(entry["path"])}
+            for entry in entries or ()
+            if isinstance(entry, dict)
+        ]
 
     def config_file(self, stack: str) -> Path:
         folder = self.folder / str(self.settings.get("stackConfigDir") or "")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
-from assistant.model.errors import ProgramError, sentence
+from assistant.model.errors import ProgramError, sentence, state_sentence
 from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
 from assistant.model.urn import name_of, short_type
 from assistant.reports.groups import counted, joined, type_lines
@@ -43,6 +43,7 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
     told: _Told = set()
     sections = [
         Section("Errors", [problem_entry(problem) for problem in errors], "danger"),
+        Section("Policies that stop a deployment", list(_policy_entries(stack)), "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
         Section("Your changes", list(_own_entries(own, told)), "good"),
         Section("Needs a decision", list(_doubtful_entries(doubtful, told)), "danger"),
@@ -50,7 +51,8 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
         Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
     ]
     repair = list(repair_sections(stack.repair, stack)) if stack.repair and not brief else []
-    tone: Tone = "danger" if not stack.complete else "warning" if false or doubtful else "good"
+    stopped = not stack.complete or stack.policy_violations
+    tone: Tone = "danger" if stopped else "warning" if false or doubtful else "good"
     return Page(
         [*title, f": {upgrades}"] if upgrades else title,
         [[headline(stack)]] if stack.complete or stack.findings or stack.unreached else [],
@@ -93,11 +95,21 @@ def headline(stack: StackReport) -> str:
 
 
 def problem_entry(problem: Problem) -> Entry:
-    state = "State was changed." if problem.state_changed else "State was not changed."
+    state = state_sentence(problem.state_changed, problem.state_unknown)
     first, *rest = message_lines(problem.kind, problem.message)
     details: list[Line] = [[Code(line)] for line in rest]
     details.append([f"{state} {problem.advice}".strip()])
     return Entry([first if rest else sentence(first)], details)
+
+
+def _policy_entries(stack: StackReport) -> Iterator[Entry]:
+    names: dict[tuple[str, str, str], list[str]] = {}
+    for item in stack.policy_violations:
+        found = names.setdefault((item.pack, item.policy, item.message), [])
+        found += [name_of(item.urn)] if item.urn else []
+    for (pack, policy, message), found in names.items():
+        details: list[Line] = [*([listing(found)] if found else ()), [Code(message)]]
+        yield Entry([Code(policy), " of the pack ", Code(pack), " is violated"], details)
 
 
 def message_lines(kind: str, message: str) -> list[str]:

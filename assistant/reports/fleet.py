@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
-from assistant.model.errors import sentence
+from assistant.model.errors import sentence, state_sentence
 from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport
 from assistant.model.urn import short_type
 from assistant.reports.findings import is_false, problem_entry
@@ -37,7 +37,7 @@ def outcome(stack: StackReport) -> str:
         return "repair planned"  # The preview may have stopped on just what the plan mends.
     if stack.failing:
         return "failed"
-    if any(finding.matches(DEFAULT_FAIL_ON) for finding in stack.findings):
+    if stack.matches(DEFAULT_FAIL_ON):
         return "needs attention"
     if status == "repaired":
         return "repaired"
@@ -69,6 +69,7 @@ def _tally(stacks: Sequence[StackReport]) -> str:
     others = {
         "new": sum(finding.status == "new" for finding in findings),
         "with a hazard": sum(bool(finding.hazards) for finding in findings),
+        "against a policy": sum(len(stack.policy_violations) for stack in stacks),
         "repaired": sum(len(summary.repairs) for summary in written),
         "resolved": sum(len(drift.resolved) for drift in drifts),
         "ignored": sum(len(drift.ignored) for drift in drifts),
@@ -107,8 +108,9 @@ def _failures(stacks: Sequence[StackReport]) -> Iterator[Entry]:
     for stack in stacks:
         if outcome(stack) == "failed":
             message = sentence(stack.errors[0].message if stack.errors else "It is incomplete")
-            changed = any(problem.state_changed for problem in stack.errors)
-            by_message.setdefault(message + " State was changed." * changed, []).append(stack.label)
+            if changed := next((p for p in stack.errors if p.state_changed), None):
+                message += f" {state_sentence(True, changed.state_unknown)}"
+            by_message.setdefault(message, []).append(stack.label)
     yield from (Entry(listing(labels), [[message]]) for message, labels in by_message.items())
 
 

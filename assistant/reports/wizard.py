@@ -1,6 +1,5 @@
 """The wizard's short pages. None leaves out a real change, a doubt or a refusal."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import Final
 from assistant.model.errors import AssistantError
 from assistant.model.plan import Plan
 from assistant.model.report import Finding, RepairSummary, StackReport
+from assistant.model.shell import command_line
 from assistant.model.urn import name_of, short_type
 from assistant.reports.findings import headline, problem_entry, stack_page
 from assistant.reports.forecast import forecast_page
@@ -96,7 +96,7 @@ def closing_page(
     entries = []
     if unready:
         flags = [part for name in unready for part in ("-s", name)]
-        again = shlex.join(["assistant", "upgrade", *filter(None, [release]), *flags])
+        again = command_line(["assistant", "upgrade", *filter(None, [release]), *flags])
         head = ["Do not deploy the new code to ", *listing(unready, len(unready)), " yet."]
         entries.append(Entry(head, [["To go on, run ", Code(again)]]))
     if unlisted:

@@ -3,13 +3,14 @@
 import shutil
 import subprocess
 from collections import deque
+from collections.abc import Sequence
 from pathlib import Path
 
 from assistant.files.text import encoded_like, read_text
 from assistant.model.errors import InputError
 from assistant.model.release import Release
 from assistant.plugins.releases import terraform_address
-from assistant.program.manifests import Bump, plan_bump
+from assistant.program.manifests import Bump, Rewrite, plan_bump
 from assistant.system.children import end_process_tree, start_apart
 from assistant.system.signals import uninterrupted
 from assistant.workflows.session import Session
@@ -22,15 +23,25 @@ def bump_for(session: Session, release: Release) -> Bump:
 
 
 def make_bump(session: Session, bump: Bump) -> None:
-    """The files change last, so that a command that fails or is interrupted leaves them alone."""
+    """A command that fails or is interrupted leaves the files as they were."""
     for rewrite in bump.rewrites:
         if read_text(rewrite.file) != rewrite.before:
             raise InputError(f"{rewrite.file} changed while you were asked", "Run this again.")
-    if bump.command:
-        session.progress(f"Running {bump.command_line}")
-        _run(session, bump)
+    early = bump.rewrites if bump.rewrites_first else ()
+    _write(early)
+    try:
+        if bump.command:
+            session.progress(f"Running {bump.command_line}")
+            _run(session, bump)
+    except BaseException:
+        _write([Rewrite(r.file, r.after, r.before) for r in early if read_text(r.file) == r.after])
+        raise
+    _write(() if early else bump.rewrites)
+
+
+def _write(rewrites: Sequence[Rewrite]) -> None:
     with uninterrupted():
-        for rewrite in bump.rewrites:
+        for rewrite in rewrites:
             if read_text(rewrite.file) != rewrite.before:
                 raise InputError(f"The command changed {rewrite.file}", "Run this again.")
             try:

@@ -14,7 +14,7 @@ from assistant.model.errors import AssistantError, PluginError, PreviewError
 from assistant.model.evidence import Evidence, ResourceMapping
 from assistant.model.preview import Preview
 from assistant.model.release import Release
-from assistant.model.serialized import PROVIDER_KEY
+from assistant.model.serialized import DYNAMIC_PACKAGES, PROVIDER_KEY
 from assistant.model.urn import is_default_provider, package_of
 from assistant.workflows import transaction
 from assistant.workflows.experiments import ExperimentRunner
@@ -41,7 +41,7 @@ def preview_stack(session: Session, options: Options) -> PreviewedStack:
     declared = cache(partial(_declared, session, preview))
     knowledge = Knowledge(recipes, options.renames, options.written_by, runner.schema, declared)
     reserialized = any(
-        (PROVIDER_KEY,) in step.changes and package_of(step.type) == "pulumi-python"
+        (PROVIDER_KEY,) in step.changes and package_of(step.type) in DYNAMIC_PACKAGES
         for step in preview.steps.values()
     )
     blobs = session.program_blobs() if reserialized else {}

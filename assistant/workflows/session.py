@@ -6,23 +6,25 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from assistant.engine import backend
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackLike
-from assistant.engine.config import declared_releases, read_config
-from assistant.engine.preview import Watcher, private_config, run_preview
+from assistant.engine.config import Config, declared_releases, private_config, read_config
+from assistant.engine.environment import open_environment, variables_of
+from assistant.engine.history import History, read_history
+from assistant.engine.identity import Location
+from assistant.engine.preview import Watcher, run_preview
 from assistant.engine.program_env import ExposedProgramError
 from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
 from assistant.files.backups import BackupStore
-from assistant.model.errors import EngineError, StackNotFoundError
+from assistant.model.errors import EngineError, PluginError, StackNotFoundError
 from assistant.model.evidence import Target
 from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
-from assistant.model.serialized import PROVIDER_KEY
+from assistant.model.serialized import DYNAMIC_PACKAGES, PROVIDER_KEY
 from assistant.model.state import State
 from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
-from assistant.model.values import Properties, has_masked, has_unknown, opened
+from assistant.model.values import Properties, has_masked, has_unknown, opened, revealed
 from assistant.plugins.listener import InputListener
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
@@ -46,29 +48,42 @@ class Session:
         progress(f"Reading the state of {stack.name}")
         self.export = engine_state.export(cli)
         self.state = engine_state.decrypted(cli, self.export)
-        self.identity = backend.identify(cli)
         self.redactor = Redactor(self.state)
         self.cli = replace(cli, redactor=self.redactor)
-        self._scratch: ScratchStack | None = None
+        self.location = Location(self.cli)
+        self.identity = self.location.identity
 
     @cached_property
     def pool(self) -> PluginPool:
-        host = plugin_host(self.cli, self.cli.project.folder, self.cli.project.plugins("providers"))
+        host = replace(project_host(self.cli), variables=self._plugin_variables)
         return self._exits.enter_context(closing(PluginPool(host, self.redactor, self.reaper)))
 
     @cached_property
     def backups(self) -> BackupStore:
         root = self._backup_dir or self.cli.env.get(BACKUP_VARIABLE)
-        return BackupStore(Path(root or self.cli.home / "assistant" / "backups"), self.identity)
+        folder = Path(root or self.cli.home / "assistant" / "backups")
+        return BackupStore(folder, self.identity, self.location.is_own)
 
     @cached_property
     def config_file(self) -> Path | None:
-        on_service = backend.is_service(self.identity.backend)
-        return private_config(self.cli, self._private_folder(), on_service=on_service)
+        return private_config(self.cli, self.location, self.state, self._private_folder())
 
     @cached_property
-    def config(self) -> Properties:
+    def config(self) -> Config:
         return read_config(self.cli, self.config_file)
+
+    @cached_property
+    def environment_variables(self) -> Properties:
+        """What the stack's ESC environments set, with secrets marked. Raises PluginError."""
+        environment = open_environment(self.cli, self.location)
+        self.redactor.learn([environment.variables, environment.files])
+        if not environment.files:
+            return environment.variables
+        with_files = self._exits.enter_context(variables_of(environment, self._private_folder()))
+        return with_files | environment.variables
+
+    def history(self) -> History:
+        return read_history(self.cli, on_service=self.location.on_service)
 
     @cached_property
     def declared(self) -> list[Release]:
@@ -79,28 +94,25 @@ class Session:
         return run_preview(self.cli, self.config_file, self.reaper, self._counting(doing))
 
     def rehearse(self, state: State, doing: str = "Rehearsing on a private copy") -> Preview:
-        """Preview this state on a scratch backend. Raises UnfaithfulCopyError."""
+        """Preview this state on a copy of the stack. Raises UnfaithfulCopyError."""
         self.progress(doing)
         with _only_on_the_copy():
-            if self._scratch is None:
-                folder = self._private_folder()
-                self._scratch = ScratchStack(self.cli, self.config_file, self.state, folder)
-        scratch = self._scratch
-        scratch.load(state)
-        with _only_on_the_copy():
+            scratch = self._scratch
+            scratch.load(state)
             return run_preview(scratch.cli, scratch.config_file, self.reaper, self._counting(doing))
 
     def program_blobs(self) -> dict[str, str]:
-        """The program's serialized Python dynamic providers. Neither old nor new ones are run."""
+        """The program's serialized dynamic providers. Neither old nor new ones are run."""
         self.progress("Reading the program's dynamic providers")
-        with closing(InputListener("pulumi-python")) as listener, suppress(ExposedProgramError):
+        with closing(InputListener(DYNAMIC_PACKAGES)) as listener, suppress(ExposedProgramError):
             run_preview(self.cli.with_env(listener.env), self.config_file, self.reaper)
         blobs = {urn: opened(inputs.get(PROVIDER_KEY)) for urn, inputs in listener.inputs.items()}
         return {urn: blob for urn, blob in blobs.items() if isinstance(blob, str)}
 
     def default_provider_config(self, package: str) -> Properties:
         prefix = f"{package}:"
-        return {k.removeprefix(prefix): v for k, v in self.config.items() if k.startswith(prefix)}
+        texts = self.config.texts
+        return {k.removeprefix(prefix): v for k, v in texts.items() if k.startswith(prefix)}
 
     def program_configs(self, target: Target) -> Iterator[Properties]:
         """The program's config for a provider, with the secrets that events mask put back."""
@@ -112,6 +124,24 @@ class Session:
             k: stored.get(k) if has_masked(v) or has_unknown(v) else v for k, v in config.items()
         }
         yield {key: value for key, value in config.items() if value is not None}
+
+    @cached_property
+    def _scratch(self) -> ScratchStack:
+        scratch = ScratchStack(self.cli, self.location, self.config_file, self._private_folder())
+        self._exits.callback(scratch.close)
+        if self.location.on_service:
+            scratch.use_config(self.config.data, self.environment_variables)
+        return scratch
+
+    def _plugin_variables(self) -> dict[str, str]:
+        """`PULUMI_CONFIG` is left out: only plugins that run a program's own code read it."""
+        project = self.cli.project
+        options = project.runtime_options.items()
+        return {
+            **revealed(self.environment_variables),
+            **{f"PULUMI_RUNTIME_{name.upper()}": str(value) for name, value in options},
+            "PULUMI_PROJECT": project.name,
+        }
 
     def _private_folder(self) -> Path:
         return self._exits.enter_context(self.reaper.private_folder())
@@ -131,7 +161,7 @@ def _only_on_the_copy() -> Iterator[None]:
         raise
     except ExposedProgramError as error:
         raise UnfaithfulCopyError(f"on a copy {error.message}") from None
-    except EngineError as error:
+    except (EngineError, PluginError) as error:
         raise UnfaithfulCopyError(f"a copy cannot be previewed here ({error.message})") from None
 
 
@@ -139,6 +169,10 @@ def plugin_host(
     cli: Cli, folder: Path, project_plugins: Sequence[Mapping[str, object]] = ()
 ) -> PluginHost:
     return PluginHost(folder, cli.home, cli.env, project_plugins, cli.install_plugin)
+
+
+def project_host(cli: Cli) -> PluginHost:
+    return plugin_host(cli, cli.project.program_folder, cli.project.plugins("providers"))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from assistant.engine.failures import UnknownConfigError, preview_errors
 from assistant.model.errors import AssistantError, PluginError, ProgramError
 from assistant.model.evidence import Evidence
 from assistant.model.recipe import Recipe
-from assistant.model.report import Finding, Problem, StackReport, Upgrade
+from assistant.model.report import Finding, PolicyViolation, Problem, StackReport, Upgrade
 from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of
 
 
@@ -37,6 +37,15 @@ def stack_report(
         warnings=(*warnings, *_quiet_warnings(evidence)),
         upgrades=tuple(
             Upgrade(provider=p, old=old, new=new) for p, old, new in evidence.mapping.upgrades
+        ),
+        policy_violations=tuple(
+            PolicyViolation(
+                pack=broken.pack,
+                policy=broken.policy,
+                urn=broken.urn or None,
+                message=evidence.redactor.message(broken.message),
+            )
+            for broken in preview.policies
         ),
         quiet=preview.unlisted_quiet
         + sum(

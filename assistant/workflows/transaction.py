@@ -10,13 +10,16 @@ from typing import TypeVar
 
 from assistant.engine import backend
 from assistant.engine import state as engine_state
+from assistant.engine.history import History
 from assistant.engine.state import Export
 from assistant.model.errors import (
     AssistantError,
     BackupError,
     DeclinedError,
     PlanError,
+    StackLockedError,
     StaleStateError,
+    UnconfirmedWriteError,
     UnverifiedRepairError,
     VerificationError,
 )
@@ -47,17 +50,18 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
 
     with session.backups.lock():
         session.progress("Backing up")
-        last_update = backend.last_update(session.cli)
+        history = session.history()
+        _require_idle(history)
         backup = session.backups.create(session.export.text, "repair", repaired.outline(), plan)
         try:
             with uninterrupted():
                 session.progress("Writing the repaired state")
                 text = json.dumps(repaired.to_export())
                 backup, written = _import(session, backup, stdin=text)
-                unchecked = _check_for_lost_update(session, backup, last_update)
+                unchecked = _check_for_lost_update(session, backup, history)
             _require_as_intended(session, written, repaired)
             result = _verified(session, plan, backup, repaired)
-        except StaleStateError:
+        except (StaleStateError, UnconfirmedWriteError):
             raise
         except BaseException as error:
             raise _restored(session, backup, error) from None
@@ -143,7 +147,7 @@ def require_settled(session: Session) -> None:
 def require_own_plan(session: Session, plan: Plan) -> None:
     if plan.checksum != plan.content_digest():
         raise PlanError("The plan was edited after it was made: its checksum differs", _REPLAN)
-    if plan.identity != session.identity:
+    if not session.location.is_own(plan.identity):
         raise PlanError(
             f"The plan is for another stack: {plan.identity}, not {session.identity}", _REPLAN
         )
@@ -174,14 +178,12 @@ def _import(
     try:
         now = engine_state.export(cli)
     except AssistantError as error:
-        raise VerificationError(
-            f"The state cannot be read back after the import. {error.message}",
-            f"Run `assistant repair` to verify it. The backup is {backup.path}.",
-            state_changed=True,
-        ) from None
+        raise _unconfirmed(backup, f"The state cannot be read back. {error.message}") from None
     # An import can report failure after it has written, so the state decides.
     if now.state.outline() == backup.outline and now.digest != backup.before:
         return store.update(backup, status="unverified", after=now.digest), now
+    if failure and failure.kind != "locked" and _may_still_write(session, now):
+        raise _unconfirmed(backup, f"The import may still be running. {failure.message}")
     if now.digest == backup.before or (failure and failure.kind == "locked"):
         store.update(backup, status="unused")
         raise failure or VerificationError("The import succeeded, but the state is as it was")
@@ -194,25 +196,55 @@ def _import(
     )
 
 
+def _may_still_write(session: Session, now: Export) -> bool:
+    """A service goes on with an import that it has accepted, also when the CLI has given up."""
+    try:
+        return session.location.on_service and (
+            session.history().running or engine_state.export(session.cli).digest != now.digest
+        )
+    except AssistantError:
+        return True
+
+
+def _unconfirmed(backup: Backup, why: str) -> UnconfirmedWriteError:
+    """The record stays at `writing`, from which the next run tells whether the import landed."""
+    return UnconfirmedWriteError(
+        f"It is not known whether the import was written. {why}",
+        f"Run `assistant repair`, which verifies it or starts again. The backup is {backup.path}.",
+        state_changed=True,
+    )
+
+
+def _require_idle(history: History) -> None:
+    """A running update has its number already, so its end would not show in the history."""
+    if history.running:
+        raise StackLockedError(
+            "Another update holds the stack's lock", "Wait for it to end, then run this again."
+        )
+
+
 def _check_for_lost_update(
-    session: Session, backup: Backup, before: object
+    session: Session, backup: Backup, before: History
 ) -> AssistantError | None:
     """An update can end in the instant between the last check and the import.
 
     Raises if one did. Returns the error that keeps it from telling, if any.
     """
     try:
-        overwritten = backend.last_update(session.cli) != before
+        overwritten = session.history().has_more_than_an_import(before)
     except AssistantError as error:
         return error
-    if overwritten:
-        session.backups.update(backup, status="superseded")
-        raise StaleStateError(
-            "Another update ended during the import, which may have overwritten it",
-            "Its state is in the backend's history: import that, then repair again.",
-            state_changed=True,
-        )
-    return None
+    if not overwritten:
+        return None
+    session.backups.update(backup, status="superseded")
+    where = "in the backend's history"
+    if before.version is not None:
+        where = f"in `pulumi stack export --version {before.version + 1}`, or a later one"
+    raise StaleStateError(
+        "Another update ended during the import, which may have overwritten it",
+        f"Its state is {where}: import that, then repair again.",
+        state_changed=True,
+    )
 
 
 def _require_as_intended(session: Session, written: Export, intended: State) -> None:

@@ -2,7 +2,7 @@
 # The drift job's image. It runs no program, so it needs only the projects' Pulumi files.
 # From the folder of your projects, with TOOL as this repository's path or git URL:
 #   docker build --build-context assistant=TOOL --file Dockerfile --tag drift-job:1 .
-ARG PULUMI_VERSION=3.200.0
+ARG PULUMI_VERSION=3.277.0
 FROM pulumi/pulumi-base:${PULUMI_VERSION} AS pulumi
 
 FROM python:3.12-slim

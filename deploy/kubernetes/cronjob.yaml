@@ -1,5 +1,8 @@
 # Three shards each night. Each keeps a record of its own, and sends its own messages.
-# The Secret `drift-job` holds DRIFT_NOTIFY, PULUMI_BACKEND_URL and the credentials.
+# The pod logs in to Pulumi Cloud with its own OIDC token, and each stack's ESC environment hands out
+# its cloud's credentials. Register the cluster as an issuer, and put your organization for `acme`.
+# The Secret `drift-job` holds DRIFT_NOTIFY. For a self-managed backend, drop the login and add
+# PULUMI_BACKEND_URL to it.
 apiVersion: batch/v1
 kind: CronJob
 metadata:
@@ -28,6 +31,7 @@ spec:
                 - sh
                 - -c
                 - >-
+                  pulumi login --oidc-token "file://$OIDC_TOKEN" --oidc-org acme;
                   shard=$((JOB_COMPLETION_INDEX + 1));
                   exec assistant drift --all --shard "$shard/$SHARDS"
                   --record "$RECORDS/shard-$shard.json" --notify env:DRIFT_NOTIFY --fail-on none
@@ -36,6 +40,8 @@ spec:
                   value: "3"
                 - name: RECORDS
                   value: /records
+                - name: OIDC_TOKEN
+                  value: /identity/token
               envFrom:
                 - secretRef:
                     name: drift-job
@@ -50,7 +56,17 @@ spec:
               volumeMounts:
                 - name: records
                   mountPath: /records
+                - name: identity
+                  mountPath: /identity
+                  readOnly: true
           volumes:
+            - name: identity
+              projected:
+                sources:
+                  - serviceAccountToken:
+                      audience: urn:pulumi:org:acme
+                      expirationSeconds: 3600
+                      path: token
             - name: records
               persistentVolumeClaim:
                 claimName: drift-records

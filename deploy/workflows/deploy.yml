@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  id-token: write
 
 jobs:
   deploy:
@@ -14,11 +15,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stack: [staging, prod]
+        stack: [acme/staging, acme/prod]
     concurrency: deploy-${{ matrix.stack }}
-    env: # Add the credentials of your backend and your cloud.
-      PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
-      PULUMI_CONFIG_PASSPHRASE: ${{ secrets.PULUMI_CONFIG_PASSPHRASE }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -31,6 +29,13 @@ jobs:
           path: .assistant
           persist-credentials: false
       - uses: pulumi/actions@v6
+      # No stored key: GitHub's OIDC token becomes a short-lived Pulumi token, and each stack's ESC
+      # environment hands out its cloud's credentials. For a self-managed backend, use your cloud's
+      # OIDC action here, and set PULUMI_BACKEND_URL.
+      - uses: pulumi/auth-actions@v1
+        with:
+          organization: ${{ vars.PULUMI_ORGANIZATION }}
+          requested-token-type: urn:pulumi:token-type:access_token:organization
       - id: dependencies
         run: pulumi install
       - id: repair
@@ -43,7 +48,7 @@ jobs:
       - if: ${{ always() }}
         uses: actions/upload-artifact@v4
         with:
-          name: backups-${{ matrix.stack }}
+          name: backups-${{ strategy.job-index }} # A name cannot hold the slash of `org/stack`.
           path: .assistant-backups
           include-hidden-files: true
           if-no-files-found: ignore

@@ -18,9 +18,9 @@ jobs:
       fail-fast: false
       matrix:
         shard: [1, 2, 3]
-    env: # Add the credentials of your backend and your cloud.
-      PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
-      PULUMI_CONFIG_PASSPHRASE: ${{ secrets.PULUMI_CONFIG_PASSPHRASE }}
+    permissions:
+      contents: read
+      id-token: write
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,6 +33,13 @@ jobs:
           path: .assistant
           persist-credentials: false
       - uses: pulumi/actions@v6
+      # No stored key: GitHub's OIDC token becomes a short-lived Pulumi token, and each stack's ESC
+      # environment hands out its cloud's credentials. For a self-managed backend, use your cloud's
+      # OIDC action here, and set PULUMI_BACKEND_URL.
+      - uses: pulumi/auth-actions@v1
+        with:
+          organization: ${{ vars.PULUMI_ORGANIZATION }}
+          requested-token-type: urn:pulumi:token-type:access_token:organization
       - id: drift
         uses: ./.assistant/deploy/action
         with:

@@ -6,6 +6,7 @@ on:
 
 permissions:
   contents: read
+  id-token: write
   pull-requests: write
 
 concurrency:
@@ -15,9 +16,6 @@ concurrency:
 jobs:
   check:
     runs-on: ubuntu-latest
-    env: # Add the credentials of your backend and your cloud.
-      PULUMI_BACKEND_URL: ${{ vars.PULUMI_BACKEND_URL }}
-      PULUMI_CONFIG_PASSPHRASE: ${{ secrets.PULUMI_CONFIG_PASSPHRASE }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -30,6 +28,13 @@ jobs:
           path: .assistant
           persist-credentials: false
       - uses: pulumi/actions@v6
+      # No stored key: GitHub's OIDC token becomes a short-lived Pulumi token, and each stack's ESC
+      # environment hands out its cloud's credentials. For a self-managed backend, use your cloud's
+      # OIDC action here, and set PULUMI_BACKEND_URL.
+      - uses: pulumi/auth-actions@v1
+        with:
+          organization: ${{ vars.PULUMI_ORGANIZATION }}
+          requested-token-type: urn:pulumi:token-type:access_token:organization
       - id: dependencies
         run: pulumi install # Once in each project.
       - id: check

@@ -68,6 +68,7 @@ def test_the_workflows_pass_actionlint(tmp_path):
     # Laid out as in a user's repository, so that the action's inputs and outputs are checked too.
     shutil.copytree(DEPLOY / "workflows", tmp_path / ".github/workflows")
     shutil.copytree(DEPLOY / "action", tmp_path / ".assistant/deploy/action")
+    shutil.copytree(ROOT / ".github/workflows", tmp_path / ".github/workflows", dirs_exist_ok=True)
     (tmp_path / ".git").mkdir()
     subprocess.run([tool("actionlint")], cwd=tmp_path, check=True)
 
@@ -133,9 +134,11 @@ def test_each_scheduler_announces_the_drift(sandbox):
         container = cron_container()
         env = {item["name"]: item["value"] for item in container["env"]}
         env |= {"RECORDS": str(sandbox.folder / "records"), "DRIFT_NOTIFY": receiver.url}
+        *shell, command = container["command"]
+        without_login = command.partition("; ")[2]  # As for a self-managed backend.
         assert int(env["SHARDS"]) == cron_job()["completions"]
         for index in range(cron_job()["completions"]):
-            run(sandbox, container["command"], 0, JOB_COMPLETION_INDEX=str(index), **env)
+            run(sandbox, [*shell, without_login], 0, JOB_COMPLETION_INDEX=str(index), **env)
         assert titles() == ["Drift found: 1 new finding"]
 
         (sandbox.folder / "infra").symlink_to(sandbox.project)

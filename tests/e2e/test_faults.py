@@ -1,4 +1,4 @@
-"""The promises about writing state, under faults, on the real engine with file and S3 backends."""
+"""The promises about writing state, under faults, on the real engine on each kind of backend."""
 
 import errno
 import hashlib
@@ -17,11 +17,11 @@ import assistant as library
 from assistant.engine.state import export
 from assistant.model.state import State
 from tests.support.dns import SECRET, dns_sandbox
-from tests.support.faults import Faults, FileBackend, S3Backend
+from tests.support.faults import CHECKPOINT, LOCK, Faults, FileBackend, S3Backend, ServiceBackend
 from tests.support.running import assistant, exported, files_holding, pulumi, state_of
 from tests.support.s3 import use_s3
+from tests.support.service import Service
 
-CHECKPOINT = ".pulumi/stacks/dns/dev.json"
 COLLEAGUE = "real state unprotect --all --yes --stack dev"
 DEPLOY = "real up --yes --skip-preview --stack dev"
 KILLS_THE_TOOL_AND_STAYS = """import os, signal, time
@@ -82,12 +82,16 @@ class Scene:
         self.backend.put(CHECKPOINT, json.dumps(document).encode())
 
 
-@pytest.fixture(scope="module", params=["file", "s3"])
+@pytest.fixture(scope="module", params=["file", "s3", "service"])
 def prepared(request, engine, tmp_path_factory):
-    with closing(dns_sandbox(tmp_path_factory.mktemp("faults"))) as sandbox:
+    folder = tmp_path_factory.mktemp("faults")
+    with closing(dns_sandbox(folder)) as sandbox, closing(Service()) as service:
         backend = FileBackend(sandbox)
         if request.param == "s3":
             backend = S3Backend(*use_s3(sandbox, request.getfixturevalue("moto")))
+        if request.param == "service":
+            service.serve(sandbox)
+            backend = ServiceBackend(service)
         yield Scene(sandbox, backend)
 
 
@@ -115,7 +119,11 @@ def signalled(scene, step, signal):
     return scene.apply(**scene.faults.at(command, nth, **{when: f"kill -{signal} $PPID"}))
 
 
-@pytest.mark.parametrize("signal", ["INT", "TERM"])
+@pytest.mark.parametrize(
+    ("prepared", "signal"),
+    [("file", "INT"), ("file", "TERM"), ("s3", "TERM"), ("service", "INT")],
+    indirect=["prepared"],
+)
 @pytest.mark.parametrize("step", STEPS)
 def test_an_interruption_leaves_the_old_state(scene, step, signal):
     ran = signalled(scene, step, signal)
@@ -155,7 +163,7 @@ def test_a_kill_leaves_the_old_state_or_a_repair_that_the_next_run_knows_of(scen
 @on_files
 @pytest.mark.parametrize("moment", ["between commands", "during a preview"])
 def test_a_kill_while_planning_leaves_no_process_and_no_scratch_copy(scene, moment, request):
-    fault = scene.faults.at("stack import", after="kill -KILL $PPID")
+    fault = scene.faults.at("preview", 2, after="kill -KILL $PPID")
     if moment == "during a preview":
         fault = scene.faults.at("preview", before="export TOOL=$PPID")
         program = scene.sandbox.project / "__main__.py"
@@ -255,7 +263,7 @@ def test_an_import_that_fails_after_writing_is_verified(scene):
 
 def test_a_held_lock_stops_the_write(scene):
     lock = {"pid": 1, "username": "colleague", "hostname": "h", "timestamp": "2026-01-01T00:00:00Z"}
-    scene.backend.put(".pulumi/locks/organization/dns/dev/other.json", json.dumps(lock).encode())
+    scene.backend.put(LOCK, json.dumps(lock).encode())
     assert "holds the stack's lock. State was not changed." in scene.apply(code=1).stderr
     assert scene.untouched()
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.support.dns import SECRET
 from tests.support.places import ROOT
 from tests.support.running import assistant, named, run, state_of, steps
 
@@ -55,3 +56,24 @@ def test_its_drift_record_keeps_known_drift_known(bumped, first_release, tmp_pat
     bumped.api.records[stored["host2"].id]["content"] = "198.51.100.8"
     found = assistant(bumped, "drift", *JSON, *record, code=3).findings
     assert {name: f["status"] for name, f in found.items()} == {"host1": "known", "host2": "new"}
+
+
+def test_what_it_stored_under_another_spelling_of_a_service_stack_is_found(
+    bumped, first_release, service, tmp_path
+):
+    service.serve(bumped)
+    (bumped.project / "Pulumi.dev.yaml").unlink()
+    bumped.deploy_3_6_0(SECRET, count=7)
+    original, plan = state_of(bumped).resources, tmp_path / "plan.json"
+    full = ("--stack", "ada/dns/dev", "--format", "json")
+    first_release("repair", *JSON, "--save-plan", plan, code=3)
+    first_release("repair", *JSON, "--yes", "--plan", plan, code=0)
+
+    record = ("--record", tmp_path / "record.json")
+    bumped.api.records[named(state_of(bumped))["host0"].id]["content"] = "edited.example.net"
+    first_release("drift", *JSON, *record, code=3)
+    assert assistant(bumped, "drift", *full, *record, code=3).findings["host0"]["status"] == "known"
+
+    assistant(bumped, "rollback", *full, "--yes", code=0)
+    assert state_of(bumped).resources == original
+    assert "is stale" in assistant(bumped, "repair", *full, "--yes", "--plan", plan, code=1).stderr

@@ -5,13 +5,13 @@ import pytest
 from packaging.version import Version
 
 import assistant
-from assistant.engine import event_stream, preview, scratch
+from assistant.engine import event_stream, preview
 from assistant.model.urn import name_of
 from tests.support.dns import SECRET
 from tests.support.faults import Faults
 from tests.support.running import assistant as run_assistant
-from tests.support.running import files_holding, state_of
 from tests.support.running import pulumi as run_pulumi
+from tests.support.running import state_of
 from tests.support.widget_plugin import GADGET
 from tests.support.workshop import Thing
 
@@ -31,16 +31,6 @@ def test_a_referenced_stack_is_copied_too(shop):
     shop.deploy(lambda: program("1.0.0"))
     plan = shop.plan(lambda: program("1.6.0"))
     assert (plan.rehearsed, len(plan.repairs), plan.expectations) == (True, 1, ())
-
-
-def test_a_copy_under_a_new_key_previews_the_same(bumped, monkeypatch):
-    """Pulumi Cloud's key does not work on a file backend. Here a passphrase stands for it."""
-    monkeypatch.setattr(scratch, "_needs_new_key", lambda state: True)
-    bumped.set_config({"edits": {"host1": {"ttl": 120}}})
-    plan = assistant.plan_repair(bumped.stack())
-    assert plan.rehearsed
-    assert [(name_of(e.urn), e.required) for e in plan.expectations] == [("host1", ("ttl",))]
-    assert files_holding(bumped.folder, SECRET) == []
 
 
 def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop):

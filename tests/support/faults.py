@@ -1,8 +1,12 @@
 """Makes things go wrong at a chosen Pulumi command, through a wrapper around the real CLI."""
 
+import json
 import os
 import shlex
 import shutil
+
+CHECKPOINT = ".pulumi/stacks/dns/dev.json"
+LOCK = ".pulumi/locks/organization/dns/dev/other.json"
 
 _WRAPPER = """#!/bin/sh
 echo "$*" >> {log}
@@ -78,3 +82,27 @@ class S3Backend:
 
     def remove(self, key):
         self._client.delete_object(Bucket=self._bucket, Key=key)
+
+
+class ServiceBackend:
+    """The service's stack `dev`, under the keys that the other backends have."""
+
+    def __init__(self, service):
+        self._service = service
+
+    @property
+    def _stack(self):
+        return self._service.stacks["ada/dns/dev"]
+
+    def objects(self):
+        checkpoint = {"checkpoint": {"latest": self._stack.deployment}}
+        documents = {CHECKPOINT: checkpoint, "history": self._stack.history}
+        return {key: json.dumps(document).encode() for key, document in documents.items()}
+
+    def put(self, key, data):
+        if key == LOCK:
+            self._stack.begin("update")
+        elif key == CHECKPOINT:
+            self._stack.deployment = json.loads(data)["checkpoint"]["latest"]
+        else:
+            self._stack.history = json.loads(data)

@@ -222,6 +222,14 @@ def _cloud(id):
 
 if __name__ == "__main__":
     widgets = Widgets(sys.argv[1])
+    if log := os.environ.get("WIDGET_SURROUNDINGS"):
+        named = (
+            k for k in os.environ if k.startswith(("SHOP_", "PULUMI_PROJECT", "PULUMI_RUNTIME"))
+        )
+        seen = {name: os.environ[name] for name in named} | {"cwd": str(Path.cwd())}
+        seen |= {name: Path(seen[name]).read_text() for name in seen if name.endswith("_FILE")}
+        with Path(log).open("a") as file:
+            print(json.dumps(seen), file=file)
     if widgets.version.startswith("9."):
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
         with Path(os.environ["WIDGET_PIDS"]).open("a") as file:

@@ -31,8 +31,6 @@ def causes(report):
 
 
 def without_a_copy(monkeypatch):
-    """As with a stack whose config comes from ESC."""
-
     def refuse(*_):
         raise scratch.UnfaithfulCopyError("this test has no copy")
 
@@ -40,15 +38,17 @@ def without_a_copy(monkeypatch):
 
 
 class Workshop(Sandbox):
-    def __init__(self, folder):
+    def __init__(self, folder, service=None, stack="dev"):
         super().__init__(folder)
+        if service:
+            service.serve(self)
         self.cloud = folder / "cloud"
         self.cloud.mkdir()
         self.env["WIDGETS_CLOUD"] = str(self.cloud)
         for version in widget_plugin.RELEASES:
             plugin_server.install(self.home, "widgets", version, widget_plugin.__file__)
         options = auto.LocalWorkspaceOptions(work_dir=str(self.project), env_vars=self.env)
-        self.inline = auto.create_stack("dev", "shop", lambda: None, opts=options)
+        self.inline = auto.create_stack(stack, "shop", lambda: None, opts=options)
 
     def running(self, program):
         self.inline.workspace.program = program

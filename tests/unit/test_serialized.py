@@ -67,3 +67,46 @@ def test_nothing_in_a_blob_runs(tmp_path):
         difference(blob(), base64.b64encode(pickle.dumps(Writes())).decode()) is Difference.CHANGED
     )
     assert not (tmp_path / "ran").exists()
+
+
+NODE = """exports.handler = __f0;
+
+var __provider = {limit: 3, path: "/data/one",
+  pad: require(".pnpm/pad@1.0.0/node_modules/pad/i.js")};
+function __f0() {
+  return async (inputs) => { // Greets.
+    const parts = [inputs.name, 'x'];
+    return `hello, ${parts.join(" ")}`;
+  };
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("// Greets.", "/* Says\nhello. */", Difference.MOVED),
+        ("[inputs.name, 'x'];", '[\n  inputs.name,\n  "x",\n]', Difference.MOVED),
+        ("pad@1.0.0", "pad@1.1.0_peer@2", Difference.MOVED),
+        (".pnpm/pad@1.0.0/node_modules/", "", Difference.MOVED),
+        ("pad/i.js", "other/i.js", Difference.CHANGED),
+        ("/data/one", "/node_modules//data/one", Difference.CHANGED),
+        ("limit: 3", "limit: 4", Difference.CHANGED),
+        ("limit: 3", "limit: '3'", Difference.CHANGED),
+        ("hello, ", "hello,  ", Difference.CHANGED),
+        ("hello, ", "hello, // ", Difference.CHANGED),
+        ('" "', '""', Difference.CHANGED),
+        ("'x']", "'x',,]", Difference.CHANGED),
+        ("return `", "return\n`", Difference.CHANGED),
+        (
+            "async (inputs) => {",
+            "(inputs) => __awaiter(this) && function* () {",
+            Difference.UNKNOWN,
+        ),
+        ("/data/one", "[secret]", Difference.UNKNOWN),
+        ("{limit", "{{limit", Difference.UNKNOWN),
+    ],
+)
+def test_a_node_provider(old, new, expected):
+    assert old in NODE
+    assert difference(NODE, NODE.replace(old, new)) is expected

@@ -17,7 +17,9 @@ def judge(case: Case, path: Path) -> Verdict | None:
     )
     found = difference(old, opened(new))
     if found is Difference.MOVED:
-        return Verdict("churn", f"{subject} changed: its code is the same, at another line or path")
+        return Verdict(
+            "churn", f"{subject} changed: its code is the same, in another place or layout"
+        )
     if found is Difference.CHANGED:
         return Verdict("program", f"{subject} changed: its code or captured values differ")
     return Verdict("unexplained", f"{subject} changed, and the two cannot be compared")

@@ -28,7 +28,7 @@ from assistant.workflows.codemod.sources import read_sources
 from assistant.workflows.forecast.report import named_release
 from assistant.workflows.forecast.sources import open_sources
 from assistant.workflows.options import Options, Progress, StrPath, old_versions, paths, silent
-from assistant.workflows.session import plugin_host
+from assistant.workflows.session import project_host
 
 
 @dataclass
@@ -194,7 +194,7 @@ def _old_releases(
 def _schemas(
     cli: Cli, old: Release, new: Release, warnings: list[str]
 ) -> tuple[PackageSchema, PackageSchema]:
-    host = plugin_host(cli, cli.project.folder, cli.project.plugins("providers"))
+    host = project_host(cli)
     schemas = []
     with (
         closing(Reaper()) as reaper,

@@ -96,6 +96,7 @@ def drift_of(
 
     sides = [r for result in seen for r in (result.stored, result.live) if r]
     redactor = Redactor(state, [side for r in sides for side in (r.inputs, r.outputs)])
+    redactor.learn([session.environment_variables] if seen else [])
     verdicts = [judge(result, redactor) for result in seen]
     findings = sorted((found for found, _ in verdicts if found), key=lambda found: found.urn)
     if findings and engine_state.export(session.cli).digest != session.export.digest:
@@ -110,7 +111,11 @@ def drift_of(
         findings=tuple(findings),
         warnings=(f"{skipped} dynamic resource(s) are not read.",) if skipped else (),
         quiet=len(seen) - len(findings),
-        drift=DriftSummary(read=len(seen), noise=tuple(n for _, noise in verdicts for n in noise)),
+        drift=DriftSummary(
+            read=len(seen),
+            noise=tuple(n for _, noise in verdicts for n in noise),
+            record_keys=(session.location.label, *session.location.other_labels),
+        ),
     )
     return with_ignores(report, rules, datetime.now(UTC).date())
 

@@ -25,6 +25,8 @@ class Notifier:
             service = apprise.Apprise(asset=apprise.AppriseAsset(app_id="assistant"))
             if not service.add(url):
                 raise InputError(f"The notification URL {name} is not one Apprise takes", _ADVICE)
+            for server in service:
+                server.overflow_mode = apprise.OverflowMode.SPLIT  # Or a long message is refused.
             self._services.append((name, service))
 
     def send(self, title: str, body: str, *, failure: bool) -> None:

@@ -143,7 +143,7 @@ def _candidates(
         if source := releases.source_for(sources.pool.host, current):
             sources.progress("Listing the published releases")
             try:
-                found += releases.published(source)
+                found += releases.published(source, sources.pool.host.env)
             except PluginError as error:
                 warnings.append(f"{error.message}. Only installed ones are tried. {error.advice}")
         else:

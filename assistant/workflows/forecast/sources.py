@@ -166,7 +166,7 @@ def _host_without_stack(folder: Path) -> PluginHost:
         raise InputError(f"The folder {folder} does not exist", "Check --cwd.")
     try:
         project = Project.find(folder)
-        folder, own_plugins = project.folder, project.plugins("providers")
+        folder, own_plugins = project.program_folder, project.plugins("providers")
     except StackNotFoundError:
         own_plugins = []
 

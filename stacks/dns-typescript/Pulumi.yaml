@@ -1,0 +1,3 @@
+name: dns
+runtime: nodejs
+description: The DNS example in TypeScript
