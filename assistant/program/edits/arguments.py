@@ -113,12 +113,17 @@ class Arguments:
         except Hidden:
             if self.change.is_new or self._is_harmless(op, path):
                 return
-            is_written = op in ("move", "drop", "gone") and len(path) == 1
+            is_written = len(path) == 1 and (op in ("drop", "gone") or self._moves(path))
             if is_written and isinstance(self.root, Group) and self.root.get(path[0]):
                 raise
             if not self._is_unneeded(op, path, isinstance(recipe, Recipe)):
                 raise
             self.unseen = True
+
+    def _moves(self, path: Path) -> bool:
+        """Then it must be reshaped too, whatever state holds: its new place has another type."""
+        edits = (edit for _, edit in self.change.edits if edits_inputs(edit))
+        return any(edit.op == "move" and parse_path(edit.path) == path for edit in edits)
 
     def _is_harmless(self, op: str, path: Path) -> bool:
         shape = self.change.old.inputs.at(path) if self.change.old else None
