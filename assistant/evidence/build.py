@@ -36,7 +36,7 @@ def build_evidence(
         step = preview.step_for(urn)
         if found and urn not in experiments.trials and not (step and step.quiet):
             with suppress(EditError):
-                carried[urn] = follow(stored[urn], found)[0]
+                carried[urn] = follow(stored[urn], found, target.entry.inputs)[0]
     upgrading = repaired_for_a_bump or bool(mapping.upgrades)
     return Evidence(
         preview,

@@ -137,8 +137,8 @@ def _targets(
     wanted: Sequence[Resource],
 ) -> dict[str, Target]:
     def found(steps: Mapping[str, Step], declared: Sequence[Release] = ()) -> dict[str, Target]:
-        keys = knowledge.recipes.target_keys
-        return find_targets(state, preview, steps, keys, declared, knowledge.written_by)
+        recipes = knowledge.recipes
+        return find_targets(state, preview, steps, recipes, declared, knowledge.written_by)
 
     targets = found(steps)
     unseen = (entry for entry in state.by_urn.values() if entry.urn not in steps)

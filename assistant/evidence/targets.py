@@ -9,18 +9,19 @@ from assistant.model.comparison import Likeness
 from assistant.model.evidence import Target
 from assistant.model.preview import Preview, Step
 from assistant.model.provider_config import BOOKKEEPING, config_likeness, moved_keys
-from assistant.model.recipe import TargetKey
+from assistant.model.recipe import Recipes
 from assistant.model.release import Release, version_in_default_name, writer_of
 from assistant.model.state import Resource, State
 from assistant.model.urn import Urn, is_default_provider, name_of, package_of, provider_urn
 from assistant.model.values import Properties
+from assistant.repairs.config_edits import config_edits, with_config_edits
 
 
 def find_targets(
     state: State,
     preview: Preview,
     steps: Mapping[str, Step],
-    keys: Sequence[TargetKey],
+    recipes: Recipes,
     declared: Sequence[Release],
     written_by: Mapping[str, str],
 ) -> dict[str, Target]:
@@ -45,7 +46,7 @@ def find_targets(
         usual = usual or _presumed_urn(provider, preview, declared)
         forced = any(("provider",) in steps[urn].changes and not steps[urn].diffed for urn in seen)
         by_urn = {
-            urn: _target(provider, urn, preview, keys, declared, forced, written_by)
+            urn: _target(provider, urn, preview, recipes, declared, forced, written_by)
             for urn in {usual, *seen.values()}
             if urn
         }
@@ -99,7 +100,7 @@ def _target(
     provider: Resource,
     urn: str,
     preview: Preview,
-    keys: Sequence[TargetKey],
+    recipes: Recipes,
     declared: Sequence[Release],
     forced: bool,
     written_by: Mapping[str, str],
@@ -124,9 +125,16 @@ def _target(
         else ({}, {})
     )
     names = sorted((after.keys() | (before.keys() if step else set())) - {*BOOKKEEPING})
+    old = writer_of(old, written_by, meant=new != old or not _any_bump(preview))
+    keys, reported = recipes.target_keys, step.changes if step and stays else ()
+    moved = moved_keys(keys, before, after, reported)
+    if moved and (edits := config_edits(provider, recipes, old, new)):
+        # An edit that the new release demands, such as dropping a retired endpoint, moves nothing.
+        carried = with_config_edits(provider, edits).inputs
+        moved = moved if moved_keys(keys, carried, after, reported) else ()
     return Target(
         entry=provider,
-        old=writer_of(old, written_by, meant=new != old or not _any_bump(preview)),
+        old=old,
         new=new,
         urn=urn,
         config=config or {},
@@ -135,7 +143,7 @@ def _target(
             for key in names
             if config_likeness(before.get(key), after.get(key)) > Likeness.EQUAL
         ),
-        moved=moved_keys(keys, before, after, step.changes if step and stays else ()),
+        moved=moved,
         replaced=forced or bool(stays and step and step.op == "replace"),
         same_provider=stays or (is_default_provider(urn) and is_default_provider(provider.urn)),
     )

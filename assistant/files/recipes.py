@@ -63,4 +63,9 @@ def _read(path: Path) -> FileWithCodeRecipes:
     problems += [problem for recipe in recipes for problem in problems_in(recipe)]
     if problems:
         raise InputError(f"{path}: {'; '.join(problems)}", "See docs/recipes.md.")
+    if drafts := [recipe.id for recipe in file.recipes if recipe.draft]:
+        raise InputError(
+            f"{path}: nobody has reviewed {', '.join(drafts)}",
+            "Check each edit against the provider's upgrade guide, then remove `draft: true`.",
+        )
     return file

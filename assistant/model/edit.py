@@ -60,3 +60,5 @@ class Rebind(Model):
     new_provider: str | None = None
     """The reference that `urns` move to. None changes an explicit provider in place."""
     urns: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    """What recipes do to the entry's config, so that the new plugin takes it in a refresh."""

@@ -8,7 +8,9 @@ from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from assistant.model.base import StrictModel
 from assistant.model.paths import ANY, look_up, parse_path
+from assistant.model.patterns import fits, is_pattern
 from assistant.model.release import Release, in_range
+from assistant.model.schema import ResourceSchema
 from assistant.model.state import Resource
 from assistant.model.values import Value, is_blank, revealed
 
@@ -57,6 +59,28 @@ class Condition(StrictModel):
         return self.accepts(look_up(side, parse_path(self.path)))
 
 
+class Source(StrictModel):
+    """A place in state that holds a value. Wildcards take the values of the edit's own."""
+
+    provider: PathPattern | None = None
+    """In the stored config of the resource's own provider."""
+    output: PathPattern | None = None
+    """Passed over where it is an input too: an `arn` that the program sets is another object's."""
+    separator: str | None = Field(None, min_length=1)
+    field: int | None = Field(None, ge=1)
+
+    @model_validator(mode="after")
+    def _names_one_place(self) -> "Source":
+        if (self.provider is None) == (self.output is None):
+            raise ValueError("a source needs either `provider` or `output`")
+        if (self.separator is None) != (self.field is None):
+            raise ValueError("`separator` and `field` go together")
+        return self
+
+    def __str__(self) -> str:
+        return f"the provider's `{self.provider}`" if self.provider else f"its `{self.output}`"
+
+
 class RecipeEdit(StrictModel):
     op: str
     path: PathPattern
@@ -64,6 +88,10 @@ class RecipeEdit(StrictModel):
     """By default both, but `fill` edits only the outputs and `copy` only the inputs."""
     to: PathPattern | None = None
     value: JsonValue = None
+    sources: tuple[Source, ...] = Field((), alias="from")
+    """Where a `fill` finds its value. A `drop` then removes only a value that is found there."""
+    optional: bool = False
+    """Whether a `fill` is skipped, and not refused, where no source has a value."""
     reason: str = ""
     when: tuple[Condition, ...] = ()
     under: tuple[PathPattern, ...] = ()
@@ -103,7 +131,10 @@ class Reimport(StrictModel):
 class Recipe(StrictModel):
     id: str
     types: tuple[str, ...] = Field(min_length=1)
-    """The types in state that it applies to."""
+    """The types in state that it applies to. `*` stands for any text."""
+    except_types: tuple[str, ...] = Field((), alias="except")
+    having: tuple[PathPattern, ...] = ()
+    """Properties that the new schema must give the type."""
     to: VersionRange
     since: VersionRange = Field("", alias="from")
     """The release that state names. Prefer `markers`: state can be older than it says."""
@@ -112,6 +143,10 @@ class Recipe(StrictModel):
     """Tests of the resource as stored, for a type whose resources go different ways."""
     numbering: Numbering = "pulumi"
     reason: str
+    state_only: bool = False
+    """Its edits mend what the provider wrote, so the program needs none of them."""
+    draft: bool = False
+    """Proposed by the tool. A file that holds one is refused until a person removes this mark."""
     needs_nothing: bool = False
     """States that the new release takes this state as it is. It changes no repair."""
     even_if_quiet: bool = False
@@ -136,12 +171,26 @@ class Recipe(StrictModel):
             )
         if self.imports and not self.steps:
             raise ValueError("`imports` need `steps`")
+        if self.successor and any(map(is_pattern, self.types)):
+            raise ValueError("a `successor` is for types named in full, not for a pattern")
+        if not self.state_only and any(edit.sources for edit in self.edits):
+            raise ValueError("an edit with `from` reads state, so its recipe needs `state_only`")
         return self
+
+    def names(self, token: str) -> bool:
+        patterns = filter(is_pattern, self.types)
+        named = token in self.types or any(fits(one, token) for one in patterns)
+        return named and not any(fits(one, token) for one in self.except_types)
+
+    def suits(self, schema: ResourceSchema | None) -> bool:
+        """Whether the type has all that `having` lists. Without a schema that is not known."""
+        paths = map(parse_path, self.having)
+        return all(schema and (schema.inputs.at(p) or schema.outputs.at(p)) for p in paths)
 
     def covers(self, token: str, old: Release | None, new: Release) -> bool:
         """`old` is None where the release that wrote the state is not known."""
         return (
-            token in self.types
+            self.names(token)
             and self.numbering == new.numbering
             and in_range(new.version, self.to)
             and (old is None or in_range(old.version, self.since))
@@ -204,20 +253,27 @@ class Recipes(RecipeFile):
 
     format_version: Literal[1] = 1
 
-    def matching(self, resource: Resource, old: Release | None, new: Release) -> tuple[Recipe, ...]:
+    def matching(
+        self,
+        resource: Resource,
+        old: Release | None,
+        new: Release,
+        schema: ResourceSchema | None = None,
+    ) -> tuple[Recipe, ...]:
         """The recipes that take this resource to the new release. Without a bump there is none."""
-        of_type = self._by_type.get(resource.type, ()) if old != new else ()
-        return tuple(recipe for recipe in of_type if recipe.applies(resource, old, new))
+        of_type = self._naming(resource.type) if old != new else ()
+        return tuple(r for r in of_type if r.applies(resource, old, new) and r.suits(schema))
 
     def successors(self, token: str, old: Release, new: Release) -> tuple[str, ...]:
         """The new names that recipes give a type."""
-        covering = (r for r in self._by_type.get(token, ()) if r.covers(token, old, new))
+        covering = (r for r in self._naming(token) if r.covers(token, old, new))
         return tuple(dict.fromkeys(recipe.successor for recipe in covering if recipe.successor))
+
+    def _naming(self, token: str) -> list[Recipe]:
+        if token not in self._by_type:
+            self._by_type[token] = [recipe for recipe in self.recipes if recipe.names(token)]
+        return self._by_type[token]
 
     @cached_property
     def _by_type(self) -> dict[str, list[Recipe]]:
-        found: dict[str, list[Recipe]] = {}
-        for recipe in self.recipes:
-            for token in dict.fromkeys(recipe.types):
-                found.setdefault(token, []).append(recipe)
-        return found
+        return {}

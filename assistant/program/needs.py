@@ -111,6 +111,8 @@ def _property_needs(
         carried, edits = (trial.carried, trial.carrying) if trial else carry(stored, recipes, new)
     except EditError:
         carried, edits = stored, ()
+    own = {recipe.id for recipe in (trial.recipes if trial else recipes) if recipe.state_only}
+    edits = tuple(edit for edit in edits if edit.source not in own)
     yield from _edited_inputs(stored, carried, edits)
     sent = without_defaults(carried.inputs)
     # Without a schema, these are the inputs that the plugin was seen to ignore.

@@ -59,7 +59,7 @@ def select(
 
     rebinds = []
     for target, urns in _by_provider(repairs, evidence):
-        change = plan_rebind(state, target, urns)
+        change = plan_rebind(state, target, urns, evidence.recipes)
         if change.new_provider is None:
             users = [entry for entry in state.resources if entry.provider == change.provider]
             if blocker := _rebind_blocker(users, repairs, evidence):

@@ -3,24 +3,28 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate, Trial
 from assistant.model.paths import Path, format_path, leaves, look_up
+from assistant.model.provider_config import BOOKKEEPING
 from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema, ResourceSchema, Shape
 from assistant.model.state import Resource
 from assistant.model.urn import Urn, short_type
-from assistant.model.values import is_zero, opened, without_defaults
+from assistant.model.values import Properties, is_zero, opened, without_defaults
 from assistant.repairs.edits import apply_edit
+from assistant.repairs.empties import Settings
 from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import with_live_read
 from assistant.repairs.questions import Plugin, baseline_of, could_be_set, unseen_inputs
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
+from assistant.repairs.sources import UnknownValueError
 
 
 @dataclass
@@ -36,6 +40,8 @@ class RepairBuilder:
     redactor: Redactor = field(default_factory=Redactor)
     recipes_only: bool = False
     live: bool = False
+    config: Properties = field(default_factory=dict, repr=False)
+    """The provider's, as stored."""
     _solved: dict[object, Candidate] = field(default_factory=dict)
     _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict)
 
@@ -50,9 +56,9 @@ class RepairBuilder:
             trial = Trial(self.old, self.new, new_type, baseline, baseline, stored, deployed)
             return self._read_live(trial, stored) if self.live else trial
 
-        recipes = self.recipes.matching(stored, self.old, self.new)
         resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
         schema = self.schema.resource(new_type)
+        recipes = self.recipes.matching(stored, self.old, self.new, schema)
         carried, given, refusal = self._carried(resource, recipes, schema)
         deployed, unmapped_inputs = deployed_inputs(carried, schema)
         bump = self.new_plugin.ask(resource, deployed)
@@ -78,10 +84,24 @@ class RepairBuilder:
             return replace(trial, refusal=refusal)
 
         search = Search(self.new_plugin, resource, deployed, baseline, bump, schema, retyping)
+        search.settings = self._settings
         even_if_quiet = {recipe.id for recipe in recipes if recipe.even_if_quiet}
         search.needed = any(edit.source in even_if_quiet for edit in given)
         trial = self._repair(trial, search, given)
         return replace(trial, unsettable=tuple(self._unsettable(trial, stored)))
+
+    @cached_property
+    def _settings(self) -> Settings:
+        places = (name for key in self.recipes.target_keys if not key.private for name in key.names)
+        texts = {name: self.config.get(name) for name in places}
+        return Settings(
+            frozenset({*self.config, *self.schema.settings.properties} - {*BOOKKEEPING}),
+            {
+                name: text
+                for name, text in texts.items()
+                if text and isinstance(text, str) and not self.redactor.holds_secret(text)
+            },
+        )
 
     def _unsettable(self, trial: Trial, stored: Resource) -> Iterator[Path]:
         for path in beyond(trial.outcome, trial.baseline):
@@ -115,7 +135,11 @@ class RepairBuilder:
         self, resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
     ) -> tuple[Resource, list[Edit], str | None]:
         try:
-            return *carry(resource, recipes, schema), None
+            return *carry(resource, recipes, schema, self.config), None
+        except UnknownValueError as error:
+            if not self.live:
+                return resource, [], f"{error}; `--live` reads it from the cloud"
+            return self._carried(resource, [*map(_without_lookups, recipes)], schema)
         except EditError as error:
             return resource, [], self.redactor.text(str(error))
 
@@ -196,6 +220,11 @@ class RepairBuilder:
         if (error := self.new_plugin.diff(best.resource, best.resource.inputs).error) is not None:
             return f"a refresh would fail on the stored inputs: {self.redactor.message(error)}"
         return None
+
+
+def _without_lookups(recipe: Recipe) -> Recipe:
+    edits = tuple(edit for edit in recipe.edits if not (edit.op == "fill" and edit.sources))
+    return recipe.model_copy(update={"edits": edits})
 
 
 def _is_input(inputs: Shape, path: Path) -> bool:

@@ -4,7 +4,8 @@ Newer plugins name only the top-level property, so they give no sign of progress
 is right. And some empties matter. Hence several subsets, the likeliest first.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Final
 
@@ -39,7 +40,18 @@ _ZEROS: Final[dict[str, Value]] = {
     "map": {},
 }
 
+_SCALARS: Final = ("string", "boolean", "number")
 _NON_ZEROS: Final[dict[type, Value]] = {str: "x", bool: True, int: 1, list: ["x"], dict: {"x": "x"}}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A plugin takes a property from the provider's setting of that name, so its zero is false."""
+
+    names: frozenset[str] = frozenset()
+    places: Mapping[str, str] = field(default_factory=dict)
+    """The stored values of those that say where resources live, which holds for each of them."""
+
 
 Group = tuple[Edit, ...]
 """The same edit in every item of a list. A group is kept or left out whole."""
@@ -53,25 +65,35 @@ def grouped(edits: Sequence[Edit]) -> list[Group]:
 
 
 def proposals(
-    name: str, outputs: Properties, deployed: Properties, answer: Answer, shape: Shape | None
+    name: str,
+    outputs: Properties,
+    deployed: Properties,
+    answer: Answer,
+    shape: Shape | None,
+    settings: Settings,
 ) -> Iterator[list[Edit]]:
     """Sets of edits that might settle the plugin's complaint about one property."""
     if name in RESERVED or name == "id":
         return
     drops = [_drop(path) for path in _blanks(outputs.get(name), (name,), deployed)]
     inner = shape.child(name) if shape else None
-    if inner is None:
-        fills = []
-        absent = [p for p in answer.changes if p[:1] == (name,) and _is_open(p, outputs, deployed)]
+    # What Check adds to the inputs is the plugin's own value for the property.
+    sides = (deployed, answer.checked or {})
+    fills: list[Edit] = []
+    untyped: list[list[Edit]] = []
+    if name in settings.names and look_up(outputs, (name,)) is None:
+        if name in settings.places and look_up(deployed, (name,)) is None:
+            fills = [_from_config(name, settings.places[name])]
+    elif inner is None:
+        absent = [p for p in answer.changes if p[:1] == (name,) and _is_open(p, outputs, sides)]
         untyped = [[_fill(path, zero) for path in absent] for zero in _ZEROS.values() if absent]
     else:
         found = _gaps(outputs.get(name), inner, (name,))
         fills = [
             _fill(path, zero)
             for path, zero in found
-            if answer.shows(path) and _is_open(path, outputs, deployed)
+            if answer.shows(path) and _is_open(path, outputs, sides)
         ]
-        untyped = []
     yield from _subsets(drops, outputs)
     for subset in (*_subsets(fills, outputs), *untyped):
         yield subset
@@ -79,15 +101,22 @@ def proposals(
             yield [*drops, *subset]
 
 
-def guesses(proposal: Sequence[Edit], shape: Shape | None) -> list[Edit]:
-    """The fills of properties that the schema does not describe."""
-    fills = (edit for edit in proposal if edit.op == "fill")
-    return [edit for edit in fills if shape is None or shape.at(parse_path(edit.path)) is None]
-
-
-def non_zero(fill: Edit) -> Edit:
+def with_another_value(fill: Edit, outputs: Shape | None) -> Edit:
     """The same fill with another value of its type, which a plugin that reads it must notice."""
-    return fill.model_copy(update={"value": _NON_ZEROS[type(fill.value)]})
+    shape = outputs.at(parse_path(fill.path)) if outputs else None
+    value = _sample(shape) if shape else _NON_ZEROS[type(fill.value)]
+    return fill.model_copy(update={"value": value})
+
+
+def _sample(shape: Shape) -> Value:
+    if shape.kind == "array":
+        return [_sample(shape.item)]
+    if shape.kind == "map":
+        return {"x": _sample(shape.item)}
+    if shape.kind == "object":
+        flat = {n: inner for n, inner in shape.properties.items() if inner.kind in _SCALARS}
+        return {name: _sample(inner) for name, inner in flat.items()}
+    return _NON_ZEROS[type(_ZEROS.get(shape.kind, ""))]
 
 
 def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[Edit]]:
@@ -136,8 +165,8 @@ def _gaps(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]
                 yield from _gaps(item, shape.item, (*path, part))
 
 
-def _is_open(path: Path, outputs: Properties, deployed: Properties) -> bool:
-    return look_up(outputs, path) is None and is_zero(look_up(deployed, path))
+def _is_open(path: Path, outputs: Properties, inputs: Sequence[Properties]) -> bool:
+    return look_up(outputs, path) is None and all(is_zero(look_up(side, path)) for side in inputs)
 
 
 def _subsets(edits: list[Edit], outputs: Properties) -> Iterator[list[Edit]]:
@@ -164,6 +193,11 @@ def _drop(path: Path) -> Edit:
     return Edit(
         op="drop-empty", side="outputs", path=format_path(path), source="empties", reason=reason
     )
+
+
+def _from_config(name: str, value: str) -> Edit:
+    reason = "state has no value, and the new plugin wants that of the provider's stored config"
+    return _fill((name,), value).model_copy(update={"source": "config", "reason": reason})
 
 
 def _fill(path: Path, zero: Value) -> Edit:

@@ -25,10 +25,13 @@ _SCALARS = ("string", "number", "boolean")
 
 
 def carry(
-    resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
+    resource: Resource,
+    recipes: Sequence[Recipe],
+    schema: ResourceSchema | None,
+    config: Properties | None = None,
 ) -> tuple[Resource, list[Edit]]:
     """Follow the recipes, then fit the inputs to the new schema. Raises EditError."""
-    edited, edits = follow(resource, recipes)
+    edited, edits = follow(resource, recipes, config)
     fitted = fitting_edits(edited, "inputs", schema) if schema else []
     return apply_edits(edited, fitted), [*edits, *fitted]
 

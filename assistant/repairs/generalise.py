@@ -38,18 +38,30 @@ def recipes_of(
         marker = next((edit.value for edit in repair.edits if edit.source == "marker"), None)
         renamed = any(recipe.successor == repair.new_type for recipe in followed)
         successor = None if renamed else repair.new_type
-        if edits or marker is not None or successor:
-            yield Recipe(
-                id=f"saved/{entry.type}/{entry.marker}-to-{new.version}",
-                types=(entry.type,),
-                to=f"=={version_key(new.version)}" if new.version else "",
-                markers=(entry.marker,),
-                numbering="terraform" if new.numbering == "terraform" else "pulumi",
-                reason=f"{new} misreads {short_type(entry.type)} as it is stored",
-                successor=successor,
-                marker=marker if isinstance(marker, int) else None,
-                edits=tuple(edits),
+        saved = Recipe(
+            id=f"saved/{entry.type}/{entry.marker}-to-{new.version}",
+            types=(entry.type,),
+            to=f"=={version_key(new.version)}" if new.version else "",
+            markers=(entry.marker,),
+            numbering="terraform" if new.numbering == "terraform" else "pulumi",
+            reason=f"{new} misreads {short_type(entry.type)} as it is stored",
+        )
+        if lookups := tuple(_lookup(edit) for edit in repair.edits if edit.source == "config"):
+            yield saved.model_copy(
+                update={"id": f"{saved.id}/config", "state_only": True, "edits": lookups}
             )
+        if edits or marker is not None or successor:
+            yield saved.model_copy(
+                update={"successor": successor, "marker": marker, "edits": tuple(edits)}
+            )
+    for change in plan.rebinds:
+        yield from (r for r in known if any(edit.source == r.id for edit in change.edits))
+
+
+def _lookup(fill: Edit) -> RecipeEdit:
+    """Each stack has its own provider, so the recipe names the setting and not its value."""
+    source = {"provider": fill.path}
+    return RecipeEdit.model_validate({"op": "fill", "path": fill.path, "from": [source]})
 
 
 def _renames(recipe: Recipe, repair: Repair, entry: Resource, old: Release, new: Release) -> bool:

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from assistant.model.edit import Rebind
 from assistant.model.evidence import Target
+from assistant.model.recipe import Recipes
 from assistant.model.state import Resource, State
 from assistant.model.urn import is_default_provider
 from assistant.model.values import INTERNAL, Properties
+from assistant.repairs.config_edits import config_edits, with_config_edits
 
 
-def plan_rebind(state: State, target: Target, urns: Sequence[str]) -> Rebind:
+def plan_rebind(state: State, target: Target, urns: Sequence[str], recipes: Recipes) -> Rebind:
     entry, parameterization = target.entry, target.new.parameterization
     new_provider = None
     if is_default_provider(entry.urn) and target.urn != entry.urn:
@@ -29,14 +31,17 @@ def plan_rebind(state: State, target: Target, urns: Sequence[str]) -> Rebind:
         parameterization=parameterization.value if parameterization else None,
         new_provider=new_provider,
         urns=tuple(urns),
+        edits=config_edits(entry, recipes, target.old, target.new),
     )
 
 
 def rebind(state: State, change: Rebind) -> State:
+    """Raises EditError."""
     old = state.providers[change.provider]
-    # Only the version changes. Writing the program's config would hide a changed region.
+    # The config stays the stored one. Writing the program's would hide a changed region.
+    new = with_config_edits(old, change.edits)
     new = replace(
-        old, inputs=_versioned(old.inputs, change), outputs=_versioned(old.outputs, change)
+        new, inputs=_versioned(new.inputs, change), outputs=_versioned(new.outputs, change)
     )
     if change.new_provider is None:
         return state.with_resources(new if entry is old else entry for entry in state.resources)

@@ -15,9 +15,10 @@ from assistant.model.paths import (
 )
 from assistant.model.recipe import Condition, Recipe, RecipeEdit
 from assistant.model.state import Resource
-from assistant.model.values import RESERVED, is_blank, opened, revealed
+from assistant.model.values import RESERVED, Properties, is_blank, opened, revealed
 from assistant.repairs.edits import MOVES, apply_edit, marker_edit, side_of
 from assistant.repairs.reshape import ARGUMENTS, RESHAPES
+from assistant.repairs.sources import agreed_value, is_inherited
 
 OPERATIONS = ("move", "append", "copy", "fill", "drop", "drop-empty", *RESHAPES)
 _IDENTITY = ("id", *RESERVED)
@@ -35,8 +36,12 @@ def problems_in(recipe: Recipe) -> Iterator[str]:
             yield f"{where}: `value` must be the members to add to each item"
         if edit.op == "drop" and not edit.reason:
             yield f"{where}: `drop` needs a `reason`"
-        if edit.op == "fill" and edit.value is None:
-            yield f"{where}: `fill` needs a `value`"
+        if edit.op == "fill" and (edit.value is None) != bool(edit.sources):
+            yield f"{where}: `fill` needs a `value`, or else `from`"
+        if edit.sources and edit.op not in ("fill", "drop"):
+            yield f"{where}: `from` goes with `fill` and `drop`, and only with those"
+        if edit.optional and not (edit.op == "fill" and edit.sources):
+            yield f"{where}: `optional` goes with a `fill` that has `from`"
         if edit.op == "drop-empty" and not isinstance(edit.value, list | None):
             yield f"{where}: `value` must be a list of the keys to keep"
         if edit.op in ARGUMENTS and not ARGUMENTS[edit.op][0](edit.value):
@@ -51,8 +56,13 @@ def problems_in(recipe: Recipe) -> Iterator[str]:
             yield f"{where}: a recipe cannot edit the ID or a reserved key"
 
 
-def follow(resource: Resource, recipes: Sequence[Recipe]) -> tuple[Resource, list[Edit]]:
-    """Apply recipes in order. What is already done yields no edit. Raises EditError."""
+def follow(
+    resource: Resource, recipes: Sequence[Recipe], config: Properties | None = None
+) -> tuple[Resource, list[Edit]]:
+    """Apply recipes in order. What is already done yields no edit. Raises EditError.
+
+    `config` is the stored one of the resource's provider.
+    """
     edits = []
     for recipe in recipes:
         for pattern in (placed for edit in recipe.edits for placed in edit.placed()):
@@ -61,8 +71,9 @@ def follow(resource: Resource, recipes: Sequence[Recipe]) -> tuple[Resource, lis
             for side in _sides(pattern):
                 # Backwards, so that removing one item does not renumber those still to come.
                 for path in reversed(expand(side_of(resource, side), parse_path(pattern.path))):
-                    edit = _edit_for(resource, recipe, pattern, side, path)
-                    if edit and all(_holds(start, c, pattern, side, path) for c in pattern.when):
+                    if not all(_holds(start, c, pattern, side, path) for c in pattern.when):
+                        continue
+                    if edit := _edit_for(resource, recipe, pattern, side, path, config or {}):
                         edited = apply_edit(resource, edit)
                         if _differs(edited, resource, side):
                             resource = edited
@@ -86,18 +97,28 @@ def _sides(pattern: RecipeEdit) -> tuple[Side, ...]:
 
 
 def _edit_for(
-    resource: Resource, recipe: Recipe, pattern: RecipeEdit, side: Side, path: Path
+    resource: Resource,
+    recipe: Recipe,
+    pattern: RecipeEdit,
+    side: Side,
+    path: Path,
+    config: Properties,
 ) -> Edit | None:
     to = bind(parse_path(pattern.to), parse_path(pattern.path), path) if pattern.to else ()
     current = get_at(side_of(resource, side), path)
-    op = pattern.op
+    op, value = pattern.op, pattern.value
     if op in ("fill", "copy"):
         if current is not ABSENT and opened(current) is not None:
             return None
         if op == "copy" and opened(get_at(resource.outputs, to)) in (ABSENT, None):
             return None
+        if pattern.sources and (value := agreed_value(resource, config, pattern, path)) is None:
+            return None
     elif current is ABSENT:
         return None
+    elif pattern.sources:
+        if not is_inherited(current, resource, config, pattern, path):
+            return None
     elif op == "drop-empty":
         declared = side == "outputs" and look_up(resource.inputs, path) is not None
         kept = isinstance(pattern.value, list) and path[-1] in pattern.value
@@ -110,10 +131,10 @@ def _edit_for(
         side=side,
         path=format_path(path),
         to=format_path(to) or None,
-        value=None if op == "drop-empty" else pattern.value,
+        value=None if op == "drop-empty" else value,
         source=recipe.id,
         reason=pattern.reason or recipe.reason,
-        assumed=op == "fill",
+        assumed=op == "fill" and not pattern.sources,
     )
 
 

@@ -41,7 +41,10 @@ def rewrite(
 
     result = state.with_resources(map(edited, state.resources))
     for change in rebinds:
-        result = rebind(result, change)
+        try:
+            result = rebind(result, change)
+        except EditError as error:
+            raise PlanError(f"The plan does not fit {change.provider}: {error}", _ADVICE) from None
     result = retype(result, new_types(repairs))
     problems = list(integrity_problems(result))
     if len(problems) > len(list(integrity_problems(state))):

@@ -1,7 +1,7 @@
 """Searches for the smallest set of edits that one resource needs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from assistant.model.edit import Edit
@@ -33,6 +33,7 @@ class Search:
     retyping: bool = False
     needed: bool = False
     """Whether a recipe asks for its edits even where the plugin is quiet without them."""
+    settings: empties.Settings = field(default_factory=empties.Settings)
     questions: int = 0
 
     def attempt(self, edits: Sequence[Edit]) -> Candidate:
@@ -129,8 +130,12 @@ class Search:
                     break
                 proposal = [edit for edit in proposal if parse_path(edit.path)[0] not in reserved]
                 candidate = self.attempt([*start, *added, *proposal])
-                better = self._rank(candidate.answer) < self._rank(best.answer)
-                if better and self._guesses_hold([*start, *added], proposal):
+                if self._rank(candidate.answer) >= self._rank(best.answer):
+                    continue
+                if false := self._false_fills([*start, *added], proposal, candidate):
+                    proposal = [edit for edit in proposal if edit not in false]
+                    candidate = self.attempt([*start, *added, *proposal])
+                if self._rank(candidate.answer) < self._rank(best.answer):
                     best, added = candidate, [*added, *proposal]
                     settled = set(reserved)
                     break
@@ -141,22 +146,29 @@ class Search:
                 best, added = candidate, fewer
         return best
 
-    def _guesses_hold(self, earlier: list[Edit], proposal: list[Edit]) -> bool:
-        """Whether the plugin reads each value whose type no schema gives.
+    def _false_fills(
+        self, earlier: list[Edit], proposal: list[Edit], filled: Candidate
+    ) -> list[Edit]:
+        """The fills for which the plugin is not seen to object to another value.
 
-        For a computed property it takes any value, even `false` for a region.
+        It computes those, and takes any value: there a zero does not mean "unset".
         """
         shape = self.schema.outputs if self.schema else None
-        for guess in empties.guesses(proposal, shape):
-            other = [empties.non_zero(edit) if edit is guess else edit for edit in proposal]
-            if not self.attempt([*earlier, *other]).answer.shows(parse_path(guess.path)):
-                return False
-        return True
+        false: list[Edit] = []
+        for group in empties.grouped([edit for edit in proposal if edit.op == "fill"]):
+            other = [empties.with_another_value(e, shape) if e in group else e for e in proposal]
+            answer = self.attempt([*earlier, *other]).answer
+            objections = Answer(beyond(answer, filled.answer))
+            if not objections.shows(parse_path(group[0].path)):
+                false += group
+        return false
 
     def _proposals(self, name: object, best: Candidate) -> Iterator[list[Edit]]:
         outputs = best.resource.outputs
         if isinstance(name, str):
             shape = self.schema.outputs if self.schema else None
-            yield from empties.proposals(name, outputs, self.deployed, best.answer, shape)
+            yield from empties.proposals(
+                name, outputs, self.deployed, best.answer, shape, self.settings
+            )
         else:
             yield from empties.blind_proposals(outputs, self.deployed)

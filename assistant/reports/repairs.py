@@ -103,7 +103,10 @@ def _rebinds(summary: RepairSummary) -> Iterator[Entry]:
         name = name_of(change.provider.rpartition("::")[0])
         versions = f"{change.package} {change.old_version} → {change.version}"
         who = count(len(change.urns), "resource") if change.new_provider else "all its resources"
-        yield Entry(["Provider ", Code(name), f": {versions}, for {who}; its config stays"])
+        # Config holds credentials that are not always marked, so no value is shown.
+        edits = [_describe(edit, False) for edit in change.edits if edit.side == "inputs"]
+        config = "its config is respelt" if edits else "its config stays"
+        yield Entry(["Provider ", Code(name), f": {versions}, for {who}; {config}"], edits)
 
 
 def _assumptions(repairs: Sequence[Repair]) -> Iterator[Entry]:

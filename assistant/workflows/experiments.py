@@ -12,10 +12,11 @@ from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.serialized import DYNAMIC_PACKAGES
-from assistant.model.state import State
+from assistant.model.state import Resource, State
 from assistant.model.values import Properties
 from assistant.plugins.pool import PluginPool
 from assistant.repairs.builder import RepairBuilder
+from assistant.repairs.config_edits import config_edits, with_config_edits
 from assistant.workflows.options import Options, Progress, silent
 
 _THREADS: Final = 4
@@ -97,7 +98,7 @@ class ExperimentRunner:
             target = mapping.targets[urn]
             if target.bumped and target.entry.reference not in self._replaces:
                 plugin = self._pool.provider(target.new, target.entry)
-                self._replaces[target.entry.reference] = plugin.replaces(target.entry)
+                self._replaces[target.entry.reference] = plugin.replaces(self._carried(target))
         return Experiments(trials, dict(self._replaces))
 
     def _builder(self, target: Target) -> RepairBuilder | None:
@@ -114,7 +115,7 @@ class ExperimentRunner:
 
     def _start(self, target: Target) -> RepairBuilder:
         pool, entry, options = self._pool, target.entry, self._options
-        new = pool.provider(target.new, entry, self._other_configs(target))
+        new = pool.provider(target.new, self._carried(target), self._other_configs(target))
         old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
         return RepairBuilder(
             target.old,
@@ -127,7 +128,13 @@ class ExperimentRunner:
             self._redactor,
             recipes_only=options.recipes_only,
             live=options.live,
+            config=entry.inputs,
         )
+
+    def _carried(self, target: Target) -> Resource:
+        """The provider's entry as a rebind would leave its config."""
+        edits = config_edits(target.entry, self._recipes, target.old, target.new)
+        return with_config_edits(target.entry, edits)
 
     def _note_silence(self, trial: Trial) -> None:
         for release, answer in ((trial.old, trial.baseline), (trial.new, trial.bump)):

@@ -85,8 +85,8 @@ def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
             noisy = target.bumped or target.new.package in failing
         else:
             noisy = not shown.quiet or stack.options.live
-        recipes = stack.knowledge.recipes.matching(stored[urn], target.old, target.new)
-        if noisy or any(recipe.even_if_quiet for recipe in recipes):
+        recipes = (r for r in stack.knowledge.recipes.recipes if r.even_if_quiet and target.bumped)
+        if noisy or any(r.applies(stored[urn], target.old, target.new) for r in recipes):
             urns.append(urn)
     return urns
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from assistant.model.recipe import Condition, KnownIssue, Recipe, RecipeEdit, Reimport
+from assistant.model.recipe import Condition, KnownIssue, Recipe, RecipeEdit, Reimport, Source
 from assistant.repairs.recipe_edits import OPERATIONS
 from scripts.cloudflare_survey import table
 from tests.support.cloudflare import NEW, OLD, corpus_schema, successor, token, type_name
@@ -59,7 +59,7 @@ def test_the_table_is_current():
     assert table.PAGE.read_text() == table.page(), "run python -m scripts.cloudflare_survey --table"
 
 
-@pytest.mark.parametrize("model", [Recipe, RecipeEdit, Condition, Reimport, KnownIssue])
+@pytest.mark.parametrize("model", [Recipe, RecipeEdit, Source, Condition, Reimport, KnownIssue])
 def test_the_guide_has_every_key_and_operation(model):
     guide = (ROOT / "docs" / "recipes.md").read_text()
     keys = [field.alias or name for name, field in model.model_fields.items()]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assistant.model.code_recipe import CodeRecipe
+from assistant.model.patterns import is_pattern
 from assistant.model.recipe import Recipe, RecipeEdit
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema, ResourceSchema, Shape
@@ -88,7 +89,7 @@ class Catalogue:
     def _tokens(self) -> dict[tuple[str, ...], str]:
         recipes: tuple[Recipe | CodeRecipe, ...] = (*self.recipes, *self.code_recipes)
         tokens = {*self.old_schema.tokens, *self.new_schema.tokens, *self._functions}
-        tokens |= {token for recipe in recipes for token in recipe.types}
+        tokens |= {token for recipe in recipes for token in recipe.types if not is_pattern(token)}
         tokens |= {recipe.successor for recipe in self.recipes if recipe.successor}
         own = (token for token in sorted(tokens) if token.startswith(f"{self.new.package}:"))
         found = {tuple(map(folded, sdk_path_of(token))): token for token in own}
@@ -135,6 +136,10 @@ class Catalogue:
         return any(change.recipes or change.code_recipes for change in changes)
 
     def _covers(self, recipe: Recipe | CodeRecipe, token: str) -> bool:
+        if isinstance(recipe, Recipe) and (
+            recipe.state_only or not recipe.suits(self.new_schema.resource(token))
+        ):
+            return False
         return any(recipe.covers(token, old, self.new) for old in self.olds)
 
     def _change(self, token: str) -> Change:
