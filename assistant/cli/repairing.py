@@ -44,6 +44,14 @@ class Repairer:
         if self.fleet.interrupted or not draft.save(path):
             self.terminal.say(f"No recipe was written to {path}.")
             return report
+        if draft.drafts:
+            self.terminal.say(
+                f"{path} holds {count(len(draft.drafts), 'draft')}, guessed from the two schemas. "
+                "None is applied until you check it and remove its `draft: true`.",
+                "yellow",
+            )
+        if not draft.has_repairs:
+            return report
         self.terminal.say(f"Wrote {path}. Proving it by itself.")
         return self.fleet.run(self.terminal, partial(draft.prove, path), backup_dir)
 
@@ -115,6 +123,6 @@ def _stack_code(stack: StackReport, words: Collection[str], explicit: bool) -> i
     if status == "planned":
         # The preview may have stopped on just what the plan mends.
         return 3 if stack.matches(words) else 0
-    if status != "repaired" or explicit:
+    if status != "repaired" or explicit or stack.failing:
         return Report(stacks=(stack,)).exit_code(words)
     return 3 if stack.unsafe_to_deploy or stack.policy_violations else 0

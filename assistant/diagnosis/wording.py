@@ -18,6 +18,7 @@ _GROUNDS = {
     Ground.HELD_BACK: "the provider {provider} moves all its resources at once, "
     "and a refresh could then drop {name}, which is not repaired",
     Ground.FAULTED: "in the rehearsal, {violation}",
+    Ground.STILL_FAILS: "the preview fails on it even when it is repaired",
     Ground.HARMS_ANOTHER: "the rehearsal harms {name}: {violation}",
     Ground.REHEARSAL_INCOMPLETE: "the rehearsal did not complete ({subject})",
     Ground.UNSETTLED: "the rehearsals did not settle on one repair",

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,7 +38,11 @@ class _Collector:
 
 
 def run_preview(
-    cli: Cli, config_file: Path | None, reaper: Reaper, watcher: Watcher | None = None
+    cli: Cli,
+    config_file: Path | None,
+    reaper: Reaper,
+    watcher: Watcher | None = None,
+    flags: Sequence[str] = (),
 ) -> Preview:
     """Raises where the CLI fails before the engine starts. Later failures are in the result.
 
@@ -47,15 +51,22 @@ def run_preview(
     with reaper.private_folder() as folder:
         try:
             run = shielded(cli.with_env(_EVENTS | _FASTER), folder)
-            return _preview(run, config_file, folder, reaper, watcher)
+            return _preview(run, config_file, folder, reaper, watcher, flags)
         except ExposedProgramError:
             if cli.overrides:
                 raise
-        return _preview(Shielded(cli.with_env(_EVENTS)), config_file, folder, reaper, watcher)
+        return _preview(
+            Shielded(cli.with_env(_EVENTS)), config_file, folder, reaper, watcher, flags
+        )
 
 
 def _preview(
-    run: Shielded, config_file: Path | None, folder: Path, reaper: Reaper, watcher: Watcher | None
+    run: Shielded,
+    config_file: Path | None,
+    folder: Path,
+    reaper: Reaper,
+    watcher: Watcher | None,
+    flags: Sequence[str],
 ) -> Preview:
     cli, collector = run.cli, _Collector()
     # `options.refresh: always` would read unrepaired state through a plugin that misreads it.
@@ -73,7 +84,7 @@ def _preview(
     with (
         program_arguments_for(cli) as program_arguments,
         event_log(cli.version, folder, collector.add) as log,
-        cli.start(*arguments, *program_arguments, "--event-log", log) as process,
+        cli.start(*arguments, *flags, *program_arguments, "--event-log", log) as process,
     ):
         try:
             stderr = _wait(process, reaper, look)

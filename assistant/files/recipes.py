@@ -18,11 +18,12 @@ _SUFFIXES = (".yaml", ".yml", ".json")
 def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> Recipes:
     """Built-in data for these providers, then the user's. An `id` used again replaces the first."""
     files = _files(packages, own)
-    recipes = {recipe.id: recipe for file in files for recipe in file.recipes}
+    recipes = {recipe.id: recipe for file in files for recipe in file.recipes if not recipe.draft}
     issues = {issue.id: issue for file in files for issue in file.known_issues}
     keys = {key.names[0]: key for file in files for key in file.target_keys}
     return Recipes(
         recipes=tuple(recipes.values()),
+        drafts=tuple(r for file in files for r in file.recipes if r.draft and r.id not in recipes),
         known_issues=tuple(issues.values()),
         target_keys=tuple(keys.values()),
     )
@@ -63,9 +64,4 @@ def _read(path: Path) -> FileWithCodeRecipes:
     problems += [problem for recipe in recipes for problem in problems_in(recipe)]
     if problems:
         raise InputError(f"{path}: {'; '.join(problems)}", "See docs/recipes.md.")
-    if drafts := [recipe.id for recipe in file.recipes if recipe.draft]:
-        raise InputError(
-            f"{path}: nobody has reviewed {', '.join(drafts)}",
-            "Check each edit against the provider's upgrade guide, then remove `draft: true`.",
-        )
     return file

@@ -35,6 +35,7 @@ class Ground(Enum):
     HELD_BACK = auto()
     """Its explicit provider cannot move. The subject is the resource that keeps it."""
     FAULTED = auto()
+    STILL_FAILS = auto()
     HARMS_ANOTHER = auto()
     REHEARSAL_INCOMPLETE = auto()
     """The subject is the rehearsal's first error, if it had one."""

@@ -36,6 +36,14 @@ class Expectation(Model):
     """Outputs that the repair fills. If the program now sets one, that edit must show."""
 
 
+class Bypass(Model):
+    """Resources on which the preview fails, and which a partial repair's proof leaves out."""
+
+    urns: tuple[str, ...]
+    rebinds: tuple[Rebind, ...] = ()
+    """For the copy alone: the engine excludes only a resource whose provider the program has."""
+
+
 class Plan(Model):
     format_version: Literal[1] = 1
     identity: StackIdentity
@@ -45,6 +53,7 @@ class Plan(Model):
     refusals: tuple[Refusal, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     rehearsed: bool = False
+    bypass: Bypass | None = None
     notes: tuple[str, ...] = ()
     report: StackReport
     """The diagnosis before the repair."""

@@ -87,6 +87,8 @@ class Preview:
     """Whether steps hold only the properties that change."""
     unlisted_quiet: int = 0
     """`pulumi preview --json` counts unchanged resources without naming them."""
+    left_out: frozenset[str] = frozenset()
+    """Resources that it was told to pass over."""
 
     @cached_property
     def by_stored_urn(self) -> Mapping[str, Step]:
@@ -116,6 +118,7 @@ class Preview:
             urn
             for urn, entry in (state.by_urn if state else {}).items()
             if not self.step_for(urn)
+            and urn not in self.left_out
             and not is_default_provider(urn)
             and entry.type != STACK_TYPE
             and not entry.fields.get("viewOf")

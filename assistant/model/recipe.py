@@ -146,7 +146,7 @@ class Recipe(StrictModel):
     state_only: bool = False
     """Its edits mend what the provider wrote, so the program needs none of them."""
     draft: bool = False
-    """Proposed by the tool. A file that holds one is refused until a person removes this mark."""
+    """Proposed by the tool. It is not applied until a person removes this mark."""
     needs_nothing: bool = False
     """States that the new release takes this state as it is. It changes no repair."""
     even_if_quiet: bool = False
@@ -252,6 +252,8 @@ class Recipes(RecipeFile):
     """All the data for one run: what ships with the tool, and the user's own."""
 
     format_version: Literal[1] = 1
+    drafts: tuple[Recipe, ...] = ()
+    """Kept apart, so that nothing applies them."""
 
     def matching(
         self,

@@ -42,8 +42,8 @@ class RepairBuilder:
     live: bool = False
     config: Properties = field(default_factory=dict, repr=False)
     """The provider's, as stored."""
-    _solved: dict[object, Candidate] = field(default_factory=dict)
-    _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict)
+    _solved: dict[object, Candidate] = field(default_factory=dict, init=False)
+    _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict, init=False)
 
     def run(
         self, stored: Resource, new_type: str | None = None, *, retyping: bool = False
@@ -80,7 +80,7 @@ class RepairBuilder:
             carrying=tuple(given),
             schema=schema,
         )
-        if refusal := refusal or self._refusal(trial):
+        if refusal := refusal or self._refusal(trial, stored):
             return replace(trial, refusal=refusal)
 
         search = Search(self.new_plugin, resource, deployed, baseline, bump, schema, retyping)
@@ -143,7 +143,7 @@ class RepairBuilder:
         except EditError as error:
             return resource, [], self.redactor.text(str(error))
 
-    def _refusal(self, trial: Trial) -> str | None:
+    def _refusal(self, trial: Trial, stored: Resource) -> str | None:
         said = self.redactor.message
         if any(recipe.steps for recipe in trial.recipes):
             return "its successor is not a plain rename, so the entry is never rewritten"
@@ -155,7 +155,9 @@ class RepairBuilder:
                 "if another version wrote it, name that one with --from"
             )
         if trial.unmapped_inputs:
-            return _no_place(trial.unmapped_inputs, self.new)
+            drafts = (r.id for r in self.recipes.drafts if r.applies(stored, self.old, self.new))
+            review = "".join(f"; review {name}, then remove its `draft: true`" for name in drafts)
+            return _no_place(trial.unmapped_inputs, self.new) + review
         if trial.bump.unanswered:
             return f"{self.new} gave no answer: {said(trial.bump.error or '')}"
         if trial.bump.rejected_inputs:

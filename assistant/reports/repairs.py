@@ -7,7 +7,7 @@ from assistant.model.plan import Plan
 from assistant.model.report import Finding, RepairSummary, StackReport, stored_urn
 from assistant.model.urn import name_of
 from assistant.reports.groups import counted, type_lines
-from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
+from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
 
 
 def plan_page(plan: Plan) -> Page:
@@ -21,7 +21,8 @@ def repair_sections(
     summary: RepairSummary, stack: StackReport, *, brief: bool = False
 ) -> Iterator[Section]:
     if summary.status == "repaired":
-        yield Section("Next", list(_next_steps(summary, stack)), "good")
+        tone: Tone = "good" if stack.complete else "warning"
+        yield Section("Next", list(_next_steps(summary, stack)), tone)
     elif summary.repairs:
         if not brief:
             edits = edit_entries(summary.repairs, stack)
@@ -132,9 +133,11 @@ def cautions_section(lines: Sequence[str]) -> Section:
 
 
 def _next_steps(summary: RepairSummary, stack: StackReport) -> Iterator[Entry]:
+    if not stack.complete:
+        yield Entry(["`pulumi up` is not safe yet. Mend what fails, and repair again."])
     if unsafe := [name_of(finding.urn) for finding in stack.unsafe_to_deploy]:
         yield Entry(["Do not run `pulumi up` until you have decided on ", *listing(unsafe)])
-    run = "Then run" if unsafe else "Run"
+    run = "Then run" if unsafe or not stack.complete else "Run"
     yield Entry(
         [f"{run} `pulumi up` with the bumped code. Deploying the old code undoes the repair."]
     )

@@ -17,6 +17,7 @@ from assistant.reports.repairs import cautions, cautions_section, repair_section
 
 _STATUSES: Final = {
     "repaired": "repaired and verified",
+    "partial": "repaired in part: mend the error above",
     "fine": "nothing to repair",
     "undecided": "has changes to decide on, shown above",
     "failed": "not repaired: mend the error above",

@@ -1,13 +1,13 @@
 """Puts resources to the old and the new plugin."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeVar
 
 from assistant.evidence.edits import with_edits_questioned
 from assistant.model.errors import PluginError
-from assistant.model.evidence import Experiments, ResourceMapping, Target, Ternary, Trial
-from assistant.model.recipe import Recipes
+from assistant.model.evidence import Evidence, Experiments, ResourceMapping, Target, Ternary, Trial
+from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
@@ -17,6 +17,7 @@ from assistant.model.values import Properties
 from assistant.plugins.pool import PluginPool
 from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.config_edits import config_edits, with_config_edits
+from assistant.repairs.drafts import drafts_for
 from assistant.workflows.options import Options, Progress, silent
 
 _THREADS: Final = 4
@@ -100,6 +101,11 @@ class ExperimentRunner:
                 plugin = self._pool.provider(target.new, target.entry)
                 self._replaces[target.entry.reference] = plugin.replaces(self._carried(target))
         return Experiments(trials, dict(self._replaces))
+
+    def drafts(self, state: State, evidence: Evidence) -> Iterator[Recipe]:
+        for urn, trial in evidence.trials.items():
+            if trial.unmapped_inputs and (builder := self._builder(evidence.mapping.targets[urn])):
+                yield from drafts_for(builder, self.schema(trial.old), state.by_urn[urn], trial)
 
     def _builder(self, target: Target) -> RepairBuilder | None:
         key = (target.entry.reference, target.old, target.new)

@@ -7,13 +7,15 @@ import yaml
 
 from assistant.files.recipes import load_recipes
 from assistant.files.text import write_output
+from assistant.model.errors import PreviewError
 from assistant.model.plan import Plan
 from assistant.model.recipe import Recipe, RecipeFile
 from assistant.model.report import StackReport
 from assistant.model.urn import name_of, package_of
 from assistant.repairs.generalise import combined, recipes_of
+from assistant.workflows.check import report_of
 from assistant.workflows.options import Options
-from assistant.workflows.repair import planned
+from assistant.workflows.repair import make_plan, planned, proved
 from assistant.workflows.session import Session
 
 
@@ -21,18 +23,33 @@ class RecipeDraft:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._found: dict[str, tuple[Plan, list[Recipe]]] = {}
+        self.drafts: dict[str, Recipe] = {}
+        """Guesses for inputs that have no place in the new schema, by ID."""
 
     def learn(self, session: Session) -> StackReport:
-        plan, state = planned(session, self._options), session.state
+        proof, state = proved(session, self._options), session.state
+        drafts = {draft.id: draft for draft in proof.stack.runner.drafts(state, proof.evidence)}
+        self.drafts.update(drafts)
+        try:
+            plan = make_plan(proof)
+        except PreviewError:
+            if not drafts:
+                raise
+            return report_of(proof)
         packages = {package_of(entry.type) for entry in state.resources}
         known = load_recipes(packages, self._options.recipes).recipes
         recipes = list(recipes_of(plan, state, known, session.redactor))
         self._found[str(session.identity)] = plan, recipes
         return plan.as_report().stacks[0]
 
+    @property
+    def has_repairs(self) -> bool:
+        return any(recipes for _, recipes in self._found.values())
+
     def save(self, path: Path) -> bool:
         """False if there is nothing to save."""
         recipes = combined(r for key in sorted(self._found) for r in self._found[key][1])
+        recipes += (self.drafts[name] for name in sorted(self.drafts))
         if recipes:
             file = RecipeFile(format_version=1, recipes=tuple(recipes))
             document = file.model_dump(mode="json", by_alias=True, exclude_defaults=True)

@@ -8,15 +8,22 @@ from assistant.engine.failures import incomplete_because
 from assistant.engine.scratch import UnfaithfulCopyError
 from assistant.evidence.mapping import LaterSteps, map_resources
 from assistant.model.evidence import Evidence, ResourceMapping
+from assistant.model.failures import Failure
 from assistant.model.objections import Ground, Objection
+from assistant.model.plan import Bypass
+from assistant.model.urn import name_of
 from assistant.proof.expectations import as_predicted
+from assistant.proof.partial import bypass_of, failing_in_state, standing_failures
 from assistant.proof.rehearsal import CopyFaults, copy_faults, exclusions, hides_a_change
 from assistant.proof.selection import Selection, select
 from assistant.proof.verdict import judge
 from assistant.repairs.rewrite import rewrite
+from assistant.workflows.bypassing import FIRST_CLI_WITH_EXCLUDE, rehearse_past
 from assistant.workflows.previewed import PreviewedStack, blocker, gather_evidence
 
 _MOST_REHEARSALS: Final = 6
+_MOST_PAST_FAILURES: Final = 8
+"""Further rehearsals, each of which leaves out the resources that failed in the last."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +32,16 @@ class Proof:
     evidence: Evidence
     selection: Selection
     unrehearsed_because: str | None = None
+    bypass: Bypass | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
+        if self.bypass:
+            names = ", ".join(dict.fromkeys(map(name_of, self.bypass.urns)))
+            return (
+                f"The repair is partial: the preview fails on {names}. It is proved on all the "
+                "other resources, and `pulumi up` is not safe after it.",
+            )
         if self.unrehearsed_because is None:
             return ()
         return (
@@ -42,14 +56,27 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
     later, copy = LaterSteps(), None
     mapping = map_resources(state, stack.preview, stack.knowledge)
     proof = _selected(stack, mapping, excluded)
-    for _ in range(_MOST_REHEARSALS):
+    failures: list[Failure] = []
+    failing: set[str] = set()
+    left, further = _MOST_REHEARSALS, _MOST_PAST_FAILURES
+    rest = Objection(Ground.UNSETTLED)
+    while left:
+        left -= 1
         selection, urns_after = proof.selection, proof.evidence.repaired
         if not selection.repairs or blocker(stack):
             return proof
         repaired = rewrite(state, selection.repairs, selection.rebinds, stack.program_blobs)
+        bypass = bypass_of(failures, failing, proof.evidence, state) if failures else None
         try:
-            rehearsal = session.rehearse(repaired)
+            if bypass:
+                doing = "Rehearsing without the resources that fail"
+                repaired, rehearsal = rehearse_past(session, repaired, bypass, doing)
+            else:
+                rehearsal = session.rehearse(repaired)
         except UnfaithfulCopyError as error:
+            if bypass:
+                rest = Objection(Ground.REHEARSAL_INCOMPLETE, error.message)
+                break
             return replace(proof, unrehearsed_because=error.message)
 
         # The rehearsal reaches further than the preview did, and may correct a guess.
@@ -65,19 +92,35 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
 
         verdict = judge(as_predicted(proof.evidence, state), rehearsal, repaired, exact=False)
         if verdict.passes:
-            return replace(proof, evidence=replace(proof.evidence, rehearsal=rehearsal))
+            evidence = replace(proof.evidence, rehearsal=rehearsal)
+            return replace(proof, evidence=evidence, bypass=bypass)
+        why = incomplete_because(rehearsal, session.redactor).rstrip(".")
+        found = [] if verdict.violations else standing_failures(rehearsal, proof.evidence)
+        if found and session.cli.version < FIRST_CLI_WITH_EXCLUDE:
+            why += f"; Pulumi {FIRST_CLI_WITH_EXCLUDE} or later can go past it"
+        elif found and further:
+            left, further = left + 1, further - 1
+            failures += found
+            failing |= failing_in_state(found, proof.evidence, state)
+            excluded = dict.fromkeys(failing, Objection(Ground.STILL_FAILS)) | excluded
+            # The first preview would have shown these too, had it gone on.
+            shown = tuple(dict.fromkeys((*stack.preview.failures, *found)))
+            stack = replace(stack, preview=replace(stack.preview, failures=shown))
+            mapping = map_resources(state, stack.preview, stack.knowledge, later)
+            proof = _selected(stack, mapping, excluded)
+            continue
         if copy is None and not hides_a_change(verdict):
             copy = _copy_faults(stack)
         urns = [repair.urn for repair in selection.repairs]
-        why = incomplete_because(rehearsal, session.redactor).rstrip(".")
         faulty = exclusions(verdict, copy or CopyFaults(), urns, urns_after, why)
+        if not faulty and bypass:
+            break  # Without a rehearsal, nothing would cover what the preview does not reach.
         if not faulty:
             reason = "a copy previews differently even without the repair"
             return replace(proof, unrehearsed_because=reason)
         excluded |= faulty
         proof = _selected(stack, mapping, excluded)
-    unsettled = dict.fromkeys(state.by_urn, Objection(Ground.UNSETTLED))
-    return _selected(stack, mapping, unsettled | excluded)
+    return _selected(stack, mapping, dict.fromkeys(state.by_urn, rest) | excluded)
 
 
 def _selected(

@@ -18,10 +18,14 @@ from assistant.workflows.summary import quiet_but_unsafe
 
 
 def planned(session: Session, options: Options) -> Plan:
+    return make_plan(proved(session, options))
+
+
+def proved(session: Session, options: Options) -> Proof:
     transaction.require_settled(session)
     if session.state.pending_operations:
         require_writable(session.cli, session.identity, session.export)
-    return make_plan(prove(preview_stack(session, options)))
+    return prove(preview_stack(session, options))
 
 
 def make_plan(proof: Proof) -> Plan:
@@ -52,6 +56,7 @@ def make_plan(proof: Proof) -> Plan:
             as_rehearsed(rehearsal) if rehearsal else as_predicted(evidence, session.state)
         ),
         rehearsed=rehearsal is not None,
+        bypass=proof.bypass,
         notes=proof.notes,
         report=report,
     ).sealed()

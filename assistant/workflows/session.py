@@ -93,13 +93,19 @@ class Session:
         self.progress(doing)
         return run_preview(self.cli, self.config_file, self.reaper, self._counting(doing))
 
-    def rehearse(self, state: State, doing: str = "Rehearsing on a private copy") -> Preview:
+    def rehearse(
+        self,
+        state: State,
+        doing: str = "Rehearsing on a private copy",
+        excluded: Sequence[str] = (),
+    ) -> Preview:
         """Preview this state on a copy of the stack. Raises UnfaithfulCopyError."""
         self.progress(doing)
         with _only_on_the_copy():
             scratch = self._scratch
             scratch.load(state)
-            return run_preview(scratch.cli, scratch.config_file, self.reaper, self._counting(doing))
+            watcher, flags = self._counting(doing), [f"--exclude={urn}" for urn in excluded]
+            return run_preview(scratch.cli, scratch.config_file, self.reaper, watcher, flags)
 
     def program_blobs(self) -> dict[str, str]:
         """The program's serialized dynamic providers. Neither old nor new ones are run."""

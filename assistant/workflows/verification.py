@@ -8,13 +8,15 @@ from assistant.evidence.build import build_evidence
 from assistant.evidence.mapping import Knowledge, map_resources
 from assistant.files.recipes import load_recipes
 from assistant.model.errors import VerificationError
-from assistant.model.plan import Backup, Plan
+from assistant.model.plan import Backup, Bypass, Plan
 from assistant.model.preview import Preview
-from assistant.model.report import Finding, Remedy, Report, StackReport, stored_urn
+from assistant.model.report import Finding, Problem, Remedy, Report, StackReport, stored_urn
 from assistant.model.state import State
 from assistant.model.urn import STACK_TYPE, name_of, package_of
 from assistant.proof.expectations import expectations_of
-from assistant.proof.verdict import judge, unused_release
+from assistant.proof.partial import comparable
+from assistant.proof.verdict import PreviewVerdict, judge, unused_release
+from assistant.workflows.bypassing import rehearse_past
 from assistant.workflows.session import Session
 from assistant.workflows.summary import stack_report
 
@@ -22,8 +24,23 @@ from assistant.workflows.summary import stack_report
 def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report:
     """Raises VerificationError. The report holds what the preview still shows."""
     preview = session.preview("Verifying")
+    if plan.bypass:
+        # The stack's own preview stops early, so a copy of what was written covers the rest.
+        _judged(session, plan, comparable(preview, plan.bypass, state), state, whole=False)
+        state, preview = rehearse_past(session, state, plan.bypass, "Verifying the rest on a copy")
+    verdict = _judged(session, plan, preview, state)
+    remaining = _remaining(session, plan, state, preview, verdict.unpredicted_deletes)
+    if plan.bypass:
+        remaining = _with_failing(remaining, plan, plan.bypass)
+    summary = plan.summary("repaired", backup.path)
+    return Report(stacks=(remaining.model_copy(update={"repair": summary}),))
+
+
+def _judged(
+    session: Session, plan: Plan, preview: Preview, state: State, *, whole: bool = True
+) -> PreviewVerdict:
     verdict = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
-    if not verdict.complete:
+    if preview.failures or preview.gaps or (whole and not verdict.complete):
         why = incomplete_because(preview, session.redactor)
         raise VerificationError(f"The verifying preview did not complete. {why}")
     if change := unused_release(plan.rebinds, preview, state):
@@ -37,9 +54,22 @@ def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report
         raise VerificationError(
             f"Verification failed on {name_of(first.urn)}{more}: {violation_text(first)}"
         )
-    remaining = _remaining(session, plan, state, preview, verdict.unpredicted_deletes)
-    summary = plan.summary("repaired", backup.path)
-    return Report(stacks=(remaining.model_copy(update={"repair": summary}),))
+    return verdict
+
+
+def _with_failing(report: StackReport, plan: Plan, bypass: Bypass) -> StackReport:
+    failing = [f for f in plan.report.findings if {f.urn, stored_urn(f)} & {*bypass.urns}]
+    names = ", ".join(dict.fromkeys(map(name_of, bypass.urns)))
+    problem = Problem(
+        kind="preview",
+        message=f"The preview still fails on {names}, so `pulumi up` is not safe yet",
+        advice="Mend that, then run `assistant repair` again.",
+        state_changed=True,
+    )
+    findings = tuple(sorted((*report.findings, *failing), key=lambda finding: finding.urn))
+    return report.model_copy(
+        update={"complete": False, "errors": (problem, *report.errors), "findings": findings}
+    )
 
 
 def _remaining(

@@ -52,7 +52,8 @@ class Checker:
             return Outcome(session.cli.stack, "declined", 1)
         (report,) = transaction.apply(session, plan, lambda _: True).report.stacks
         self.dialogue.show(check_page(report))
-        return self._outcome(proof, report, "undecided" if _code(report) else "repaired")
+        status = {0: "repaired", 1: "partial", 3: "undecided"}[_code(report)]
+        return self._outcome(proof, report, status)
 
     def _agreed(self, proof: Proof) -> Plan | None:
         plan = make_plan(proof)

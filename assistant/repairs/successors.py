@@ -1,0 +1,115 @@
+"""Guesses from two schemas where a removed input went. A guess is only ever a draft."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from assistant.model.paths import Path
+from assistant.model.schema import ResourceSchema, Shape
+from assistant.model.urn import short_type
+
+_SIGNS: Final = (
+    "the old release's deprecation note names it",
+    "the names have the same words",
+    "the descriptions are the same",
+    "the name is the same, one level away",
+    "one name holds the other",
+)
+"""Strongest first."""
+_FILLERS: Final = frozenset({"id", "name"})
+_SHORTEST_DESCRIPTION: Final = 20
+
+
+@dataclass(frozen=True)
+class Guess:
+    path: Path
+    to: Path
+    reason: str
+
+
+def successor(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) -> Guess | None:
+    """None unless one place fits best, and fits no other removed input as well."""
+    if new.outputs.at(path):
+        return None  # The new release computes it.
+    ranked = sorted(_fitting(path, token, old.inputs, new.inputs), key=lambda found: found[0])
+    if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
+        return None
+    rank, to = ranked[0]
+    parent = old.inputs.at(path[:-1])
+    for name in parent.properties if parent else ():
+        other = (*path[:-1], name)
+        if other != path and new.inputs.at(other) is None:
+            rivals = _fitting(other, token, old.inputs, new.inputs)
+            if any(place == to and found <= rank for found, place in rivals):
+                return None
+    return Guess(path, to, _SIGNS[rank])
+
+
+def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[int, Path]]:
+    """Each place of the same type that some sign points to, with that sign's rank."""
+    source = old.at(path)
+    if source is None or not isinstance(path[-1], str):
+        return
+    own = _words(short_type(token))
+    for to, shape in _places(path, new):
+        if not _same_type(source, shape):
+            continue
+        shared = next((i for i, (a, b) in enumerate(zip(path, to, strict=False)) if a != b), 0)
+        before, after = (_words(" ".join(map(str, side[shared:]))) for side in (path, to))
+        beside, is_new = path[:-1] == to[:-1], old.at(to) is None
+        signs = (
+            beside and _folded(str(to[-1])) in _recommended(source),
+            is_new and (before == after or bool(before - own and before - own == after - own)),
+            is_new and _described_alike(source, shape),
+            is_new and path[-1] == to[-1],
+            is_new and beside and _holds(before, after, own),
+        )
+        if any(signs):
+            yield signs.index(True), to
+
+
+def _places(path: Path, new: Shape) -> Iterator[tuple[Path, Shape]]:
+    """The inputs beside it, inside those, and one level out."""
+    for start in dict.fromkeys((path[:-1], path[:-2])):
+        parent = new.at(start)
+        for name, shape in parent.properties.items() if parent else ():
+            yield (*start, name), shape
+            if start == path[:-1] and shape.kind == "object":
+                yield from (((*start, name, n), inner) for n, inner in shape.properties.items())
+
+
+def _same_type(old: Shape, new: Shape) -> bool:
+    if old.kind != new.kind or old.kind == "any":
+        return False
+    if old.kind in ("array", "map"):
+        return _same_type(old.item, new.item)
+    kept = old.properties.keys() & new.properties.keys()
+    return 2 * len(kept) >= len(old.properties)
+
+
+def _holds(one: frozenset[str], other: frozenset[str], own: frozenset[str]) -> bool:
+    """The longer adds one word. `name` alone is in too many, unless that word is the type's."""
+    short, long = sorted((one, other), key=len)
+    return short < long and len(long - short) == 1 and bool(short - _FILLERS or long & own)
+
+
+def _recommended(shape: Shape) -> set[str]:
+    """Notes spell a name as Terraform does, and in quotes or not."""
+    note = str(shape.spec.get("deprecationMessage", ""))
+    advice = re.findall(r"(?:\buse|in favou?r of|replaced (?:by|with))\b([^.]*)", note, re.I)
+    return {_folded(word) for text in advice for word in re.findall(r"\w+", text)}
+
+
+def _described_alike(old: Shape, new: Shape) -> bool:
+    one, other = (_folded(str(shape.spec.get("description", ""))) for shape in (old, new))
+    return one == other and len(one) >= _SHORTEST_DESCRIPTION
+
+
+def _words(text: str) -> frozenset[str]:
+    found = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", text)
+    return frozenset(word.lower().removesuffix("s") for word in found)
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()
