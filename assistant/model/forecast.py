@@ -51,6 +51,18 @@ class Notice(Model):
     link: str
 
 
+class Removal(Model):
+    """A resource whose type is gone. Its entry must leave state before its code goes."""
+
+    urn: str
+    type: str
+    command: str
+    """Forgets the entry, and leaves the object as it is."""
+    steps: tuple[str, ...] = ()
+    needed_by: tuple[str, ...] = ()
+    """Resources that stay and depend on it. The command is refused until they no longer do."""
+
+
 class Forecast(Model):
     provider: str
     version: str
@@ -59,6 +71,8 @@ class Forecast(Model):
     resources: tuple[ResourceForecast, ...] = ()
     code_edits: tuple[CodeEdit, ...] = ()
     known_issues: tuple[Notice, ...] = ()
+    removals: tuple[Removal, ...] = ()
+    """In the order in which their commands must run."""
 
     def having(self, verdict: str) -> list[ResourceForecast]:
         return [resource for resource in self.resources if resource.verdict == verdict]

@@ -210,7 +210,7 @@ class KnownIssue(StrictModel):
     numbering: Numbering = "pulumi"
     types: tuple[str, ...] = Field(min_length=1)
     versions: VersionRange
-    symptom: Literal["churn", "needless-replace", "missing-replace"]
+    symptom: Literal["churn", "needless-replace", "missing-replace", "failure"]
     paths: tuple[PathPattern, ...] = ()
     """The properties that show it. None means any."""
     only_increase: bool = False
@@ -222,7 +222,7 @@ class KnownIssue(StrictModel):
 
     def covers(self, token: str, release: Release) -> bool:
         return (
-            token in self.types
+            any(fits(one, token) for one in self.types)
             and (self.provider, self.numbering) == (release.package, release.numbering)
             and in_range(release.version, self.versions)
         )

@@ -52,6 +52,7 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
     sections = [
         Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
+        removals_section(forecast),
         group("Needs a person", "person", "danger"),
         *([] if brief else routine),
         Section("Known issues", list(_notices(forecast))),
@@ -64,6 +65,20 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
         [section for section in sections if section.entries],
         "danger" if grave else "warning" if stack.findings else "good",
     )
+
+
+def removals_section(forecast: Forecast) -> Section:
+    title = "Types that are gone: run these in order, before the bump and before the code goes"
+    entries = []
+    told: set[tuple[str, str]] = set()
+    for removal in forecast.removals:
+        lines: list[Line] = [[step] for step in removal.steps if (removal.type, step) not in told]
+        told.update((removal.type, step) for step in removal.steps)
+        if removal.needed_by:
+            names = listing(sorted(map(name_of, removal.needed_by)))
+            lines.append(["First edit ", *names, " to no longer depend on it, and deploy that."])
+        entries.append(Entry([Code(removal.command)], lines))
+    return Section(title, entries, "danger")
 
 
 def _resource_entries(

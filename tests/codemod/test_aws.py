@@ -2,6 +2,7 @@
 
 import pytest
 
+from assistant.program.edits.plan import plan_edits
 from assistant.repairs.fit import carry
 from tests.codemod.releases import catalogue, edit, stored
 from tests.codemod.support import reasons
@@ -75,3 +76,67 @@ def test_only_a_deployment_that_makes_a_stage_is_left():
     assert edit(AWS, line % "")[1].left == []
     (note,) = edit(AWS, line % ', stageName: "live"')[1].left
     assert "`Stage`" in note.advice
+
+
+def settings(text, path="Pulumi.dev.yaml"):
+    result = plan_edits({}, catalogue(AWS), settings={path: f"config:\n{text}"})
+    after = result.texts.get(path, f"config:\n{text}")
+    assert plan_edits({}, catalogue(AWS), settings={path: after}).texts == {}
+    return after.removeprefix("config:\n"), reasons(result.left)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "  aws:assumeRole:\n    roleArn: a # Ours.\n\n    tags:\n      b: c\n  aws:region: r\n",
+            "  aws:assumeRoles:\n    - roleArn: a # Ours.\n\n      tags:\n        b: c\n"
+            "  aws:region: r\n",
+        ),
+        ("  aws:assumeRole: {roleArn: a}\n", "  aws:assumeRoles: [{roleArn: a}]\n"),
+        ("  aws:assumeRoles: '[{}]'\n", "  aws:assumeRoles: '[{}]'\n"),
+        ("  aws:endpoints:\n    - s3: x\n", "  aws:endpoints:\n    - s3: x\n"),
+    ],
+)
+def test_the_role_in_config_becomes_a_list(before, after):
+    assert settings(before) == (after, "")
+
+
+def test_the_projects_file_has_the_role_under_value():
+    after, _ = settings("  aws:assumeRole:\n    value: {roleArn: a}\n", "Pulumi.yaml")
+    assert after == "  aws:assumeRoles:\n    value: [{roleArn: a}]\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '  aws:assumeRole: \'{"roleArn": "a"}\'\n',
+        "  aws:assumeRole:\n    secure: v1:abc\n",
+        "  aws:assumeRole: {roleArn: a}\n  aws:assumeRoles: [{roleArn: b}]\n",
+        "  aws:endpoints:\n    - opsworks: x\n",
+        '  aws:endpoints: \'[{"iotevents": "x"}]\'\n',
+    ],
+)
+def test_config_that_cannot_be_carried_is_named(text):
+    after, left = settings(text)
+    assert after == text
+    assert "the config key `aws:" in left
+
+
+def test_a_provider_takes_its_role_in_a_list():
+    text, _ = edit(AWS, 'aws.Provider("p", assume_role={"role_arn": arn})', path="a.py")
+    assert text == 'aws.Provider("p", assume_roles=[{"role_arn": arn}])'
+
+
+def test_a_bucket_has_one_logging_and_its_rules_as_text():
+    body = 'new aws.s3.Bucket("r", { %s, website: { routingRules: %s } });'
+    text, _ = edit(AWS, body % ("loggings: [{ targetBucket }]", "[{ Redirect: {} }]"))
+    assert text == body % ("logging: { targetBucket }", """'[{"Redirect":{}}]'""")
+
+
+def test_a_cluster_keeps_its_old_defaults():
+    cluster = stored(
+        "aws:redshift/cluster:Cluster", {}, {"encrypted": False, "publiclyAccessible": True}
+    )
+    text, _ = edit(AWS, 'new aws.redshift.Cluster("r", { nodeType: t });', [cluster])
+    assert '{ nodeType: t, encrypted: "false", publiclyAccessible: true }' in text

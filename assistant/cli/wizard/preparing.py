@@ -98,6 +98,8 @@ class Preparation:
         self.dialogue.brief(forecasts_page(forecasts), pages_of(Report(stacks=tuple(forecasts))))
         if not all(forecast.complete for forecast in forecasts):
             self._ask_to_go_on("The forecast is incomplete")
+        if any(stack.forecast and stack.forecast.removals for stack in forecasts):
+            self._ask_to_go_on("State still holds types that the release lacks")
         return release, forecasts
 
     def _take_baseline(self, session: Session) -> bool:

@@ -11,6 +11,7 @@ from assistant.model.urn import short_type
 from assistant.program.edits import config, mentions, names
 from assistant.program.edits.catalogue import Catalogue, Change, name_in
 from assistant.program.edits.deployed import Deployed, Matcher
+from assistant.program.edits.drafts import Drafter
 from assistant.program.edits.flow import Flow
 from assistant.program.edits.modules import sdk_names
 from assistant.program.edits.origins import Sdk
@@ -231,12 +232,12 @@ class _Planner:
                 self.result.warnings.append(_note(read, reason))
 
     def _edit_config(self) -> None:
-        change, package = self.catalogue.change(self.catalogue.provider), self.flow.package
+        change, drafter = self.catalogue.change(self.catalogue.provider), Drafter(self.flow)
         for file in self.flow.files:
             keys = file.exports.get("config") if file.language == "yaml" else None
             for entry in keys.entries if isinstance(keys, Object) else ():
                 try:
-                    patches, warning = config.edit_key(keys, entry, package, change)  # type: ignore[arg-type]
+                    patches, warning = config.edit_key(drafter, keys, entry, change)  # type: ignore[arg-type]
                 except Leave as refusal:
                     self.result.left.append(_note(entry, refusal.reason, refusal.advice))
                     continue

@@ -25,6 +25,7 @@ from assistant.model.urn import package_of
 from assistant.program.needs import Need, merged, needs_of, pin
 from assistant.program.source import source_of
 from assistant.workflows.forecast.evidence import ForecastEvidence, look_ahead
+from assistant.workflows.forecast.removals import removals
 from assistant.workflows.forecast.sources import StateAndPlugins, is_sealed, open_sources
 from assistant.workflows.options import (
     Options,
@@ -124,6 +125,7 @@ def report_of(ahead: ForecastEvidence) -> StackReport:
                 Notice(id=i.id, summary=i.summary, fixed=i.fixed, link=i.link)
                 for i in issues.values()
             ),
+            removals=removals(ahead),
         ),
     )
 

@@ -77,6 +77,13 @@ recipes:
     types: [aws:index/sagemakerNotebookInstance:SagemakerNotebookInstance]
     <<: [*terraform, *notebook]
 
+  - id: aws/7/db-name
+    types: [aws:rds/instance:Instance]
+    <<: *seven
+    reason: "`name` is now `dbName`"
+    edits: [{op: move, path: name, to: dbName}]
+    code: [Rename `name` to `dbName`.]
+
   - &gateway-account
     id: aws/7/gateway-account
     types: [aws:apigateway/account:Account]

@@ -41,3 +41,46 @@ known_issues:
     types: [aws:index/ssmDocument:SsmDocument]
     versions: "<3.29.0"
     fixed: 3.29.0
+
+  - id: aws/region-shows-as-added
+    provider: aws
+    types: ["aws:*"]
+    versions: ">=7.0.0,<8.0.0"
+    symptom: churn
+    paths: [region]
+    summary: on state from 6, this release shows `region` as added, until a refresh or a repair
+    link: https://github.com/pulumi/pulumi-aws/issues/5521
+
+  - id: aws/default-tags-show-as-removed
+    provider: aws
+    types: ["aws:*"]
+    versions: ">=7.0.0,<8.0.0"
+    symptom: churn
+    paths: [tags]
+    summary: on state from 6, this release shows default tags as removed, though they stay in AWS
+    link: https://github.com/pulumi/pulumi-aws/issues/5740
+
+  - id: aws/sqs-empty-update
+    provider: aws
+    types: [aws:sqs/queue:Queue]
+    versions: ">=7.0.0,<8.0.0"
+    symptom: failure
+    summary: an update of a queue that changes nothing in AWS fails with `MissingParameter`
+    link: https://github.com/pulumi/pulumi-aws/issues/5677
+
+  - id: aws/eks-default-addons
+    provider: aws
+    types: [aws:eks/cluster:Cluster]
+    versions: ">=7.0.0,<7.3.1"
+    symptom: failure
+    summary: this release lacks a cluster's `defaultAddonsToRemoves`
+    fixed: 7.3.1
+    link: https://github.com/pulumi/pulumi-aws/issues/5715
+
+  - id: aws/stale-bucket
+    provider: aws
+    types: [aws:s3/bucket:Bucket]
+    versions: ">=7.0.0,<8.0.0"
+    symptom: churn
+    summary: a bucket's state from 6 may stay stale until a `pulumi refresh` without the program
+    link: https://github.com/pulumi/pulumi-aws/issues/5921
