@@ -11,6 +11,7 @@ import pytest
 from assistant.demo.sandbox import Sandbox
 from tests.support.places import ROOT
 from tests.support.real_parts import note_part
+from tests.support.tunnel import refusing_proxy
 
 BRIDGE_VERSION = "1.1.0"
 
@@ -30,9 +31,9 @@ class BridgeSandbox(Sandbox):
         self.env |= {
             "PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR": os.environ["ASSISTANT_TEST_TERRAFORM"],
             "AWS_EC2_METADATA_DISABLED": "true",
-            # Nothing listens here, so a call that is not to loopback goes nowhere.
-            "HTTPS_PROXY": "http://127.0.0.1:9",
-            "HTTP_PROXY": "http://127.0.0.1:9",
+            # A call that is not to loopback goes nowhere.
+            "HTTPS_PROXY": refusing_proxy(),
+            "HTTP_PROXY": refusing_proxy(),
             "NO_PROXY": "127.0.0.1,localhost",
         }
         if example:

@@ -1,15 +1,16 @@
-"""A proxy that sends every HTTPS connection to one loopback server, whichever host is asked for."""
+"""Proxies that keep a provider's calls on loopback, whichever host it asks for."""
 
 import select
 import socket
 import socketserver
 import threading
 from contextlib import contextmanager, suppress
+from functools import cache
 
 
 @contextmanager
 def tunnel_to(address):
-    """Gives the value for HTTPS_PROXY."""
+    """Gives the value for HTTPS_PROXY that sends every connection to this server."""
     port = int(address.removeprefix("127.0.0.1:"))
 
     class Handler(socketserver.StreamRequestHandler):
@@ -29,3 +30,20 @@ def tunnel_to(address):
             yield f"http://127.0.0.1:{proxy.server_address[1]}"
         finally:
             proxy.shutdown()
+
+
+@cache
+def refusing_proxy():
+    """The URL of a proxy that forbids every call, for as long as this process lives."""
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                while self.rfile.readline().strip():
+                    pass
+                self.wfile.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
+
+    proxy = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
+    proxy.daemon_threads = True
+    threading.Thread(target=proxy.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{proxy.server_address[1]}"
