@@ -1,5 +1,6 @@
 """Hosts an inline program for one preview, as `Stack.preview` does."""
 
+import asyncio
 import gc
 import sys
 import threading
@@ -29,7 +30,7 @@ class _Host(LanguageServer):
         self.idle.clear()
         try:
             response = super().Run(request, context)  # type: ignore[no-untyped-call]
-        except grpc.RpcError:
+        except (grpc.RpcError, asyncio.InvalidStateError):
             # After a failed step the engine is gone, and the SDK's farewell to it would be logged.
             response = language_pb2.RunResponse(bail=True)
         self.cut_short = bool(response.error or response.bail)

@@ -17,7 +17,7 @@ from assistant.repairs.rebind import plan_rebind
 
 def standing_failures(rehearsal: Preview, evidence: Evidence) -> list[Failure]:
     """The rehearsal's failures, if each is one resource's and none is seen to be the repair's."""
-    first, failures = evidence.preview, most_telling(rehearsal.failures)
+    first, failures = evidence.preview, _by_resource(rehearsal)
     passed = first.steps.keys() - {failure.urn for failure in first.failures}
     passed |= rehearsal.left_out
     if not first.failures or any(urn in passed or not _can_exclude(urn) for urn in failures):
@@ -69,8 +69,14 @@ def comparable(real: Preview, bypass: Bypass, state: State) -> Preview:
         found = set(state.dependents.get(urn, ())) - urns
         urns |= found
         waiting += found
-    failures = tuple(f for urn, f in most_telling(real.failures).items() if urn not in bypass.urns)
+    failures = tuple(f for urn, f in _by_resource(real).items() if urn not in bypass.urns)
     return replace(without(real, urns), failures=failures)
+
+
+def _by_resource(preview: Preview) -> dict[str, Failure]:
+    """A program may fail only because the engine stopped. If not, it fails in the next preview."""
+    failures = most_telling(preview.failures)
+    return {urn: failure for urn, failure in failures.items() if urn} or failures
 
 
 def _can_exclude(urn: str) -> bool:
