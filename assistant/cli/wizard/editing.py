@@ -9,16 +9,15 @@ from typing import Final
 from assistant.cli.commands.codemod import show_codemod
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.stacks import Stacks
-from assistant.engine.cli import StackHandle
 from assistant.model.codemod import Codemod, CodeNote
 from assistant.model.errors import AssistantError, PlanError
 from assistant.model.report import StackReport
 from assistant.program.source import file_and_line
 from assistant.reports.codemod import codemod_page
-from assistant.workflows.codemod.planning import planned
+from assistant.workflows.codemod.planning import Evidence, planned
 from assistant.workflows.codemod.writing import apply_codemod
+from assistant.workflows.forecast.sources import open_sources
 from assistant.workflows.options import Options
-from assistant.workflows.session import open_session
 
 _LONGEST_DIFF_SHOWN: Final = 30
 
@@ -37,18 +36,24 @@ class CodeStep:
         package: str,
         version: str,
         options: Options,
+        evidence: Evidence,
         forecasts: Sequence[StackReport] = (),
     ) -> "CodeStep":
         """Shows the edits, if there is anything to say."""
         readable, warnings = list(stacks.chosen), []
         for stack in stacks.others:
-            if error := _unreadable(stack):
+            try:
+                with open_sources(stack) as sources:
+                    evidence.add(sources, package, version, options)
+            except AssistantError as error:
                 reason = f"No edit rests on the state of {stack.name}: {error.message}"
                 warnings.append(CodeNote(reason=reason))
             else:
                 readable.append(stack)
         progress = dialogue.terminal.progress
-        replan = partial(planned, stacks.project, readable, package, version, options, progress)
+        replan = partial(
+            planned, stacks.project, readable, package, version, options, progress, evidence
+        )
         try:
             plan, by_hand = replan(), _forecast_edits(forecasts, only="pin")
         except AssistantError as error:
@@ -81,14 +86,6 @@ class CodeStep:
 
 def _edits(plan: Codemod) -> list[tuple[str | None, str]]:
     return [(note.file, note.reason) for note in plan.edited]
-
-
-def _unreadable(stack: StackHandle) -> AssistantError | None:
-    try:
-        with open_session(stack):
-            return None
-    except AssistantError as error:
-        return error
 
 
 def _forecast_edits(forecasts: Sequence[StackReport], only: str = "") -> Iterator[CodeNote]:

@@ -4,15 +4,14 @@ It keeps no notes. A later run reads from the project and from state how far thi
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from os.path import relpath
 from pathlib import Path
 
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.editing import CodeStep
+from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
-from assistant.engine.cli import StackHandle
 from assistant.model.errors import DeclinedError
 from assistant.model.release import Release
 from assistant.model.report import Report, StackReport
@@ -23,12 +22,13 @@ from assistant.reports.wizard import baseline_page, forecasts_page
 from assistant.workflows import transaction
 from assistant.workflows.bumping import bump_for, make_bump
 from assistant.workflows.check import report_of
+from assistant.workflows.codemod.planning import Evidence
 from assistant.workflows.forecast.report import forecasted, unaffected
 from assistant.workflows.forecast.sources import sources_of
 from assistant.workflows.options import Options
 from assistant.workflows.previewed import preview_stack
 from assistant.workflows.rehearsal import prove
-from assistant.workflows.session import Session, open_session
+from assistant.workflows.session import Session
 
 
 @dataclass
@@ -39,6 +39,8 @@ class Preparation:
     backup_dir: Path | None
     package: str
     version: str
+    sessions: Sessions
+    evidence: Evidence = field(default_factory=Evidence)
     baselines: dict[str, StackReport] = field(default_factory=dict)
     """By stack. Empty where the program had the release already."""
     code: CodeStep | None = None
@@ -46,7 +48,7 @@ class Preparation:
 
     def run(self) -> bool:
         """Whether the program is ready for the check. If not, the user has been told why."""
-        with self._open(self.stacks.chosen[0]) as session:
+        with self.sessions.take(self.stacks.chosen[0]) as session:
             session.progress("Reading the program's provider versions")
             declared = {r.version for r in session.declared if r.package == self.package}
             ahead = None if declared == {self.version} else self._look_ahead(session)
@@ -56,7 +58,7 @@ class Preparation:
         self.dialogue.terminal.say(f"The program already has {self.package} {self.version}.")
         # Sites that are left do not stop a second run: the check shows whether they matter.
         self.code = CodeStep.planned(
-            self.dialogue, self.stacks, self.package, self.version, self.options
+            self.dialogue, self.stacks, self.package, self.version, self.options, self.evidence
         )
         if self.code.plan.files and self.dialogue.agrees("Write these edits?"):
             self.code.write(self.backup_dir)
@@ -66,13 +68,10 @@ class Preparation:
     def _resume(self) -> str:
         return f"Run `assistant upgrade {self.package}@{self.version}` again to go on from here."
 
-    def _open(self, stack: StackHandle) -> AbstractContextManager[Session]:
-        return open_session(stack, self.dialogue.terminal.progress, self.backup_dir)
-
     def _sessions(self, first: Session) -> Iterator[Session]:
         yield first
         for stack in self.stacks.chosen[1:]:
-            with self._open(stack) as session:
+            with self.sessions.take(stack) as session:
                 yield session
 
     def _look_ahead(self, first: Session) -> tuple[Release, Sequence[StackReport]] | None:
@@ -90,6 +89,7 @@ class Preparation:
                     release = next(iter(targets.values())).new
                 if not self._take_baseline(session):
                     return None
+                self.evidence.add(sources, self.package, self.version, self.options)
                 forecasts.append(
                     forecast or forecasted(sources, self.package, self.version, self.options)
                 )
@@ -130,7 +130,13 @@ class Preparation:
 
     def _bump(self, session: Session, release: Release, forecasts: Sequence[StackReport]) -> bool:
         self.code = code = CodeStep.planned(
-            self.dialogue, self.stacks, self.package, self.version, self.options, forecasts
+            self.dialogue,
+            self.stacks,
+            self.package,
+            self.version,
+            self.options,
+            self.evidence,
+            forecasts,
         )
         bump = bump_for(session, release)
         self.dialogue.chapter("Bump", [f"To move the program to {release}:"], *self._steps(bump))

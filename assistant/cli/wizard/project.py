@@ -1,6 +1,7 @@
 """The wizard's order of steps: one bump for the project, then each stack in turn."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from assistant.cli.repairing import exit_code, finish_interrupted
 from assistant.cli.wizard.checking import Checker
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.preparing import Preparation
+from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackHandle
@@ -15,7 +17,6 @@ from assistant.model.errors import AssistantError
 from assistant.model.report import DEFAULT_FAIL_ON
 from assistant.reports.wizard import Outcome, closing_page
 from assistant.workflows.options import Options
-from assistant.workflows.session import open_session
 
 
 @dataclass(frozen=True)
@@ -28,20 +29,23 @@ class Wizard:
     """The provider and version to move to. None looks for a bump that was already made."""
 
     def run(self) -> int:
-        outcomes = dict(self._finish_interrupted())
+        with closing(Sessions(self.dialogue.terminal.progress, self.backup_dir)) as sessions:
+            return self._run(sessions)
+
+    def _run(self, sessions: Sessions) -> int:
+        outcomes = dict(self._finish_interrupted(sessions))
         preparation = self.release and Preparation(
-            self.dialogue, self.stacks, self.options, self.backup_dir, *self.release
+            self.dialogue, self.stacks, self.options, self.backup_dir, *self.release, sessions
         )
         checker = Checker(self.dialogue, self.options, preparation)
         waiting = [stack for stack in self.stacks.chosen if stack.name not in outcomes]
         try:
             if waiting and preparation and not preparation.run():
                 return 3
+            # What a session has learnt is stale after the bump, or after another stack's prompts.
+            sessions.close()
             for stack in waiting:
-                # What a session has learnt about the project is stale after the bump.
-                with open_session(
-                    stack, self.dialogue.terminal.progress, self.backup_dir
-                ) as opened:
+                with sessions.take(stack) as opened:
                     outcomes[stack.name] = checker.run(opened)
                 # The stacks that matter more wait until this one is understood.
                 if outcomes[stack.name].status == "failed":
@@ -55,12 +59,11 @@ class Wizard:
         codes = {outcome.code for outcome in outcomes.values()}
         return 1 if 1 in codes else max(codes)
 
-    def _finish_interrupted(self) -> Iterator[tuple[str, Outcome]]:
+    def _finish_interrupted(self, sessions: Sessions) -> Iterator[tuple[str, Outcome]]:
         terminal = self.dialogue.terminal
         for stack in self.stacks.chosen:
-            with open_session(stack, terminal.progress, self.backup_dir) as session:
-                report = finish_interrupted(terminal, session, self.dialogue.yes)
-            if report:
+            if report := finish_interrupted(terminal, sessions.keep(stack), self.dialogue.yes):
+                sessions.discard(stack)
                 terminal.result(report)
                 code = exit_code(report, DEFAULT_FAIL_ON, explicit=False)
                 status = "undecided" if code else "repaired"

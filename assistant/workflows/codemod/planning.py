@@ -26,7 +26,7 @@ from assistant.system.children import Reaper
 from assistant.workflows.codemod.diffs import diff_of
 from assistant.workflows.codemod.sources import read_sources
 from assistant.workflows.forecast.report import named_release
-from assistant.workflows.forecast.sources import open_sources
+from assistant.workflows.forecast.sources import StateAndPlugins, open_sources
 from assistant.workflows.options import Options, Progress, StrPath, old_versions, paths, silent
 from assistant.workflows.session import project_host
 
@@ -39,6 +39,17 @@ class Evidence:
     deployed: list[Deployed] = field(default_factory=list)
     releases: set[Release] = field(default_factory=set)
     redactors: list[Redactor] = field(default_factory=list)
+
+    def add(self, sources: StateAndPlugins, package: str, version: str, options: Options) -> None:
+        managed = (entry for entry in sources.state.resources if entry.is_managed)
+        is_used = any(package_of(entry.type) == package for entry in managed)
+        users = sources.users(package) if is_used else []
+        for entry, release in [(entry, sources.release_of(entry, options)) for entry in users]:
+            is_old = version_key(release.version) != version_key(version)
+            self.releases.add(release)
+            self.deployed.append(Deployed(entry, sources.stack, is_old))
+        self.stacks.append(sources.stack)
+        self.redactors.append(sources.redactor)
 
     def is_public(self, value: Value) -> bool:
         return not any(redactor.holds_secret(value) for redactor in self.redactors)
@@ -89,10 +100,13 @@ def planned(
     version: str,
     options: Options,
     progress: Progress,
+    evidence: Evidence | None = None,
 ) -> Codemod:
+    """`evidence` holds the stacks that are already read, and gets the others."""
     recipes = load_recipes([package], options.recipes).recipes
     code_recipes = load_code_recipes([package], options.recipes)
-    evidence = _evidence(stacks, package, version, options, progress)
+    evidence = evidence or Evidence()
+    _read_stacks(evidence, stacks, package, version, options, progress)
     olds, warnings = _old_releases(evidence, package, version, options)
     new = olds[-1].at(version)
     progress(f"Reading the schemas of {package}")
@@ -147,28 +161,23 @@ def edited(
     return plan
 
 
-def _evidence(
-    stacks: Sequence[StackLike], package: str, version: str, options: Options, progress: Progress
-) -> Evidence:
-    evidence = Evidence()
-    for stack in stacks:
+def _read_stacks(
+    evidence: Evidence,
+    stacks: Sequence[StackLike],
+    package: str,
+    version: str,
+    options: Options,
+    progress: Progress,
+) -> None:
+    for stack in [stack for stack in stacks if stack.name not in evidence.stacks]:
         try:
             with open_sources(stack, progress) as sources:
-                evidence.stacks.append(stack.name)
-                evidence.redactors.append(sources.redactor)
-                managed = (entry for entry in sources.state.resources if entry.is_managed)
-                if any(package_of(entry.type) == package for entry in managed):
-                    for entry in sources.users(package):
-                        release = sources.release_of(entry, options)
-                        is_old = version_key(release.version) != version_key(version)
-                        evidence.releases.add(release)
-                        evidence.deployed.append(Deployed(entry, stack.name, is_old))
+                evidence.add(sources, package, version, options)
         except AssistantError as error:
             # The code serves every stack, so one that cannot be read is never passed over.
             others = f" To go on without {stack.name}, name the others with --stack."
             error.advice = f"No file was changed. {error.advice}{others * (len(stacks) > 1)}"
             raise
-    return evidence
 
 
 def _old_releases(

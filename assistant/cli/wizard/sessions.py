@@ -1,0 +1,41 @@
+"""Keeps stacks open from the wizard's first look until the forecast, as each opening is slow."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from assistant.engine.cli import StackHandle
+from assistant.workflows.options import Progress
+from assistant.workflows.session import Session, open_session
+
+
+@dataclass
+class Sessions:
+    progress: Progress
+    backup_dir: Path | None
+    _kept: dict[str, tuple[Session, ExitStack]] = field(default_factory=dict)
+
+    def keep(self, stack: StackHandle) -> Session:
+        if stack.name not in self._kept:
+            exits = ExitStack()
+            session = exits.enter_context(open_session(stack, self.progress, self.backup_dir))
+            self._kept[stack.name] = session, exits
+        return self._kept[stack.name][0]
+
+    @contextmanager
+    def take(self, stack: StackHandle) -> Iterator[Session]:
+        """The kept session or a new one, which ends with its plugins after this use."""
+        self.keep(stack)
+        session, exits = self._kept.pop(stack.name)
+        with exits:
+            yield session
+
+    def discard(self, stack: StackHandle) -> None:
+        with self.take(stack):
+            pass
+
+    def close(self) -> None:
+        with ExitStack() as closing:
+            while self._kept:
+                closing.enter_context(self._kept.popitem()[1][1])
