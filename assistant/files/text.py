@@ -43,17 +43,31 @@ def encoded_like(original: bytes, text: str) -> bytes:
     return text.encode(encoding)
 
 
+def write_through(file: Path | int, data: bytes) -> None:
+    with open(file, "wb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def staged(path: Path, data: bytes) -> Path:
+    """A file beside this one, on disk and private, that can take its place. Raises OSError."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        write_through(descriptor, data)
+    except BaseException:
+        Path(name).unlink(missing_ok=True)
+        raise
+    return Path(name)
+
+
 def write_durably(path: Path, text: str) -> None:
     """Replace a file whole or not at all, readable by its owner only. Raises OSError."""
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    temporary = staged(path, text.encode())
     try:
-        with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
         os.replace(temporary, path)
     except BaseException:
-        Path(temporary).unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
         raise
     if sys.platform != "win32":
         folder = os.open(path.parent, os.O_RDONLY)

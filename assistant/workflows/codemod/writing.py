@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
+from assistant.files.text import staged, write_through
 from assistant.model.codemod import Codemod, FileChange
 from assistant.model.errors import BackupError, DeclinedError, InputError, PlanError
 from assistant.system.signals import uninterrupted
@@ -74,7 +75,7 @@ def _back_up(folder: Path, changes: Sequence[FileChange], given: StrPath | None)
         for parent in {copy.parent for copy in copies}:
             parent.mkdir(parents=True, exist_ok=True)
         with ThreadPoolExecutor(_WRITERS) as writers:
-            list(writers.map(_write_through, copies, (change.before for change in changes)))
+            list(writers.map(write_through, copies, (change.before for change in changes)))
     except OSError as error:
         raise BackupError(
             f"The uncommitted files cannot be copied to {root}: {error.strerror}",
@@ -83,37 +84,23 @@ def _back_up(folder: Path, changes: Sequence[FileChange], given: StrPath | None)
     return backup
 
 
-def _write_through(file: Path, data: bytes) -> None:
-    with file.open("wb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-
-
 def _staged(file: Path, data: bytes) -> Path:
     if not os.access(file, os.W_OK):
         raise PermissionError(0, "it is read-only")
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    os.close(descriptor)
-    try:
-        _write_through(Path(name), data)
-        shutil.copymode(file, name)
-    except OSError:
-        Path(name).unlink()
-        raise
-    return Path(name)
+    return staged(file, data)
 
 
 def _write(folder: Path, changes: Sequence[FileChange], backup: Path | None) -> None:
     """All the new texts reach the disk before any takes its file's place."""
     with ThreadPoolExecutor(_WRITERS) as writers:
-        staged = [writers.submit(_staged, folder / one.path, one.after) for one in changes]
+        waiting = [writers.submit(_staged, folder / one.path, one.after) for one in changes]
     done: list[FileChange] = []
     change = changes[0]
     try:
-        ready = list(zip(changes, staged, strict=True))
+        ready = list(zip(changes, waiting, strict=True))
         # Any that failed comes first, and raises before a file is replaced.
         for change, temporary in sorted(ready, key=lambda pair: pair[1].exception() is None):
+            shutil.copymode(folder / change.path, temporary.result())
             os.replace(temporary.result(), folder / change.path)
             done.append(change)
     except OSError as error:
@@ -123,14 +110,14 @@ def _write(folder: Path, changes: Sequence[FileChange], backup: Path | None) -> 
             advice = f"These files were changed. Restore them from {source}: {', '.join(stuck)}."
         raise InputError(f"{change.path} cannot be written: {error.strerror}", advice) from None
     finally:
-        for temporary in staged:
+        for temporary in waiting:
             if temporary.exception() is None:
                 temporary.result().unlink(missing_ok=True)
 
 
 def _restored(folder: Path, change: FileChange) -> bool:
     try:
-        _write_through(folder / change.path, change.before)
+        write_through(folder / change.path, change.before)
     except OSError:
         return False
     return True
