@@ -54,6 +54,15 @@ class Expectation(StrictModel):
     """The site is left where the form is wrong or not known. Otherwise there is only a warning."""
 
 
+class DomainSource(StrictModel):
+    """Where the program itself names a resource's domain."""
+
+    id: str
+    """The input that takes the ID of what owns the domain."""
+    names: dict[str, str]
+    """Each type or function that gives such an ID, with its input that is the domain."""
+
+
 class OutputRule(StrictModel):
     """How to get the value of an output that is gone. Without `to`, a person must."""
 
@@ -63,6 +72,8 @@ class OutputRule(StrictModel):
     """The old value is that of `to`, and then this."""
     apex: str | None = None
     """The old value is `to` as a full domain name, and this name stands for the domain itself."""
+    domain: DomainSource | None = None
+    """With `apex`, for a resource that no stack has deployed."""
     advice: str = ""
 
     @model_validator(mode="after")
@@ -72,6 +83,18 @@ class OutputRule(StrictModel):
         if self.suffix and self.apex:
             raise ValueError("`suffix` and `apex` cannot be used together")
         return self
+
+
+class NameRule(StrictModel):
+    """Names of an SDK that are in no schema, such as constants."""
+
+    inside: tuple[str, ...] = ("",)
+    """The modules or namespaces that held them."""
+    renamed: dict[str, str] = Field(default_factory=dict)
+    values: dict[str, str] = Field(default_factory=dict)
+    """Constants that are gone, with the text to write in their place."""
+    gone: tuple[str, ...] = ()
+    advice: str = ""
 
 
 class CodeRecipe(StrictModel):
@@ -89,6 +112,7 @@ class CodeRecipe(StrictModel):
     """Inputs that no edit can carry over, each with what to write."""
     expects: tuple[Expectation, ...] = ()
     outputs: tuple[OutputRule, ...] = ()
+    names: tuple[NameRule, ...] = ()
     sdk_alias: bool = False
     """The successor declares an alias. It is asked only where the plugin embeds no schema."""
     warnings: tuple[str, ...] = ()

@@ -297,3 +297,45 @@ def test_config_keys():
     result = run({}, settings={"Pulumi.dev.yaml": before})
     assert result.texts == {"Pulumi.dev.yaml": before.replace("cloudflare:rps: 2 ", "")}
     assert [(note.line, "accountId" in note.advice) for note in result.left] == [(3, True)]
+
+
+ROUTE_ALIAS = 'aliases: [{type: "cloudflare:index/workerRoute:WorkerRoute"}]'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "\n    type: %s # Ours.\n    properties:\n      pattern: p\n",
+            f"\n    type: %s # Ours.\n    options: {{{ROUTE_ALIAS}}}\n"
+            "    properties:\n      pattern: p\n",
+        ),
+        (
+            "\n    type: %s\n    options:\n      dependsOn:\n        - ${a}\n",
+            "\n    type: %s\n    options:\n      dependsOn:\n        - ${a}\n"
+            f"      {ROUTE_ALIAS}\n",
+        ),
+        (
+            ' {type: "%s", options: {protect: true}}\n',
+            f' {{type: "%s", options: {{protect: true, {ROUTE_ALIAS}}}}}\n',
+        ),
+        ("\n    type: %s\n    options: {aliases: [old]}\n", None),
+        ("\n    type: %s\n    options:\n", None),
+    ],
+)
+def test_a_yaml_resource_gets_its_alias(before, after):
+    head, old = "resources:\n  r:", before % "cloudflare:WorkerRoute"
+    result = run({"Pulumi.yaml": head + old})
+    expected = after and head + after % "cloudflare:WorkersRoute"
+    assert result.texts.get("Pulumi.yaml") == expected
+    assert ("alias" in reasons(result.left), "YAML 1.28" in reasons(result.warnings)) == (
+        not after,
+        bool(after),
+    )
+
+
+def test_a_spread_may_carry_a_key_that_neither_release_takes():
+    body = 'const own = { label: "a", type: "A" };\n' + new("Record", "...own, name, ttl")
+    text, result = typescript(body, schemas=True)
+    assert (text, result.left) == (body.replace(".Record", ".DnsRecord"), [])
+    assert "`label`" in reasons(typescript(new("Record", "label, ttl"), schemas=True)[1].left)

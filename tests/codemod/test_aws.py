@@ -140,3 +140,44 @@ def test_a_cluster_keeps_its_old_defaults():
     )
     text, _ = edit(AWS, 'new aws.redshift.Cluster("r", { nodeType: t });', [cluster])
     assert '{ nodeType: t, encrypted: "false", publiclyAccessible: true }' in text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("aws.iam.ManagedPolicies.ReadOnlyAccess", "aws.iam.ManagedPolicy.ReadOnlyAccess"),
+        ("f(aws.s3.PublicReadAcl, aws.USEast1Region)", 'f("public-read", "us-east-1")'),
+        ("const own = { PrivateAcl: 1 }; own.PrivateAcl", None),
+        ("aws.s3.CannedAcl.Private", None),
+    ],
+)
+def test_a_constant_keeps_its_value(before, after):
+    text, result = edit(AWS, before)
+    assert (text, result.left) == (after or before, [])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "aws.iam.ManagedPolicies.AWSLambdaFullAccess",
+        "aws.iam.ManagedPolicy.AWSLambdaFullAccess",
+        "const { PrivateAcl } = aws.s3",
+        "let arn: aws.ARN",
+    ],
+)
+def test_a_constant_with_no_edit_is_named(body):
+    text, result = edit(AWS, body)
+    assert (text, len(result.left)) == (body, 1)
+
+
+def test_a_constant_moves_with_the_input_that_holds_it():
+    text, _ = edit(
+        AWS,
+        'new aws.networkmanager.CoreNetwork("r", { basePolicyRegion: `${aws.USEast1Region}` });',
+    )
+    assert '{ basePolicyRegions: [`${"us-east-1"}`] }' in text
+
+
+def test_an_untraced_read_of_a_long_name_is_warned_of():
+    body = 'const r = new aws.ec2.Instance("r", {}); pick(r).cpuCoreCount; pick(r).cpuOptions;'
+    assert reasons(edit(AWS, body)[1].warnings).count("could not be traced") == 1

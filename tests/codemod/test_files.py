@@ -8,7 +8,14 @@ import pytest
 
 import assistant
 from assistant.files.recipes import load_code_recipes
-from assistant.model.code_recipe import CodeRecipe, Expectation, InputRule, OutputRule
+from assistant.model.code_recipe import (
+    CodeRecipe,
+    DomainSource,
+    Expectation,
+    InputRule,
+    NameRule,
+    OutputRule,
+)
 from assistant.model.redaction import Redactor
 from assistant.model.values import Secret
 from assistant.program.project import Project
@@ -193,7 +200,9 @@ def test_the_recipes_agree_with_the_schema_on_aliases():
     assert {t for r in catalogue().code_recipes if r.sdk_alias for t in r.types} == declared
 
 
-@pytest.mark.parametrize("model", [CodeRecipe, InputRule, Expectation, OutputRule])
+@pytest.mark.parametrize(
+    "model", [CodeRecipe, InputRule, Expectation, OutputRule, DomainSource, NameRule]
+)
 def test_the_guide_has_every_key(model):
     guide = (ROOT / "docs" / "codemod.md").read_text()
     keys = [field.alias or name for name, field in model.model_fields.items()]

@@ -161,3 +161,43 @@ def test_other_outputs(owner, before, after, schemas):
     text, result = read(f"r.{before}", [], site, schemas=schemas)
     assert text == f"r.{after or before}"
     assert any(note.line == 3 for note in result.left) == (after is None)
+
+
+ZONES = {
+    "a resource": ('const z = new cloudflare.Zone("z", { zone: %s });', "z.id"),
+    "a look-up": ("const z = cloudflare.getZone({ name: %s });", "z.then((found) => found.id)"),
+}
+
+
+def undeployed(zone, domain='"example.com"', name='"www"'):
+    declared, zone_id = ZONES[zone]
+    site = f'const r = new cloudflare.Record("r", {{ zoneId: {zone_id}, name: {name} }});'
+    return typescript(f"{declared % domain}\n{site}\nr.hostname")[0].rpartition("\n")[2]
+
+
+@pytest.mark.parametrize("zone", ZONES)
+def test_with_no_state_the_domain_is_the_one_that_the_program_writes(zone):
+    whole = 'name.endsWith(".example.com") ? name : name + ".example.com"'
+    assert undeployed(zone) == f"r.name.apply(name => {whole})"
+    assert undeployed(zone, name='"www.example.com"') == "r.name"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"domain": "domain"},
+        {"domain": 'on ? "example.com" : "example.org"'},
+        {"domain": '"Example.com"'},
+        {"name": "label"},
+        {"name": '"Www"'},
+        {"name": '"www.example.com."'},
+    ],
+)
+def test_with_no_state_a_name_that_is_not_plainly_written_is_left(given):
+    assert undeployed("a resource", **given) == "r.hostname"
+
+
+def test_another_resources_id_names_no_domain():
+    other = 'const z = new cloudflare.R2Bucket("z", { name: "example.com" });'
+    site = 'new cloudflare.Record("r", { zoneId: z.id, name: "www" }).hostname'
+    assert typescript(other + site, schemas=True)[0].endswith(".hostname")

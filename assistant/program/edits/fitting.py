@@ -71,7 +71,8 @@ class _Fitter:
                 group.class_name = f"{name}Args" if name else "dict"
             for one in list(group.fields):
                 if new.kind == "object" and not group.is_list:
-                    self._member(group, one, old, new, path)
+                    if whole or not self._was_ignored(one, old, new):
+                        self._member(group, one, old, new, path)
                 elif new.kind in ("array", "map"):
                     one.is_data = True
                     inner = old.item if old and old.kind == new.kind else None
@@ -89,6 +90,11 @@ class _Fitter:
         for gone in _gone(old, new, path):
             with self.arguments.unless_unneeded("gone", gone):
                 self.drafter.slots(self.arguments.root, gone)
+
+    def _was_ignored(self, one: Field, old: Shape | None, new: Shape) -> bool:
+        """TypeScript lets a spread carry the program's own keys, which no SDK sends."""
+        is_own = one.entry and one.entry.key == one.key and one.entry.file.language == "typescript"
+        return bool(is_own and old and not (_property(old, one.key) or _property(new, one.key)))
 
     def _member(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
         if one.key == "opts" and not path:

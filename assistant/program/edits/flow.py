@@ -18,6 +18,7 @@ from assistant.program.edits.origins import (
     FOREIGN,
     NOTHING,
     UNKNOWN,
+    IdOf,
     Made,
     Module,
     Origin,
@@ -175,6 +176,8 @@ class Flow:
             return self._attribute(owner, name)
         if isinstance(owner, Object):
             return self._entry(owner, name)
+        if isinstance(owner, Made) and name == "id":
+            return frozenset({IdOf(owner)})
         if isinstance(owner, Items):
             if not name.isdecimal():
                 return FOREIGN

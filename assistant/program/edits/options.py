@@ -129,10 +129,11 @@ def alias(call: Call, options: Node | None, change: Change) -> list[Patch]:
             call.keywords.entries[-1] if call.keywords and call.keywords.entries else None
         )
     elif file.language == "yaml":
-        raise Leave(
-            "its new type needs an alias, which in YAML is a URN of one stack",
-            f"{change.advice} `assistant repair` then moves it in state.",
-        )
+        member, entry = f"aliases: [{{type: {token}}}]", call.arguments[-1]
+        if options is None and isinstance(entry, Object) and not entry.get("options"):
+            return _added(entry, f"options: {{{member}}}")
+        whole, last = "", None
+        written = options if isinstance(options, Object) else None
     else:
         member = f"aliases: [{{ type: {token} }}]"
         whole, last = f"{{ {member} }}", call.arguments[-1]
@@ -148,4 +149,12 @@ def alias(call: Call, options: Node | None, change: Change) -> list[Patch]:
         raise refusal
     if any(entry.key in (None, spelled("aliases", file.language)) for entry in written.entries):
         raise refusal
-    return layout.insertions(written.entries[-1], [[member]])
+    return _added(written, member)
+
+
+def _added(written: Object, member: str) -> list[Patch]:
+    """A YAML resource gets it after its `type`, since its `properties` may get lines too."""
+    if written.file.language != "yaml":
+        return layout.insertions(written.entries[-1], [[member]])
+    after = written.get("type") or written.entries[-1]
+    return layout.insertions(after, [[member]], block=written.style == "block")

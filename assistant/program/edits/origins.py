@@ -33,7 +33,12 @@ class Made:
     call: Call | None
 
 
-Origin: TypeAlias = Node | Other | Sdk | Module | Made
+@dataclass(frozen=True, slots=True)
+class IdOf:
+    made: Made
+
+
+Origin: TypeAlias = Node | Other | Sdk | Module | Made | IdOf
 Origins: TypeAlias = frozenset[Origin]
 
 UNKNOWN: Final[Origins] = frozenset({Other.UNKNOWN})

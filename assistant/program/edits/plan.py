@@ -10,13 +10,14 @@ from assistant.model.codemod import CodeNote
 from assistant.model.urn import short_type
 from assistant.program.edits import config, mentions, names
 from assistant.program.edits.catalogue import Catalogue, Change, name_in
+from assistant.program.edits.constants import Constants
 from assistant.program.edits.deployed import Deployed, Matcher
 from assistant.program.edits.drafts import Drafter
 from assistant.program.edits.flow import Flow
 from assistant.program.edits.modules import sdk_names
 from assistant.program.edits.origins import Sdk
 from assistant.program.edits.patches import Leave, OverlapError, Patch, applied
-from assistant.program.edits.reads import Reads
+from assistant.program.edits.reads import Reads, is_notable
 from assistant.program.edits.sites import SiteEdit, edit_site
 from assistant.program.edits.spelling import folded
 from assistant.program.edits.supplying import IsPublic
@@ -191,27 +192,33 @@ class _Planner:
         self.result.left.append(_note(call.callee, reason, advice or _BY_HAND))
 
     def _edit_mentions(self) -> None:
+        constants = Constants(self.flow, self.catalogue.change(self.catalogue.provider))
         for node, path in self.sdk_names:
             try:
-                if node not in self.accounted:
-                    if name := mentions.new_name(self.flow, self.catalogue, node, path):
-                        self.renames[node.file][node] = name
-                        self.result.edited.append(_note(node, f"the annotation `{path[-1]}`"))
+                kind, edit = "constant", constants.edit(node, path)
+                if edit is None and node not in self.accounted:
+                    kind = "annotation"
+                    edit = mentions.new_name(self.flow, self.catalogue, node, path)
             except Leave as refusal:
                 self.result.left.append(_note(node, refusal.reason, refusal.advice or _BY_HAND))
+                continue
+            if isinstance(edit, Patch):
+                self.patches[node.file].append(edit)
+            elif edit:
+                self.renames[node.file][node] = edit
+            if edit:
+                self.result.edited.append(_note(node, f"the {kind} `{path[-1]}`"))
 
     def _edit_reads(self) -> None:
         reads = Reads(self.flow, self.catalogue, self.matcher, self.is_public)
         named = (self.catalogue.find(path) for path in {path for _, path in self.sdk_names})
         used = {c.token: c for c in (*self.sites.values(), *named) if c}.values()
         changed = {name for change in used for name in reads.rules(change)}
-        # Most reads by these names are of other objects. Only a code recipe makes one worth a look.
         notable = {
-            folded(rule.path): f"`{name_in(change.token)}`"
+            name: f"`{name_in(change.token)}`"
             for change in used
-            for recipe in change.code_recipes
-            for rule in recipe.outputs
-            if not change.is_function
+            for name, rule in reads.rules(change).items()
+            if is_notable(change, rule)
         }
         for read in (member for file in self.flow.files for member in file.members):
             if folded(read.name) not in changed or read.in_type:

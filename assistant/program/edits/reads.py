@@ -1,5 +1,6 @@
 """Reads of outputs that moved or are gone. An edited read gives the value that the old one gave."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from assistant.program.edits.catalogue import Catalogue, Change
 from assistant.program.edits.deployed import Deployed, Matcher
 from assistant.program.edits.drafts import Drafter, Hidden, Source
 from assistant.program.edits.flow import Flow
-from assistant.program.edits.origins import Made, Other, is_null
+from assistant.program.edits.origins import IdOf, Made, Origin, Other, is_null
 from assistant.program.edits.patches import Leave, Patch
 from assistant.program.edits.sites import inputs_of
 from assistant.program.edits.spelling import folded, scalar, spelled
@@ -19,6 +20,8 @@ from assistant.program.edits.supplying import IsPublic
 from assistant.program.edits.syntax.tree import Call, Literal, Member, Node
 
 _KEEP_SHAPE = ("copy", "fill", "drop-empty", "clear", "sort")
+_PLAIN_NAME = re.compile(r"@|[a-z0-9_*-]+(\.[a-z0-9_-]+)*")
+"""One that an API stores as it is written."""
 
 
 def output_rules(change: Change) -> dict[str, OutputRule]:
@@ -48,6 +51,12 @@ def output_rules(change: Change) -> dict[str, OutputRule]:
             rules[str(first)] = OutputRule(path=str(first), advice=advice)
     rules |= {rule.path: rule for recipe in change.code_recipes for rule in recipe.outputs}
     return {folded(name): rule for name, rule in rules.items()}
+
+
+def is_notable(change: Change, rule: OutputRule) -> bool:
+    """Whether an untraced read is worth a look. Most by a name such as `value` are another's."""
+    is_listed = any(rule in recipe.outputs for recipe in change.code_recipes)
+    return not rule.path.islower() or (is_listed and not change.is_function)
 
 
 def _changes_an_output(change: Change, edit: RecipeEdit) -> bool:
@@ -156,7 +165,10 @@ class Reads:
             stored = {_names(one, rule, self.is_public) for one in deployed}
             written = self._written(call, change, to) if call else None
             if not stored or (written and not written <= {name for name, _ in stored}):
-                raise Leave(f"`{rule.path}` is gone, and no stack records its value")
+                domain = self._written_domain(call, change, rule) if call else None
+                if not (written and domain and all(map(_PLAIN_NAME.fullmatch, {*written, domain}))):
+                    raise Leave(f"`{rule.path}` is gone, and no stack records its value")
+                stored |= {(name, _qualified(name, domain, apex)) for name in written}
             pairs |= stored
             is_written &= written is not None
         if all(name == full for name, full in pairs):
@@ -175,9 +187,7 @@ class Reads:
             raise Leave(
                 f"`{rule.path}` is gone, and `{to}` differs from it by more than one domain"
             )
-        note = (
-            f"`{rule.path}` is now made from `{to}` and the domain that state records, `{domain}`."
-        )
+        note = f"`{rule.path}` is now made from `{to}` and its domain, `{domain}`."
         if read.file.language == "yaml":
             if len(pairs) > 1 or not is_written:
                 raise Leave(f"`{rule.path}` is gone, and its value is not always the same")
@@ -187,17 +197,32 @@ class Reads:
         body = _qualifying(read, _parameter(read, to), domain, apex if can_be_apex else None)
         return ReadEdit(_applied(read, to, body), [note])
 
+    def _written_domain(self, call: Call, change: Change, rule: OutputRule) -> str | None:
+        domains: set[str] = set()
+        for one in self._given(call, change, rule.domain.id) if rule.domain else ():
+            owner = self.catalogue.find(one.made.path) if isinstance(one, IdOf) else None
+            if not (owner and isinstance(one, IdOf) and one.made.call and rule.domain):
+                return None
+            key = rule.domain.names.get(owner.token)
+            if not (key and (written := self._written(one.made.call, owner, key))):
+                return None
+            domains |= written
+        return domains.pop() if len(domains) == 1 else None
+
     def _written(self, call: Call, change: Change, key: str) -> set[str] | None:
         """The values that the site gives to an input, where they are all written out."""
+        origins = self._given(call, change, key)
+        texts = {str(one.value) for one in origins if isinstance(one, Literal)}
+        return texts if origins and all(isinstance(one, Literal) for one in origins) else None
+
+    def _given(self, call: Call, change: Change, key: str) -> list[Origin]:
         drafter = Drafter(self.flow)
         try:
             slots = drafter.slots(inputs_of(drafter, call, change)[0], (key,))
         except Hidden:
-            return None
+            return []
         nodes = [slot.field.value.node for slot in slots if isinstance(slot.field.value, Source)]
-        origins = [one for node in nodes for one in self.flow.origins(node)]
-        texts = {str(one.value) for one in origins if isinstance(one, Literal)}
-        return texts if origins and all(isinstance(one, Literal) for one in origins) else None
+        return [one for node in nodes for one in self.flow.origins(node)]
 
 
 def _require_same(deployed: Sequence[Deployed], rule: OutputRule) -> None:

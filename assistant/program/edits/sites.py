@@ -18,6 +18,7 @@ from assistant.program.edits.supplying import IsPublic
 from assistant.program.edits.syntax.tree import Call, Literal, Node
 
 _NOT_INPUTS = ("resource_name", "opts")
+_YAML_ALIAS = "An alias by type needs Pulumi YAML 1.28, which CLIs have had since February 2026."
 
 
 @dataclass
@@ -61,7 +62,9 @@ def edit_site(
         if sdk_path_of(change.token)[:-1] != sdk_path_of(change.new_token)[:-1]:
             raise Leave("its new type is in another module", f"Use `{change.new_token}`.")
         own.renames[call.callee] = name_in(change.new_token)
-        own.patches += options.alias(call, given_options, change) if change.needs_alias else []
+        if change.needs_alias:
+            own.patches += options.alias(call, given_options, change)
+            arguments.warnings += [_YAML_ALIAS] * (call.file.language == "yaml")
     edit = SiteEdit(printer.parts, drafter.classes, arguments.warnings)
     _check(flow, call, edit)
     if not edit.is_empty:

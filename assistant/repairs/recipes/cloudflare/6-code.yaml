@@ -38,6 +38,9 @@ code_recipes:
       - path: hostname
         to: name
         apex: "@"
+        domain:
+          id: zoneId
+          names: {"cloudflare:index/zone:Zone": zone, "cloudflare:index/getZone:getZone": name}
         advice: Write the full name. `name` is as the program gives it, such as `www` or `@`, until
           a refresh makes it the full one.
 
