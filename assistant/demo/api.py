@@ -6,7 +6,9 @@ import re
 import ssl
 import threading
 import uuid
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -44,6 +46,8 @@ class LoopbackApi:
         self.records: dict[str, dict[str, Any]] = {}
         self.requests: list[tuple[str, str]] = []
         self.tokens: set[str] = set()
+        self.fault: Callable[[str], int | None] = lambda path: None
+        """The status that a read of this path fails with, if any. 0 drops the connection."""
         self.certificate = folder / "loopback.pem"
         key = folder / "loopback.key"
         _write_certificate(self.certificate, key)
@@ -133,7 +137,15 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         self.server.api.tokens.add(self.headers.get("Authorization", "").removeprefix("Bearer "))
         result = self.server.api.answer(self.command, self.path, json.loads(body or "{}") or {})
-        errors = [{"code": 81044, "message": "Record does not exist."}] if result is None else []
+        fault = self.server.api.fault(self.path) if self.command == "GET" else None
+        if fault == 0:
+            self.close_connection = True
+            return
+        status = fault or (404 if result is None else 200)
+        result = None if fault else result
+        error = {"code": 81044, "message": "Record does not exist."}
+        error = error if status == 404 else {"code": 10000, "message": HTTPStatus(status).phrase}
+        errors = [error] if result is None else []
         envelope = {"success": not errors, "errors": errors, "messages": [], "result": result}
         if isinstance(result, list):
             size = len(result)
@@ -144,7 +156,7 @@ class _Handler(BaseHTTPRequestHandler):
                 "total_count": size,
             }
         payload = json.dumps(envelope).encode()
-        self.send_response(404 if errors else 200)
+        self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(payload)))
         self.end_headers()

@@ -144,7 +144,10 @@ class StandIn:
         try:
             path = f"/client/v4/zones/{zone}/dns_records" + (f"/{id}" if id else "")
             connection.request(method, path, json.dumps(body) if body else None)
-            return json.load(connection.getresponse())["result"]
+            response = connection.getresponse()
+            if response.status not in (200, 404):
+                raise ProviderError(f"the API answered {response.status}")
+            return json.load(response)["result"]
         except OSError as error:
             raise ProviderError(f"the API cannot be reached: {error.strerror}") from None
         finally:

@@ -1,13 +1,19 @@
-"""Sorts drift into ignored, known, new and resolved."""
+"""Sorts drift into ignored, known, new and resolved, and by severity."""
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Final
 
 from assistant.model.drift import UNREAD, DriftRecord
-from assistant.model.patterns import fits, names_stack
+from assistant.model.paths import provider_path
+from assistant.model.patterns import fits, names_path, names_stack, names_type
 from assistant.model.report import Finding, Ignored, PropertyFinding, Report, StackReport
-from assistant.model.settings import IgnoreRule
-from assistant.model.urn import Urn, short_type
+from assistant.model.settings import Guard, IgnoreRule
+from assistant.model.urn import Urn
+
+_LABELS: Final = frozenset({"tags", "tagsall", "labels", "annotations"})
+"""Maps whose keys are the user's own words."""
+_Known = dict[str, tuple[str, ...]]
 
 
 def with_ignores(stack: StackReport, rules: Sequence[IgnoreRule], today: date) -> StackReport:
@@ -48,8 +54,7 @@ def with_ignores(stack: StackReport, rules: Sequence[IgnoreRule], today: date) -
 
 
 def _fits_resource(rule: IgnoreRule, urn: str) -> bool:
-    token = Urn.parse(urn).type
-    by_type = not rule.type or fits(rule.type, token) or fits(rule.type, short_type(token))
+    by_type = not rule.type or names_type(rule.type, Urn.parse(urn).type)
     return by_type and (not rule.urn or fits(rule.urn, urn))
 
 
@@ -57,8 +62,7 @@ def _split(finding: Finding, rule: IgnoreRule) -> tuple[Finding | None, Finding 
     """What the rule takes, and what it leaves. A rule for a property never takes a deletion."""
     if rule.property is None:
         return finding.model_copy(update={"status": None}), None
-    patterns = [rule.property + inside for inside in ("", ".*", "[*")]
-    taken = [item for item in finding.properties if any(fits(p, item.path) for p in patterns)]
+    taken = [item for item in finding.properties if names_path(rule.property, item.path)]
     if not taken:
         return None, finding
     left = [item for item in finding.properties if item not in taken]
@@ -72,28 +76,68 @@ def _with(finding: Finding, items: Sequence[PropertyFinding], status: str | None
     )
 
 
+def with_severities(stack: StackReport, guards: Sequence[Guard]) -> StackReport:
+    """Its findings rated, the severe ones first."""
+    rated = (
+        f.model_copy(update={"severity": "high" if _is_severe(f, guards) else "normal"})
+        for f in stack.findings
+    )
+    findings = sorted(rated, key=lambda finding: (not finding.is_severe, finding.urn))
+    return stack.model_copy(update={"findings": tuple(findings)})
+
+
+def _is_severe(finding: Finding, guards: Sequence[Guard]) -> bool:
+    return finding.op == "delete" or any(
+        is_guarded(finding.type, item.path, guards) for item in finding.properties
+    )
+
+
+def is_guarded(token: str, path: str, guards: Sequence[Guard]) -> bool:
+    """A pattern fits the path from its start, or any one name in it. Case does not count."""
+    path = path.lower()
+    names = [part for part in provider_path(path) if isinstance(part, str)]
+    patterns = [p.lower() for g in guards if names_type(g.type, token) for p in g.properties]
+    if labels := _LABELS.intersection(names):
+        # A tag called `policy` guards nothing, unless a pattern says so.
+        return any(names_path(p, path) for p in patterns if any(word in p for word in labels))
+    return any(names_path(p, path) or any(fits(p, name) for name in names) for p in patterns)
+
+
+def mark_of(item: PropertyFinding) -> str:
+    return f"{item.path}={item.fingerprint}"
+
+
 def _marks(finding: Finding) -> set[str]:
-    return {f"{item.path}={item.fingerprint}" for item in finding.properties} or {finding.op}
+    return set(map(mark_of, finding.properties)) or {finding.op}
+
+
+def _told(finding: Finding, recorded: Sequence[str]) -> set[str]:
+    """Those of its marks that the record has, in today's form or a former one."""
+    formerly = (
+        i for i in finding.properties if i.former_marks and {*i.former_marks} <= {*recorded}
+    )
+    return _marks(finding).intersection(recorded).union(map(mark_of, formerly))
 
 
 def _keys(stack: StackReport) -> tuple[str, ...]:
     return (stack.drift.record_keys if stack.drift else ()) or (stack.label,)
 
 
-def _known(record: DriftRecord, stack: StackReport) -> dict[str, tuple[str, ...]]:
-    return next((record.known[key] for key in _keys(stack) if key in record.known), {})
+def _entries(record: DriftRecord, stack: StackReport) -> tuple[_Known, dict[str, date]]:
+    key = next((k for k in _keys(stack) if k in record.known or k in record.first_seen), "")
+    return record.known.get(key, {}), record.first_seen.get(key, {})
 
 
 def with_statuses(report: Report, record: DriftRecord) -> Report:
-    stacks = (_with_status(stack, _known(record, stack)) for stack in report.stacks)
+    stacks = (_with_status(stack, *_entries(record, stack)) for stack in report.stacks)
     return report.model_copy(update={"stacks": tuple(stacks)})
 
 
-def _with_status(stack: StackReport, known: dict[str, tuple[str, ...]]) -> StackReport:
+def _with_status(stack: StackReport, known: _Known, dates: dict[str, date]) -> StackReport:
     if stack.drift is None:
         return stack
     findings = tuple(
-        f.model_copy(update={"status": "known" if _marks(f) <= {*known.get(f.urn, ())} else "new"})
+        _as_recorded(f, known.get(f.urn, ()), dates.get(f.urn), stack.drift.checked_on)
         for f in stack.findings
     )
     present = {f.urn for f in findings} | {item.finding.urn for item in stack.drift.ignored}
@@ -102,21 +146,36 @@ def _with_status(stack: StackReport, known: dict[str, tuple[str, ...]]) -> Stack
     return stack.model_copy(update={"findings": findings, "drift": drift})
 
 
+def _as_recorded(
+    finding: Finding, recorded: Sequence[str], since: date | None, today: date | None
+) -> Finding:
+    """Its age is that of its oldest value that still stands."""
+    told = _told(finding, recorded)
+    first_seen = since if told else today if recorded else since or today
+    status = "known" if told == _marks(finding) else "new"
+    return finding.model_copy(update={"status": status, "first_seen": first_seen})
+
+
 def remembered(record: DriftRecord, report: Report, *, announced: bool) -> DriftRecord:
     """A stack that failed forgets nothing, and what nobody was told of stays new."""
-    stacks = dict(record.known)
+    stacks, first_seen = dict(record.known), dict(record.first_seen)
     for stack in report.stacks:
         if stack.drift is None:
             continue
-        before, (key, *others) = _known(record, stack), _keys(stack)
+        (before, dates), (key, *others) = _entries(record, stack), _keys(stack)
         now = dict(before) if stack.failing else {}
+        since: dict[str, date | None] = dict(dates) if stack.failing else {}
         for finding in stack.findings:
-            marks = _marks(finding)
-            marks = marks if announced else marks & {*before.get(finding.urn, ())}
-            now[finding.urn] = tuple(sorted(marks))
+            marks = _marks(finding) if announced else _told(finding, before.get(finding.urn, ()))
+            now[finding.urn], since[finding.urn] = tuple(sorted(marks)), finding.first_seen
         stacks[key] = {urn: marks for urn, marks in sorted(now.items()) if marks}
+        first_seen[key] = {urn: day for urn, day in sorted(since.items()) if day}
         # An entry under another spelling may be another backend's, so it stays. Ours then stays
         # too, even empty, or that one would count again.
         if not stacks[key] and stacks.keys().isdisjoint(others):
             del stacks[key]
-    return DriftRecord(format_version=1, known=dict(sorted(stacks.items())))
+    return DriftRecord(
+        format_version=1,
+        known=dict(sorted(stacks.items())),
+        first_seen={key: days for key, days in sorted(first_seen.items()) if days},
+    )

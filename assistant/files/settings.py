@@ -2,13 +2,14 @@
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Final
 
 from assistant.files.documents import validated
 from assistant.files.text import read_text
 from assistant.model.errors import InputError
-from assistant.model.settings import Settings
+from assistant.model.settings import Guard, Settings
 
 FILE_NAME: Final = "assistant.toml"
 LARGEST_SETTINGS: Final = 1024**2
@@ -18,6 +19,11 @@ _STRING_OR_COMMENT = re.compile(
     r"|'''.*?(?:'''|\Z)|'[^'\n]*'?|#[^\n]*",
     re.DOTALL,
 )
+
+
+@cache
+def built_in_guards() -> tuple[Guard, ...]:
+    return load_settings(Path(), Path(__file__).with_name("guards.toml")).guard
 
 
 def load_settings(folder: Path, named: Path | None = None) -> Settings:

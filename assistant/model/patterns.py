@@ -2,6 +2,8 @@
 
 from fnmatch import fnmatchcase
 
+from assistant.model.urn import short_type
+
 
 def is_pattern(text: str) -> bool:
     return "*" in text or "?" in text
@@ -9,6 +11,15 @@ def is_pattern(text: str) -> bool:
 
 def fits(pattern: str, text: str) -> bool:
     return fnmatchcase(text, pattern.replace("[", "[[]"))
+
+
+def names_type(pattern: str, token: str) -> bool:
+    return fits(pattern, token) or fits(pattern, short_type(token))
+
+
+def names_path(pattern: str, path: str) -> bool:
+    """A pattern is for a property and everything under it."""
+    return any(fits(pattern + inside, path) for inside in ("", ".*", "[*"))
 
 
 def names_stack(pattern: str, project: str, stack: str) -> bool:

@@ -1,6 +1,7 @@
 """The one result model behind the library, the JSON output and every rendered report."""
 
 from collections.abc import Collection, Iterable
+from datetime import date
 from typing import Final, Literal
 
 from pydantic import Field
@@ -59,6 +60,10 @@ class PropertyFinding(Model):
     """Short JSON with secrets masked. None is absent, or not known."""
     fingerprint: str = ""
     """For drift: tells one live value from the next. Empty where a secret is involved."""
+    items_only: bool = False
+    """For drift in a list: `before` holds just the removed items, and `after` the added ones."""
+    former_marks: tuple[str, ...] = ()
+    """For drift in a list: what a record holds if an earlier release wrote it."""
 
 
 class Remedy(Model):
@@ -69,6 +74,10 @@ class Remedy(Model):
     steps: tuple[str, ...] = ()
     imports: tuple[dict[str, str], ...] = ()
     """Entries for `pulumi import --file`."""
+    snippet: str = ""
+    """Text to paste into a file."""
+    commands: tuple[str, ...] = ()
+    """Quoted for the shell."""
 
 
 class Finding(Model):
@@ -99,6 +108,19 @@ class Finding(Model):
     cohort: str = ""
     status: str | None = None
     """For drift: `new`, or `known` to the record."""
+    severity: str | None = None
+    """For drift: `high` for a deletion or a change to what guards access, else `normal`."""
+    first_seen: date | None = None
+    """For drift. None where the record has the finding but no date."""
+    id: str | None = None
+    """For drift: the object's ID in the cloud."""
+    source: str | None = None
+    """For drift: `file:line` of the declaration, as of the last deployment."""
+
+    @property
+    def is_severe(self) -> bool:
+        """Reports that have no severities still have deletions."""
+        return self.severity == "high" or (self.status is not None and self.op == "delete")
 
     @property
     def is_own(self) -> bool:
@@ -191,6 +213,8 @@ class DriftSummary(Model):
     """Resources that had drifted, by the record, and no longer have."""
     record_keys: tuple[str, ...] = ()
     """The stack's key in the record, then those of its other spellings. By default, its label."""
+    checked_on: date | None = None
+    """The day of the read, in UTC."""
 
 
 class StackReport(Model):

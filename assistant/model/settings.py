@@ -39,6 +39,13 @@ class IgnoreRule(StrictModel):
         return self
 
 
+class Guard(StrictModel):
+    """Properties that guard access, so that drift in them has high severity."""
+
+    type: Text = "*"
+    properties: tuple[Text, ...] = Field(min_length=1)
+
+
 class FleetSettings(StrictModel):
     parallel: int = Field(4, ge=1, le=64, strict=True)
     exclude: tuple[Text, ...] = ()
@@ -50,7 +57,9 @@ class DriftSettings(StrictModel):
 
 
 class Settings(StrictModel):
-    format_version: Literal[1]
+    format_version: Literal[1] = 1
+    """Optional, so that a pasted rule is a whole file."""
     fleet: FleetSettings = Field(default_factory=FleetSettings)
     drift: DriftSettings = Field(default_factory=DriftSettings)
     ignore: tuple[IgnoreRule, ...] = ()
+    guard: tuple[Guard, ...] = ()

@@ -7,6 +7,7 @@ from typing import Final
 from assistant.model.errors import sentence, state_sentence
 from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport
 from assistant.model.urn import short_type
+from assistant.reports.drift import VERBS
 from assistant.reports.findings import is_false, problem_entry
 from assistant.reports.outline import Code, Entry, Page, Row, Section, Table, Tone, count, listing
 
@@ -46,7 +47,11 @@ def outcome(stack: StackReport) -> str:
 
 def worst_first(stacks: Iterable[StackReport]) -> list[StackReport]:
     order = list(_TONES)
-    return sorted(stacks, key=lambda stack: (order.index(outcome(stack)), stack.label))
+    return sorted(stacks, key=lambda s: (order.index(outcome(s)), -_severe(s.findings), s.label))
+
+
+def _severe(findings: Iterable[Finding]) -> int:
+    return sum(finding.is_severe for finding in findings)
 
 
 def _kind(finding: Finding) -> str:
@@ -67,6 +72,7 @@ def _tally(stacks: Sequence[StackReport]) -> str:
     written = [s.repair for s in stacks if s.repair and s.repair.status == "repaired"]
     drifts = [stack.drift for stack in stacks if stack.drift]
     others = {
+        "of high severity": _severe(findings),
         "new": sum(finding.status == "new" for finding in findings),
         "with a hazard": sum(bool(finding.hazards) for finding in findings),
         "against a policy": sum(len(stack.policy_violations) for stack in stacks),
@@ -87,10 +93,14 @@ def fleet_page(report: Report) -> Page:
     if outcomes:
         shares = ", ".join(f"{name}: {number:,}" for name, number in outcomes.items())
         summary.append([f"{shares.capitalize()}."])
+    days = sorted({s.drift.checked_on for s in stacks if s.drift and s.drift.checked_on})
+    if days:
+        summary.append([f"Checked on {' and '.join(map(str, days))} (UTC)."])
     sections = [
         Section("The run failed", list(map(problem_entry, report.errors)), "danger"),
         Section("Failed stacks", list(_failures(stacks)), "danger"),
-        Section("Cohorts", list(_cohorts(stacks))),
+        Section("Cohorts", list(_cohorts([stack for stack in stacks if not stack.drift]))),
+        Section("Drift by type", list(_drift_groups([stack for stack in stacks if stack.drift]))),
     ]
     rows = [Row((s.label, outcome(s), _tally([s])), _TONES[outcome(s)]) for s in stacks]
     shard = report.shard
@@ -131,3 +141,26 @@ def _cohorts(stacks: Sequence[StackReport]) -> Iterator[Entry]:
         )
     if left_out := ranked[_MOST_COHORTS:]:
         yield Entry([f"and {count(len(left_out), 'more cohort')}, under their stacks"])
+
+
+def _drift_groups(stacks: Sequence[StackReport]) -> Iterator[Entry]:
+    groups: dict[tuple[bool, str, str], list[str]] = {}
+    for stack in stacks:
+        for finding in stack.findings:
+            key = (not finding.is_severe, finding.op, finding.type)
+            groups.setdefault(key, []).append(stack.label)
+    ranked = sorted(groups.items(), key=lambda group: (group[0][0], -len(group[1]), group[0]))
+    for (is_normal, op, token), labels in ranked[:_MOST_COHORTS]:
+        where = sorted(set(labels))
+        yield Entry(
+            [
+                f"{len(labels):,} ",
+                Code(short_type(token)),
+                f" {VERBS.get(op, op)}{'' if is_normal else ' (high severity)'}",
+                f" in {count(len(where), 'stack')}: ",
+                *listing(where, 3),
+            ],
+            members=where if len(where) > 4 else (),
+        )
+    if left_out := ranked[_MOST_COHORTS:]:
+        yield Entry([f"and {count(len(left_out), 'more group')}, under their stacks"])

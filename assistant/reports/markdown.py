@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from assistant.reports.outline import Code, Line, Page, count, printable, spans
+from assistant.reports.outline import Code, Line, Page, count, printable, printable_lines, spans
 
 LONGEST_COMMENT: Final = 65_000
 """GitHub's limit is 65,536 characters. This is counted in bytes, which is stricter."""
@@ -14,8 +14,12 @@ _LINKED = re.compile(r"@|#(?=\d)|:(?=//|\w)|(?<=www)\.", re.IGNORECASE)
 
 
 def as_markdown(pages: Sequence[Page], longest: int = LONGEST_COMMENT) -> str:
-    blocks = list(_blocks(pages))
+    blocks = list(_blocks(pages, with_actions=True))
     room = longest - 200
+    # Actions give way before any finding does.
+    if sum(len(block.encode()) + 1 for block in blocks) > room:
+        if len(brief := list(_blocks(pages, with_actions=False))) < len(blocks):
+            blocks = [*brief, "\n**Actions are left out to fit.** The other formats have them."]
     for index, block in enumerate(blocks):
         room -= len(block.encode()) + 1
         if room < 0:
@@ -25,7 +29,7 @@ def as_markdown(pages: Sequence[Page], longest: int = LONGEST_COMMENT) -> str:
     return "\n".join(blocks).strip() + "\n"
 
 
-def _blocks(pages: Sequence[Page]) -> Iterator[str]:
+def _blocks(pages: Sequence[Page], *, with_actions: bool) -> Iterator[str]:
     for page in pages:
         yield f"\n## {inline(page.title)}"
         yield from (f"\n{inline(line)}" for line in page.summary)
@@ -34,10 +38,18 @@ def _blocks(pages: Sequence[Page]) -> Iterator[str]:
             for entry in section.entries:
                 yield f"- {inline(entry.head)}"
                 yield from (f"  - {inline(line)}" for line in entry.details)
+                for action in entry.actions if with_actions else ():
+                    yield f"  - {inline(action.head)}"
+                    yield from map(_fenced, action.blocks)
         for table in page.tables:
             yield f"\n### {inline([table.title])}\n\n{_row(table.columns)}"
             yield "|" + " --- |" * len(table.columns)
             yield from (_row(row.cells) for row in table.rows)
+
+
+def _fenced(block: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])
+    return "\n".join(f"    {line}" for line in (fence, *printable_lines(block), fence))
 
 
 def _row(cells: Sequence[str]) -> str:

@@ -24,12 +24,17 @@ class Notice:
 
 
 def notices(report: Report) -> list[Notice]:
+    new = [(s, f) for s in report.stacks for f in s.findings if f.status == "new"]
     drifted: list[Line] = [
-        [Code(stack.label), ": ", *head(finding), " ", *listing(paths)]
-        for stack in report.stacks
-        for finding in stack.findings
-        if finding.status == "new"
-        for paths in [[item.path for item in finding.properties]]
+        [
+            "High: " if finding.is_severe else "",
+            Code(stack.label),
+            ": ",
+            *head(finding),
+            " ",
+            *listing([item.path for item in finding.properties]),
+        ]
+        for stack, finding in sorted(new, key=lambda pair: not pair[1].is_severe)
     ]
     failed: list[Line] = [[problem.message] for problem in report.errors]
     for stack in report.stacks:

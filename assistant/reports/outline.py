@@ -1,8 +1,8 @@
 """A report's layout, free of any format. Renderers escape all of it, so users' text stays text."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 Tone = Literal["plain", "good", "warning", "danger"]
@@ -20,11 +20,21 @@ Line: TypeAlias = Sequence[str | Code]
 
 
 @dataclass(frozen=True)
+class Action:
+    head: Line
+    blocks: Sequence[str] = ()
+    """Text to paste. No format wraps it or changes a printable character in it."""
+
+
+@dataclass(frozen=True)
 class Entry:
     head: Line
     details: Sequence[Line] = ()
     members: Sequence[str] = ()
     """Every name in a cohort whose details list only the first, for formats with room."""
+    actions: Sequence[Action] = ()
+    facets: Mapping[str, str] = field(default_factory=dict)
+    """What a page can filter it by, such as its severity."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,10 @@ def printable(text: str) -> str:
         else char
         for char in text
     )
+
+
+def printable_lines(block: str) -> list[str]:
+    return list(map(printable, block.split("\n")))
 
 
 def spans(line: Line) -> Iterator[str | Code]:

@@ -8,7 +8,7 @@ from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from assistant.reports.outline import Code, Line, Page, Row, Table, printable
+from assistant.reports.outline import Code, Line, Page, Row, Table, printable, printable_lines
 
 _STYLES: Final = {
     "plain": "bold",
@@ -23,7 +23,7 @@ def show(pages: Sequence[Page], console: Console) -> None:
     # Wrapping is for people. In a pipe or a file it would only break searches.
     width = console.width if console.is_terminal else _UNWRAPPED
     for indent, text in _lines(pages):
-        fits = indent + text.cell_len <= width
+        fits = text.no_wrap or indent + text.cell_len <= width
         item: RenderableType = Text(" " * indent) + text if fits else Padding.indent(text, indent)
         console.print(item, soft_wrap=fits)
 
@@ -44,6 +44,10 @@ def _lines(pages: Sequence[Page]) -> Iterator[tuple[int, Text]]:
             for entry in section.entries:
                 yield 2, _text(entry.head)
                 yield from ((4, _text(line)) for line in entry.details)
+                for action in entry.actions:
+                    yield 4, _text(action.head)
+                    for line in printable_lines("\n".join(action.blocks)) if action.blocks else ():
+                        yield 6 if line else 0, Text(line, "cyan", no_wrap=True)
         for table in page.tables:
             yield 0, Text()
             yield 0, Text(printable(table.title), _STYLES["plain"])

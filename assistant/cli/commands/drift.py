@@ -42,7 +42,9 @@ def drift(
             terminal.say("A shard leaves the settings' record and notify to `report --announce`.")
         report = announcer_for(record, notify, None if shard else settings.drift).run(
             terminal,
-            lambda: fleet.run(terminal, lambda s: drift_of(s, versions, settings.ignore)),
+            lambda: fleet.run(
+                terminal, lambda s: drift_of(s, versions, settings.ignore, settings.guard)
+            ),
         )
         terminal.result(report)
     raise typer.Exit(report.exit_code(words))

@@ -1,0 +1,39 @@
+"""Resources as stored and as read, for the drift rules."""
+
+from dataclasses import replace
+
+from assistant.diagnosis.drift import Observation, Surroundings, judge, respellings
+from assistant.model.evidence import Answer
+from assistant.model.redaction import Redactor
+from assistant.model.state import Resource
+from assistant.model.urn import name_of
+
+
+def stored(kind, name, inputs, outputs=None, **fields):
+    token = f"cloud:index:{kind}"
+    fields = {"id": f"id-{name}", "provider": "default", **fields}
+    urn = f"urn:pulumi:prod::shop::{token}::{name}"
+    return Resource(urn, token, inputs, {**inputs, **(outputs or {})}, fields)
+
+
+def read(entry, shows=(), schema=None, **changes):
+    """By a plugin that looks at every live value, and would act only on those that it `shows`."""
+    live = replace(entry, outputs=entry.outputs | changes)
+    seen = Observation(entry, Answer(), live, Answer({(key,): False for key in shows}), schema)
+    return replace(seen, watched=frozenset(respellings(seen)))
+
+
+def gone(entry):
+    return Observation(entry, Answer())
+
+
+def findings(*observations):
+    stack = Surroundings(observations)
+    verdicts = (judge(seen, Redactor(), stack)[0] for seen in observations)
+    return {name_of(found.urn): found for found in verdicts if found}
+
+
+def drift(*observations):
+    """By name, each drifted path with its live value."""
+    found = findings(*observations)
+    return {name: {item.path: item.after for item in f.properties} for name, f in found.items()}
