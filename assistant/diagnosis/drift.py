@@ -1,7 +1,7 @@
 """Tells an edit in the cloud from a provider's noise, for one resource."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.diagnosis.drift_attachments import Attachments
 from assistant.diagnosis.drift_spellings import Spellings
@@ -69,9 +69,24 @@ class Surroundings:
     """What the rest of a stack says about one resource's differences."""
 
     def __init__(self, observations: Sequence[Observation] = (), unread: Sequence[Resource] = ()):
-        views = [(seen.stored, seen.live) for seen in observations]
-        self.attachments = Attachments([*views, *((entry, entry) for entry in unread)])
-        self.spellings = Spellings(views)
+        judged = [(seen.stored, _as_judged(seen)) for seen in observations]
+        self.attachments = Attachments([*judged, *((entry, entry) for entry in unread)])
+        self.spellings = Spellings([(seen.stored, seen.live) for seen in observations])
+
+
+def _as_judged(seen: Observation) -> Resource | None:
+    """With only those live values that would show on it, were they edits.
+
+    Any other output may just echo an edit to its owner, and so must not explain that edit.
+    """
+    if seen.live is None:
+        return None
+    own = {
+        key: value
+        for key, value in seen.live.outputs.items()
+        if _is_declared(seen, (key,)) or (seen.answer and seen.answer.shows((key,)))
+    }
+    return replace(seen.stored, outputs={**seen.stored.outputs, **own})
 
 
 def drifted_paths(seen: Observation, stack: Surroundings) -> frozenset[str]:
@@ -238,15 +253,11 @@ def _repeats(seen: Observation, copy: _Difference, original: _Difference) -> boo
     if is_text and _is_declared(seen, original[0]):
         return canonical(list(copy[1:])) == canonical(list(original[1:]))
     twin = (other, *rest)
-    values = [look_up(side.outputs, twin) for side in (seen.stored, seen.live)]
+    sides = (seen.stored.outputs, seen.live.outputs)
+    values = [look_up(side, twin) for side in sides]
     return (
         str(key).startswith(str(other))
-        and any(
-            map(
-                is_object,
-                map(opened, (look_up(s.outputs, (key,)) for s in (seen.stored, seen.live))),
-            )
-        )
+        and any(is_object(opened(look_up(side, (key,)))) for side in sides)
         and touches(twin, [original[0]])
         and canonical(values) == canonical(list(copy[1:]))
     )

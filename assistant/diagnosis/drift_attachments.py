@@ -52,6 +52,10 @@ class _Attachment:
             if isinstance(view.get(key), str) and view[key]
         ]
 
+    @property
+    def has_changed(self) -> bool:
+        return self.live is None or canonical(self.views[1]) != canonical(self.views[2])
+
     def names(self, key: str) -> bool:
         """Whether it says that it is for this list, as a rule does for `ingress` or `egress`."""
         inputs = self.views[0]
@@ -101,23 +105,38 @@ class Attachments:
             other.stored.urn: other
             for name in names
             if isinstance(name, str)
-            for other in self._by_input.get(name, ())
-            # Under another provider, the same name may be another account's or region's.
-            if other.stored.provider == owner.provider or owner.urn in other.stored.dependencies()
+            for key, other in self._by_input.get(name, ())
+            if _refers_to(other.stored, key, owner)
         }
         return [other for urn, other in found.items() if urn != owner.urn]
 
     @cached_property
-    def _by_input(self) -> dict[str, list[_Attachment]]:
-        found: dict[str, list[_Attachment]] = {}
+    def _by_input(self) -> dict[str, list[tuple[str, _Attachment]]]:
+        found: dict[str, list[tuple[str, _Attachment]]] = {}
         for stored, live in self._views:
             attachment = _Attachment(stored, live)
             # Its own name identifies nothing else, whatever else is called the same.
             for key in stored.inputs.keys() - RESERVED - {"name", "description"}:
                 for text in _members(revealed(stored.inputs[key])):
-                    if text and isinstance(text, str):
-                        found.setdefault(text, []).append(attachment)
+                    if text and isinstance(text, str) and not _is_far_end(stored, key):
+                        found.setdefault(text, []).append((key, attachment))
         return found
+
+
+def _refers_to(other: Resource, key: str, owner: Resource) -> bool:
+    """Text alone is not enough: a user and a role may share a name, and so may two regions."""
+    if owner.urn in other.dependencies(key):
+        return True
+    return other.provider == owner.provider and bool(
+        _stems(_words(key)) & _stems(_type_words(owner))
+    )
+
+
+def _is_far_end(entry: Resource, key: str) -> bool:
+    """As `sourceGroupId` is beside `groupId`. The rule puts nothing into that group."""
+    words = _words(key)
+    shorter = (_words(name) for name, value in entry.inputs.items() if value)
+    return any(0 < len(rest) < len(words) and words[-len(rest) :] == rest for rest in shorter)
 
 
 def _unexplained(
@@ -131,7 +150,12 @@ def _unexplained(
         own = _for_list(owner, live, key, attached)
         old, new = before or [], after or []
         removed, added = items_not_in(old, new), items_not_in(new, old)
-        rests = [[rest for i in items for rest in _rest(i, own)] for items in (removed, added)]
+        # What stands as it was cannot have taken an item out of a list that the program sets.
+        takers = [other for other in own if other.has_changed or not is_declared]
+        rests = [
+            [rest for item in items for rest in _rest(item, by)]
+            for items, by in ((removed, takers), (added, own))
+        ]
         if rests == [removed, added]:
             return before, after
         common = items_not_in(old, removed)
@@ -225,9 +249,11 @@ def _has(view: Properties, key: str, value: Value, item: Properties) -> bool:
         return is_blank(view.get(key))
     if not is_blank(view.get(key)):
         return canonical(value) in map(canonical, (view[key], *_members(view[key])))
-    if not isinstance(value, str | dict | list):
-        return False  # Numbers and flags agree by chance too often.
     others = {name: other for name, other in view.items() if name not in item}
+    if not isinstance(value, str | dict | list):
+        # Numbers and flags agree by chance too often, unless the keys do too: ruleNo, ruleNumber.
+        alike = (other for name, other in others.items() if _words(name)[:1] == _words(key)[:1])
+        return bool(key) and canonical(value) in map(canonical, alike)
     if isinstance(value, str):
         return any(canonical(value) in map(canonical, _members(v)) for v in others.values())
     return _texts(value) <= _texts(others)
@@ -243,6 +269,10 @@ def _members(value: Value) -> Iterator[Value]:
 
 def _words(name: str) -> list[str]:
     return [word for word in map(str.lower, _WORD.findall(name)) if word not in _FILLERS]
+
+
+def _stems(words: Sequence[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words}
 
 
 def _type_words(entry: Resource) -> list[str]:

@@ -77,6 +77,7 @@ def test_only_new_drift_is_announced(dns, backend, version, receiver, request):
 
 
 def test_a_read_that_cannot_be_trusted_is_no_drift(dns, capfd):
+    dns.env["ASSISTANT_DRIFT_WAIT"] = "0"
     records = add_stack(dns, "dev")
     assert check_drift(dns.stack()).exit_code() == 0
 

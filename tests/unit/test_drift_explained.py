@@ -122,6 +122,35 @@ def test_the_rule_of_another_owner_explains_nothing(other):
     assert gained(group([rule_item()]), read(other))[0] == "ingress"
 
 
+def test_a_rule_explains_nothing_in_the_group_that_it_lets_in():
+    item = rule_item(blocks=[], securityGroups=["id-db"])
+    into_db = rule(group="id-db", cidrBlocks=None, sourceGroupId="id-web")
+    assert gained(group([item]), read(into_db))[0] == "ingress"
+    assert not drift(group([item]), read(rule(cidrBlocks=None, sourceGroupId="id-db")))
+
+
+@pytest.mark.parametrize(("key", "is_drift"), [("role", False), ("roles", False), ("user", True)])
+def test_a_user_of_the_same_name_explains_nothing_in_a_role(key, is_drift):
+    role = stored("Role", "web", {"name": "web"}, {"arns": []})
+    link = stored("Attachment", "a", {key: "web", "policyArn": "arn:admin"})
+    assert bool(drift(read(role, arns=["arn:admin"]), read(link))) is is_drift
+
+
+def test_an_output_that_echoes_an_edit_does_not_explain_it():
+    cluster = stored("Cluster", "db", {"groups": ["a"]})
+    member = stored("Member", "one", {"cluster": "id-db"}, {"groups": ["a"]})
+    for groups in (["a", "open"], []):
+        found = drift(read(cluster, ["groups"], groups=groups), read(member, groups=groups))
+        assert list(found["db"]) == ["groups"]
+
+
+@pytest.mark.parametrize(("key", "is_drift"), [("ruleNumber", False), ("weight", True)])
+def test_a_number_counts_only_under_a_like_key(key, is_drift):
+    acl = read(stored("Acl", "main", {}, {"rules": []}), rules=[{"ruleNo": 10, "action": "deny"}])
+    entry = stored("AclRule", "one", {"aclId": "id-main", key: 10, "ruleAction": "deny"})
+    assert bool(drift(acl, read(entry))) is is_drift
+
+
 def test_a_state_without_the_list_hides_no_item():
     assert "ingress" in drift(read(stored("Group", "web", {}), ingress=[rule_item()]))["web"]
 
@@ -182,7 +211,9 @@ def test_an_association_explains_the_text_that_it_sets(kind, live, is_drift):
 
 def test_a_tag_of_its_own_and_a_copy_of_the_tags():
     box = stored("Box", "one", {"tags": {"a": "1"}}, {"tagsAll": {"a": "1", "team": "x"}})
-    tag = stored("Tag", "tag", {"resourceId": "id-one", "key": "b", "value": "2"})
+    tag = stored(
+        "Tag", "tag", {"resourceId": "id-one", "key": "b", "value": "2"}, dependencies=[box.urn]
+    )
     tags = {"a": "1", "b": "2", "c": "3"}
     live = read(box, ["tags"], tags=tags, tagsAll=tags | {"team": "y"})
     assert list(drift(live, read(tag))["one"]) == ["tags.c", "tagsAll.team"]
