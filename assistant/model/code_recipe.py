@@ -63,8 +63,20 @@ class DomainSource(StrictModel):
     """Each type or function that gives such an ID, with its input that is the domain."""
 
 
+class OutputFunction(StrictModel):
+    """Source that takes a resource and gives an old output. It is added to the file that reads it.
+
+    `$name` stands for its name, and `$pulumi` and `$sdk` for the two modules.
+    """
+
+    name: Annotated[str, Field(pattern=r"^[a-z][A-Za-z0-9]*$")]
+    python: str = ""
+    typescript: str = ""
+    warning: str
+
+
 class OutputRule(StrictModel):
-    """How to get the value of an output that is gone. Without `to`, a person must."""
+    """How to get the value of an output that is gone. With only `advice`, a person must."""
 
     path: str
     to: str | None = None
@@ -74,6 +86,8 @@ class OutputRule(StrictModel):
     """The old value is `to` as a full domain name, and this name stands for the domain itself."""
     domain: DomainSource | None = None
     """With `apex`, for a resource that no stack has deployed."""
+    function: OutputFunction | None = None
+    """For a read that `to` does not settle."""
     advice: str = ""
 
     @model_validator(mode="after")

@@ -14,6 +14,7 @@ from assistant.model.code_recipe import (
     Expectation,
     InputRule,
     NameRule,
+    OutputFunction,
     OutputRule,
 )
 from assistant.model.redaction import Redactor
@@ -201,7 +202,8 @@ def test_the_recipes_agree_with_the_schema_on_aliases():
 
 
 @pytest.mark.parametrize(
-    "model", [CodeRecipe, InputRule, Expectation, OutputRule, DomainSource, NameRule]
+    "model",
+    [CodeRecipe, InputRule, Expectation, OutputRule, DomainSource, OutputFunction, NameRule],
 )
 def test_the_guide_has_every_key(model):
     guide = (ROOT / "docs" / "codemod.md").read_text()

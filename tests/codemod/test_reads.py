@@ -12,7 +12,7 @@ FULL = [record("r", "www.example.com")]
 
 def read(expression, state=FULL, site=SITE, **options):
     text, result = typescript(site + expression, state, **options)
-    return text.removeprefix(site), result
+    return text.rpartition("\n")[2], result
 
 
 @pytest.mark.parametrize(
@@ -91,23 +91,31 @@ def test_reads_in_files_that_do_not_import_the_package():
 
 
 @pytest.mark.parametrize(
-    ("state", "reason"),
+    "state",
     [
-        ([], "no stack records"),
-        ([record("other", "www.example.com")], "no stack records"),
-        ([record("r", "www"), record("r", "www", zone="example.org", stack="prod")], "one domain"),
-        ([deployed("Record", "r", {"name": "Www"}, {"hostname": "www.example.com"})], "one domain"),
+        [],
+        [record("other", "www.example.com")],
+        [record("r", "www"), record("r", "www", zone="example.org", stack="prod")],
+        [deployed("Record", "r", {"name": "Www"}, {"hostname": "www.example.com"})],
+        [deployed("Record", "r", {"name": "www.example.com."}, {"hostname": "www.example.com"})],
     ],
 )
-def test_a_full_name_that_state_does_not_settle_is_left(state, reason):
+def test_a_full_name_that_state_does_not_settle_is_looked_up(state):
+    text, result = read("r.hostname", state)
+    assert (text, result.left) == ("hostnameOf(r)", [])
+    assert "looks up" in reasons(result.warnings)
+
+
+def test_a_full_name_that_does_not_follow_from_the_name_is_left():
+    state = [deployed("Record", "r", {"name": "bücher"}, {"hostname": "xn--bcher-kva.example.com"})]
     text, result = read("r.hostname", state)
     assert text == "r.hostname"
-    assert reason in reasons(result.left)
+    assert "one domain" in reasons(result.left)
 
 
-def test_a_name_that_changed_since_it_was_deployed_is_left():
+def test_a_name_that_changed_since_it_was_deployed_is_looked_up():
     site = SITE.replace("{ name,", '{ name: "www",')
-    assert read("r.hostname", site=site)[0] == "r.hostname"
+    assert read("r.hostname", site=site)[0] == "hostnameOf(r)"
 
 
 def test_a_secret_domain_is_never_written():
@@ -149,7 +157,6 @@ def test_a_moved_output_is_left_where_state_shows_another_value():
         ("new cloudflare.Zone('z', z)", "accountId", "account.id"),
         ("new cloudflare.Tunnel('t', t)", "cname", 'id.apply(id => id + ".cfargotunnel.com")'),
         ("(await cloudflare.getAccounts())", "accounts", "results"),
-        ("new cloudflare.Tunnel('t', t)", "tunnelToken", None),
         ("new cloudflare.Zone('z', z)", "plan", None),
         ("new cloudflare.WorkerScript('s', s)", "placements", None),
         ("new cloudflare.Healthcheck('h', h)", "port", None),
@@ -193,11 +200,11 @@ def test_with_no_state_the_domain_is_the_one_that_the_program_writes(zone):
         {"name": '"www.example.com."'},
     ],
 )
-def test_with_no_state_a_name_that_is_not_plainly_written_is_left(given):
-    assert undeployed("a resource", **given) == "r.hostname"
+def test_with_no_state_a_name_that_is_not_plainly_written_is_looked_up(given):
+    assert undeployed("a resource", **given) == "hostnameOf(r)"
 
 
 def test_another_resources_id_names_no_domain():
     other = 'const z = new cloudflare.R2Bucket("z", { name: "example.com" });'
     site = 'new cloudflare.Record("r", { zoneId: z.id, name: "www" }).hostname'
-    assert typescript(other + site, schemas=True)[0].endswith(".hostname")
+    assert "hostnameOf(new " in typescript(other + site, schemas=True)[0]

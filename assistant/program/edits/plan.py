@@ -237,6 +237,8 @@ class _Planner:
                     f"If this is a {owner}'s `{read.name}`, it is gone. It could not be traced."
                 )
                 self.result.warnings.append(_note(read, reason))
+        for patch in reads.functions.patches():
+            self.patches[patch.file].append(patch)
 
     def _edit_config(self) -> None:
         change, drafter = self.catalogue.change(self.catalogue.provider), Drafter(self.flow)

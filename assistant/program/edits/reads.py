@@ -12,6 +12,7 @@ from assistant.program.edits.catalogue import Catalogue, Change
 from assistant.program.edits.deployed import Deployed, Matcher
 from assistant.program.edits.drafts import Drafter, Hidden, Source
 from assistant.program.edits.flow import Flow
+from assistant.program.edits.functions import Functions
 from assistant.program.edits.origins import IdOf, Made, Origin, Other, is_null
 from assistant.program.edits.patches import Leave, Patch
 from assistant.program.edits.sites import inputs_of
@@ -86,12 +87,9 @@ class Reads:
     def __init__(
         self, flow: Flow, catalogue: Catalogue, matcher: Matcher, is_public: IsPublic
     ) -> None:
-        self.flow, self.catalogue, self.matcher, self.is_public = (
-            flow,
-            catalogue,
-            matcher,
-            is_public,
-        )
+        self.flow, self.catalogue = flow, catalogue
+        self.matcher, self.is_public = matcher, is_public
+        self.functions = Functions(flow)
         self._rules: dict[str, dict[str, OutputRule]] = {}
 
     def rules(self, change: Change) -> dict[str, OutputRule]:
@@ -118,7 +116,7 @@ class Reads:
             return None
         _, change, rule = found[0]
         advice = rule.advice or f"Read `{rule.to}`."
-        if rule.to is None:
+        if rule.to is None and rule.function is None:
             if self._has_new_shape(read, change, rule):
                 return None
             raise Leave(f"the output `{rule.path}` changed", advice)
@@ -130,12 +128,18 @@ class Reads:
             (made.call, self.matcher.at(made.call) if made.call else self.matcher.of_type(its))
             for made, its, _ in found
         ]
+        deployed = [one for _, group in meant for one in group]
         try:
+            if rule.to is None:
+                raise Leave(f"the output `{rule.path}` changed")
             if rule.apex is not None:
                 return self._full_name(read, change, rule, meant)
-            _require_same([one for _, group in meant for one in group], rule)
+            _require_same(deployed, rule)
             return self._suffixed(read, rule) if rule.suffix else ReadEdit(_renamed(read, rule.to))
         except Leave as refusal:
+            if rule.function and all(_follows_from_its_name(one, rule) for one in deployed):
+                if patch := self.functions.call(read, rule.function):
+                    return ReadEdit(patch, [rule.function.warning])
             raise Leave(refusal.reason, advice) from None
 
     def _has_new_shape(self, read: Member, change: Change, rule: OutputRule) -> bool:
@@ -235,6 +239,16 @@ def _require_same(deployed: Sequence[Deployed], rule: OutputRule) -> None:
             and (f"{new}{rule.suffix}" if rule.suffix else new) != old
         ):
             raise Leave(f"`{rule.path}` is gone, and state has another value for `{rule.to}`")
+
+
+def _follows_from_its_name(one: Deployed, rule: OutputRule) -> bool:
+    """False where state shows a full name that is not the given one and some domain."""
+    if rule.apex is None or not one.is_old:
+        return True
+    name, full = map(revealed, (one.sent.get(rule.to or ""), one.resource.outputs.get(rule.path)))
+    if not isinstance(name, str) or not isinstance(full, str):
+        return False
+    return name == rule.apex or f"{full}.".startswith(f"{name.lower().removesuffix('.')}.")
 
 
 def _names(one: Deployed, rule: OutputRule, is_public: IsPublic) -> tuple[str, str]:

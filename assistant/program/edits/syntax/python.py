@@ -35,8 +35,13 @@ def check(data: bytes) -> ast.Module:
 def parse(path: str, data: bytes) -> File:
     file = File(path, "python", data)
     reader = _Reader(file)
-    for statement in check(data).body:
+    module = check(data)
+    for statement in module.body:
         reader.read(statement)
+    for statement in module.body[ast.get_docstring(module, clean=False) is not None :]:
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
+            break
+        file.imports_end = reader.span(statement)[2]
     return file
 
 

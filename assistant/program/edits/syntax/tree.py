@@ -68,6 +68,8 @@ class File:
     """What is exported under another name than a variable's own."""
     stars: list[Import] = field(default_factory=list, repr=False)
     """Modules of which every name is imported, or exported again."""
+    imports_end: int = 0
+    """The end of the last import that comes before any other code."""
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -48,7 +48,13 @@ def check(path: str, data: bytes) -> Syntax:
 def parse(path: str, data: bytes) -> File:
     file = File(path, "typescript", data)
     reader = _Reader(file)
-    reader.children(check(path, data))
+    root = check(path, data)
+    reader.children(root)
+    for statement in parts(root):
+        if statement.type == "import_statement":
+            file.imports_end = statement.end_byte
+        elif statement.type != "hash_bang_line":
+            break
     for name, value in reader.assignments:
         (name.variable or file.scope.declare(name.name)).values.append(value)
     return file

@@ -41,6 +41,35 @@ code_recipes:
         domain:
           id: zoneId
           names: {"cloudflare:index/zone:Zone": zone, "cloudflare:index/getZone:getZone": name}
+        function:
+          name: hostnameOf
+          warning: "`hostname` is now made from `name` and the zone, which the program looks up."
+          python: |
+            def $name(given: $pulumi.Input[$sdk.DnsRecord]) -> $pulumi.Output[str]:
+                """A record's full name. Its `name` may be a short one."""
+
+                def join(name: str, zone: str) -> str:
+                    name = name.lower().removesuffix(".")
+                    return zone if name in ("@", zone) else f"{name.removesuffix('.' + zone)}.{zone}"
+
+                def look_up(record: $sdk.DnsRecord) -> $pulumi.Output[str]:
+                    options = $pulumi.InvokeOptions(parent=record)
+                    zone = $sdk.get_zone_output(zone_id=record.zone_id, opts=options)
+                    return $pulumi.Output.all(record.name, zone.name).apply(lambda both: join(*both))
+
+                return $pulumi.Output.from_input(given).apply(look_up)
+          typescript: |
+            /** A record's full name. Its `name` may be a short one. */
+            function $name(given: $pulumi.Input<$sdk.DnsRecord>): $pulumi.Output<string> {
+                return $pulumi.output(given).apply((record) => {
+                    const found = $sdk.getZoneOutput({ zoneId: record.zoneId }, { parent: record });
+                    return $pulumi.all([record.name, found.name]).apply(([written, zone]) => {
+                        const name = written.toLowerCase().replace(/\.$/, "");
+                        if (name === "@" || name === zone) return zone;
+                        return name.endsWith("." + zone) ? name : name + "." + zone;
+                    });
+                });
+            }
         advice: Write the full name. `name` is as the program gives it, such as `www` or `@`, until
           a refresh makes it the full one.
 
@@ -53,6 +82,26 @@ code_recipes:
     outputs:
       - {path: cname, to: id, suffix: .cfargotunnel.com}
       - path: tunnelToken
+        function:
+          name: tokenOf
+          warning: "`tunnelToken` is gone, so the program now asks Cloudflare for the token."
+          python: |
+            def $name(given: $pulumi.Input[$sdk.ZeroTrustTunnelCloudflared]) -> $pulumi.Output[str]:
+                def look_up(tunnel: $sdk.ZeroTrustTunnelCloudflared) -> $pulumi.Output[str]:
+                    options = $pulumi.InvokeOptions(parent=tunnel)
+                    return $sdk.get_zero_trust_tunnel_cloudflared_token_output(
+                        account_id=tunnel.account_id, tunnel_id=tunnel.id, opts=options
+                    ).token
+
+                return $pulumi.Output.secret($pulumi.Output.from_input(given).apply(look_up))
+          typescript: |
+            function $name(given: $pulumi.Input<$sdk.ZeroTrustTunnelCloudflared>): $pulumi.Output<string> {
+                const token = $pulumi.output(given).apply((tunnel) => {
+                    const args = { accountId: tunnel.accountId, tunnelId: tunnel.id };
+                    return $sdk.getZeroTrustTunnelCloudflaredTokenOutput(args, { parent: tunnel }).token;
+                });
+                return $pulumi.secret(token);
+            }
         advice: Call `getZeroTrustTunnelCloudflaredToken`, and keep its `token` secret.
 
   - id: cloudflare/6/code/tunnel-config
