@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from assistant.model.base import StrictModel
+from assistant.model.patterns import fits, is_pattern
 from assistant.model.recipe import (
     Condition,
     Numbering,
@@ -88,11 +89,15 @@ class OutputRule(StrictModel):
     """With `apex`, for a resource that no stack has deployed."""
     function: OutputFunction | None = None
     """For a read that `to` does not settle."""
+    warning: str = ""
+    """The read stays, and this is said of it. With `to`, only on types that have that output."""
     advice: str = ""
 
     @model_validator(mode="after")
     def _gives_one_answer(self) -> "OutputRule":
-        if not self.to and (self.suffix or self.apex or not self.advice):
+        if self.warning and (self.suffix or self.apex or self.function or self.advice):
+            raise ValueError("a `warning` is for a read that stays, and goes only with `to`")
+        if not self.to and (self.suffix or self.apex or not (self.advice or self.warning)):
             raise ValueError("an output needs `to`, or only `advice`")
         if self.suffix and self.apex:
             raise ValueError("`suffix` and `apex` cannot be used together")
@@ -138,9 +143,13 @@ class CodeRecipe(StrictModel):
             raise ValueError("a code recipe needs either `types` or `functions`")
         return self
 
+    @property
+    def patterns(self) -> list[str]:
+        return list(filter(is_pattern, self.types))
+
     def covers(self, token: str, old: Release, new: Release) -> bool:
         return (
-            token in (*self.types, *self.functions)
+            (token in (*self.types, *self.functions) or any(fits(p, token) for p in self.patterns))
             and self.numbering == new.numbering
             and in_range(new.version, self.to)
             and in_range(old.version, self.since)

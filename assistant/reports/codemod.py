@@ -39,10 +39,16 @@ def headline(codemod: Codemod) -> str:
     return f"{edits} {'edited' if codemod.written else 'to edit'}. {left}".strip()
 
 
+def places_left(codemod: Codemod) -> list[Line]:
+    """For after the writing, which moves lines."""
+    places = [f"{note.file}:{note.line}" for note in codemod.left if note.file]
+    return [["What is left is now at ", *listing(places, len(places)), "."]] * bool(places)
+
+
 def after_writing(codemod: Codemod) -> list[Line]:
     if not codemod.written:
         return []
-    lines: list[Line] = []
+    lines = places_left(codemod)
     if codemod.backup:
         lines.append(["The old text of uncommitted files is in ", Code(codemod.backup), "."])
     return [

@@ -339,3 +339,9 @@ def test_a_spread_may_carry_a_key_that_neither_release_takes():
     text, result = typescript(body, schemas=True)
     assert (text, result.left) == (body.replace(".Record", ".DnsRecord"), [])
     assert "`label`" in reasons(typescript(new("Record", "label, ttl"), schemas=True)[1].left)
+
+
+def test_a_slice_may_be_text():
+    body = 'cloudflare.Record("r", zone_id=z, name=label[:5], type="A", ttl=1)'
+    text, result = python(body, schemas=True)
+    assert (text, result.left) == (body.replace(".Record", ".DnsRecord"), [])

@@ -147,6 +147,12 @@ def test_a_cluster_keeps_its_old_defaults():
     [
         ("aws.iam.ManagedPolicies.ReadOnlyAccess", "aws.iam.ManagedPolicy.ReadOnlyAccess"),
         ("f(aws.s3.PublicReadAcl, aws.USEast1Region)", 'f("public-read", "us-east-1")'),
+        ("let arns: aws.ARN[]", "let arns: string[]"),
+        (
+            'import { ARN, s3 } from "@pulumi/aws"; let arn: Input<ARN>',
+            'import { s3 } from "@pulumi/aws"; let arn: Input<string>',
+        ),
+        ('import { ARN } from "@pulumi/aws";\nlet arn: ARN', "let arn: string"),
         ("const own = { PrivateAcl: 1 }; own.PrivateAcl", None),
         ("aws.s3.CannedAcl.Private", None),
     ],
@@ -162,7 +168,7 @@ def test_a_constant_keeps_its_value(before, after):
         "aws.iam.ManagedPolicies.AWSLambdaFullAccess",
         "aws.iam.ManagedPolicy.AWSLambdaFullAccess",
         "const { PrivateAcl } = aws.s3",
-        "let arn: aws.ARN",
+        "let conditions: aws.iam.Conditions",
     ],
 )
 def test_a_constant_with_no_edit_is_named(body):
@@ -181,3 +187,25 @@ def test_a_constant_moves_with_the_input_that_holds_it():
 def test_an_untraced_read_of_a_long_name_is_warned_of():
     body = 'const r = new aws.ec2.Instance("r", {}); pick(r).cpuCoreCount; pick(r).cpuOptions;'
     assert reasons(edit(AWS, body)[1].warnings).count("could not be traced") == 1
+
+
+@pytest.mark.parametrize(
+    ("upgrade", "body", "count"),
+    [
+        (AWS, 'new aws.ec2.Eip("r", { tags }).tags', 1),
+        (AWS, 'new aws.ec2.Eip("r", { tags }).tagsAll; pick().tags; args.tags', 0),
+        (AWS, "aws.efs.getFileSystem({}).tags", 0),
+        (TERRAFORM, 'new aws.Eip("r", { tags }).tags', 0),
+    ],
+)
+def test_a_read_of_tags_stays_with_a_warning(upgrade, body, count):
+    text, result = edit(upgrade, body)
+    assert (text, result.left, result.edited) == (body, [], [])
+    assert ["tagsAll" in note.reason for note in result.warnings] == [True] * count
+
+
+def test_a_deployment_that_makes_no_stage_is_edited():
+    site = 'new aws.apigateway.Deployment("r", { restApi%s });'
+    assert edit(AWS, site % ', stageName: ""')[0] == site % ""
+    for name in ('"prod"', "name"):
+        assert "`stageName` is gone" in reasons(edit(AWS, site % f", stageName: {name}")[1].left)

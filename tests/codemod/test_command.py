@@ -38,4 +38,5 @@ def test_it_shows_the_diff_and_what_is_left_and_then_asks(project, reply, code):
         text = talk.end(code)
     assert "+\tcloudflare.DnsRecord('r', type='A', ttl=1)" in text
     assert "__main__.py:5" in text
+    assert ("What is left is now at" in text) == (reply == "y")
     assert ("DnsRecord" in (project.project / "__main__.py").read_text()) == (reply == "y")

@@ -111,6 +111,13 @@ def test_what_git_cannot_restore_is_copied_first(folder):
     assert backup.stat().st_mode & 0o077 == 0
 
 
+def test_what_is_left_gets_its_line_in_the_written_file(folder):
+    site = "cloudflare.Record(\n  'r',\n  type='A',\n)\n"
+    put(folder, {"a.py": f"{PY}{site}cloudflare.Argo('a')\n"})
+    planned = plan(folder)
+    assert ([n.line for n in planned.left], [n.line for n in apply(planned).left]) == ([7], [8])
+
+
 def test_committed_files_need_no_copy(folder):
     commit(folder)
     assert apply(plan(folder)).backup is None

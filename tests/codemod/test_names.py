@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.codemod.support import PY, TS, on_file, python, reasons, run, typescript
+from tests.codemod.support import PY, TS, on_file, python, reasons, record, run, typescript
 
 ARGS = '"r", { type: "A", ttl: 1 }'
 FROM = ' from "@pulumi/cloudflare";\n'
@@ -251,3 +251,21 @@ def test_yaml_that_is_shared_or_computed_stays(properties):
     result = run({"Pulumi.yaml": text})
     assert result.texts == {}
     assert [note.line for note in result.left] == [5]
+
+
+def test_a_yaml_components_resources_are_found_under_its_instances():
+    before = """\
+components:
+  Website:
+    inputs: {zone: {type: string}}
+    resources:
+      www:
+        type: cloudflare:Record
+        properties: {zoneId: "${zone}", name: www.example.com, type: A, value: 192.0.2.1}
+    outputs: {host: "${www.hostname}"}
+outputs: {other: "${www.hostname}"}
+"""
+    after = before.replace(":Record", ":DnsRecord").replace("www.hostname", "www.name", 1)
+    after = after.replace("value: 192.0.2.1", "content: 192.0.2.1, ttl: 60")
+    state = [record("site-www", "www.example.com", stored_ttl=60)]
+    assert run({"Pulumi.yaml": before}, state).texts == {"Pulumi.yaml": after}

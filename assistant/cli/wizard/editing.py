@@ -13,7 +13,8 @@ from assistant.model.codemod import Codemod, CodeNote
 from assistant.model.errors import AssistantError, PlanError
 from assistant.model.report import StackReport
 from assistant.program.source import file_and_line
-from assistant.reports.codemod import codemod_page
+from assistant.reports.codemod import codemod_page, places_left
+from assistant.reports.outline import Page
 from assistant.workflows.codemod.planning import Evidence, planned
 from assistant.workflows.codemod.writing import apply_codemod
 from assistant.workflows.forecast.sources import open_sources
@@ -80,6 +81,8 @@ class CodeStep:
                 raise
             done = apply(again)
         self.plan = done.model_copy(update={"left": self.plan.left})
+        for line in places_left(done):
+            self.dialogue.show(Page(line))
         if done.backup:
             self.dialogue.terminal.say(f"The old text of uncommitted files is in {done.backup}.")
 

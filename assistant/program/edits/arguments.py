@@ -80,7 +80,8 @@ class Arguments:
         for recipe in change.code_recipes:
             for text, advice in recipe.gone.items():
                 with self.unless_unneeded("gone", parse_path(text)):
-                    if self.drafter.slots(self.root, parse_path(text)):
+                    slots = self.drafter.slots(self.root, parse_path(text))
+                    if any(not self._drops_as_empty(text, slot) for slot in slots):
                         raise Leave(f"`{text}` is gone", advice)
             for expectation in recipe.expects:
                 for scope in self._scopes():
@@ -90,6 +91,10 @@ class Arguments:
                             reason = f"`{expectation.path}` may lack the form that is now needed"
                             raise Leave(reason, expectation.advice)
                         self.warnings += [expectation.advice] if met is False else []
+
+    def _drops_as_empty(self, path: str, slot: Slot) -> bool:
+        edits = (edit for _, edit in self.change.edits if edits_inputs(edit) and not edit.when)
+        return any(e.op == "drop-empty" and e.path == path and _is_unset(slot, e) for e in edits)
 
     def _scopes(self) -> list[Scope]:
         try:
@@ -191,9 +196,7 @@ class Arguments:
             slot.remove()
             self.warnings.append(f"`{edit.path}` is removed: {edit.reason or recipe.reason}.")
         elif edit.op == "drop-empty":
-            plain = literal_of(value)
-            is_kept = isinstance(edit.value, list) and slot.field.key in edit.value
-            if (is_empty(value) or plain in (0, False)) and not is_kept:
+            if _is_unset(slot, edit):
                 slot.remove()
         elif edit.op != "sort" or not self.change.is_new:
             made = self.reshaper.reshape(edit.op, value, edit.value)
@@ -201,6 +204,12 @@ class Arguments:
                 slot.remove()
             else:
                 slot.field.value = made
+
+
+def _is_unset(slot: Slot, edit: RecipeEdit) -> bool:
+    is_kept = isinstance(edit.value, list) and slot.field.key in edit.value
+    value = slot.field.value
+    return not is_kept and (is_empty(value) or literal_of(value) in (0, False))
 
 
 def _is_at(path: Path, pattern: Path) -> bool:

@@ -140,6 +140,8 @@ class Catalogue:
             recipe.state_only or not recipe.suits(self.new_schema.resource(token))
         ):
             return False
+        if isinstance(recipe, CodeRecipe) and token in self._functions and not recipe.functions:
+            return False
         return any(recipe.covers(token, old, self.new) for old in self.olds)
 
     def _change(self, token: str) -> Change:

@@ -146,6 +146,8 @@ class Drafter:
     def draft(self, node: Node) -> Draft:
         if isinstance(node, Call) and node.keywords and self._is_object(node):
             return self.group(node.keywords)
+        if isinstance(node, Items) and node.is_guess:
+            return Source(node)
         return self.group(node) if isinstance(node, Object | Items) else Source(node)
 
     def _is_object(self, call: Call) -> bool:

@@ -1,5 +1,6 @@
 """Renames mentions of the SDK's classes, and keeps the imports in step with them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,7 +10,9 @@ from assistant.program.edits.patches import Patch, Span
 from assistant.program.edits.spelling import folded
 from assistant.program.edits.syntax.tree import File, Import, Member, Name, Node, Token
 
-_BUILT_IN = "dict"
+_BUILT_IN = frozenset({"dict", "string"})
+"""New names that are the language's own, and not the SDK's."""
+_ONLY_NAMES = re.compile(r"import\s+(type\s+)?\{")
 
 
 def current_name(flow: Flow, node: Node) -> str:
@@ -43,7 +46,7 @@ def rename_patches(
     for node, name in renames.items():
         if isinstance(node, Token):
             yield _retyped(node, name)
-        elif name == _BUILT_IN:
+        elif name in _BUILT_IN:
             yield Patch(file, node.start, node.end, (name,))
         elif isinstance(node, Member):
             yield Patch(file, node.name_start, node.end, (name,))
@@ -83,7 +86,7 @@ class _Imports:
         removed: dict[Node | None, list[Node]] = defaultdict(list)
         for entry, mentions in uses.items():
             live = [one for one in mentions if not _is_swallowed(one, self.others)]
-            wanted = {self.renames[one] for one in live if one in self.renames} - {_BUILT_IN}
+            wanted = {self.renames[one] for one in live if one in self.renames} - _BUILT_IN
             stays = self._is_passed_on(entry.local) or any(one not in self.renames for one in live)
             keeps_alias = entry.local != entry.name and not stays and len(wanted) == 1
             added = []
@@ -104,12 +107,17 @@ class _Imports:
                 removed[entry.statement].append(entry)
         for statement, entries in removed.items():
             listed = [one for one in self.file.imports if one.statement is statement]
-            if len(entries) < len(listed) or self.file.language != "python":
-                yield from layout.removals(listed, entries)
-            elif statement and not self.file.before(statement.start):
+            if len(entries) == len(listed) and statement and self._can_go(statement):
                 yield from layout.removals([statement], [statement])
+            elif len(entries) < len(listed) or self.file.language != "python":
+                yield from layout.removals(listed, entries)
             elif statement:
                 yield Patch(self.file, statement.start, statement.end, ("pass",))
+
+    def _can_go(self, statement: Node) -> bool:
+        """Whether it starts its line, and imports nothing but its list of names."""
+        is_list = self.file.language == "python" or bool(_ONLY_NAMES.match(statement.text))
+        return is_list and not self.file.before(statement.start)
 
     def _is_passed_on(self, name: str) -> bool:
         """In Python, what a file imports can be imported from it."""

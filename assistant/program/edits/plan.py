@@ -188,7 +188,7 @@ class _Planner:
         change = self.sites[call]
         reason = f"`{name_in(change.token)}`: {refusal.reason}"
         advice = refusal.advice or change.advice
-        advice = advice or " ".join(f"{recipe.reason}." for recipe in change.code_recipes)
+        advice = advice or " ".join(f"{r.reason}." for r in change.code_recipes if not r.patterns)
         self.result.left.append(_note(call.callee, reason, advice or _BY_HAND))
 
     def _edit_mentions(self) -> None:
@@ -229,8 +229,9 @@ class _Planner:
                 self.result.left.append(_note(read, refusal.reason, refusal.advice))
                 continue
             if edit:
-                self.patches[read.file].append(edit.patch)
-                self.result.edited.append(_note(read, f"the read of `{read.name}`"))
+                if edit.patch:
+                    self.patches[read.file].append(edit.patch)
+                    self.result.edited.append(_note(read, f"the read of `{read.name}`"))
                 self.result.warnings += [_note(read, text) for text in edit.warnings]
             elif (owner := notable.get(folded(read.name))) and reads.is_untraced(read):
                 reason = (

@@ -50,14 +50,19 @@ def output_rules(change: Change) -> dict[str, OutputRule]:
             reason = edit.reason or recipe.reason
             advice = f"{reason[:1].upper()}{reason[1:]}. {change.advice}".strip()
             rules[str(first)] = OutputRule(path=str(first), advice=advice)
-    rules |= {rule.path: rule for recipe in change.code_recipes for rule in recipe.outputs}
+    for rule in (rule for recipe in change.code_recipes for rule in recipe.outputs):
+        if not rule.warning:
+            rules[rule.path] = rule
+        elif not (rule.to and change.new) or change.new.outputs.child(rule.to):
+            rules.setdefault(rule.path, rule)
     return {folded(name): rule for name, rule in rules.items()}
 
 
 def is_notable(change: Change, rule: OutputRule) -> bool:
     """Whether an untraced read is worth a look. Most by a name such as `value` are another's."""
     is_listed = any(rule in recipe.outputs for recipe in change.code_recipes)
-    return not rule.path.islower() or (is_listed and not change.is_function)
+    is_rare = not rule.path.islower() or (is_listed and not change.is_function)
+    return is_rare and not rule.warning
 
 
 def _changes_an_output(change: Change, edit: RecipeEdit) -> bool:
@@ -79,7 +84,7 @@ def _only_renames(change: Change, edit: RecipeEdit, others: Sequence[RecipeEdit]
 
 @dataclass
 class ReadEdit:
-    patch: Patch
+    patch: Patch | None
     warnings: list[str] = field(default_factory=list)
 
 
@@ -114,7 +119,9 @@ class Reads:
                 found.append((one, change, rule))
         if not found:
             return None
-        _, change, rule = found[0]
+        _, change, rule = min(found, key=lambda one: bool(one[2].warning))
+        if rule.warning:
+            return ReadEdit(None, [rule.warning])
         advice = rule.advice or f"Read `{rule.to}`."
         if rule.to is None and rule.function is None:
             if self._has_new_shape(read, change, rule):

@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from assistant.files.text import staged, write_through
-from assistant.model.codemod import Codemod, FileChange
+from assistant.model.codemod import Codemod, CodeNote, FileChange
 from assistant.model.errors import BackupError, DeclinedError, InputError, PlanError
 from assistant.system.signals import uninterrupted
+from assistant.workflows.codemod.diffs import place_after
 from assistant.workflows.codemod.sources import git
 from assistant.workflows.options import StrPath
 from assistant.workflows.session import BACKUP_VARIABLE
@@ -42,7 +43,15 @@ def apply_codemod(
     backup = _back_up(folder, _uncommitted(folder, changes), backup_dir)
     with uninterrupted():
         _write(folder, changes, backup)
-    return plan.model_copy(update={"written": True, "backup": backup and str(backup)})
+    done = {"written": True, "backup": backup and str(backup)}
+    return plan.model_copy(update=done | {"left": tuple(_moved(plan, n) for n in plan.left)})
+
+
+def _moved(plan: Codemod, note: CodeNote) -> CodeNote:
+    if not (note.file and note.line):
+        return note
+    line = place_after(plan, f"{note.file}:{note.line}").rpartition(":")[2]
+    return note.model_copy(update={"line": int(line)})
 
 
 def _content(file: Path) -> bytes | None:

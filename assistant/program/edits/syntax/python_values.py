@@ -91,7 +91,8 @@ class ValueReader:
         if isinstance(key, Literal):
             return Member(*self.span(node), target, str(key.value), key.start + 1, "index")
         if isinstance(node.slice, ast.Slice):
-            return Items(*self.span(node), [Element(*self.span(node), target)], exact=False)
+            at = self.span(node)
+            return Items(*at, [Element(*at, target)], exact=False, is_guess=True)
         return Element(*self.span(node), target)
 
     def on_Call(self, node: ast.Call) -> Node:

@@ -14,6 +14,16 @@ code_recipes:
     types: [pulumi:providers:aws]
     <<: [&terraform {numbering: terraform, from: "<6.0.0", to: ">=6.0.0,<7.0.0"}, *endpoints-code]
 
+  # Only Pulumi's own plugin merged them, so Terraform's provider has no such recipe.
+  - id: aws/7/code/tags
+    types: ["aws:*"]
+    <<: *range
+    reason: "`tags` now holds only the resource's own"
+    outputs:
+      - path: tags
+        to: tagsAll
+        warning: "`tags` no longer has the provider's default tags. For those too, read `tagsAll`."
+
   - &redshift-code
     id: aws/7/code/redshift
     types: [aws:redshift/cluster:Cluster]

@@ -38,7 +38,7 @@ code_recipes:
         gone: [
           U_12tb1Metal, U_6tb1Metal, U_9tb1Metal, Hs1_8XLarge, M5as_XLarge, C7a_Metal, M7a_Metal,
           Cc2_8XLarge, G2_2XLarge, G2_8XLarge]
-      - {gone: [ARN], advice: Write `string`.}
+      - {renamed: {ARN: string}}
       - {inside: [iam], gone: [Conditions, ConditionArguments], advice: Write the type out.}
       - {inside: [iam], renamed: {ManagedPolicies: ManagedPolicy}}
       - {inside: [ec2, rds], renamed: {InstanceTypes: InstanceType}}

@@ -112,6 +112,7 @@ code_recipes:
     types: [aws:apigateway/deployment:Deployment]
     <<: *range
     reason: *deployment-reason
+    edits: [{op: drop-empty, path: stageName}]
     gone:
       stageName: *deployment-advice
       stageDescription: *deployment-advice
