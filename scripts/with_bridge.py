@@ -38,7 +38,7 @@ def _folder_for(kind: str, pins: bytes) -> Path:
 
 
 def build_go_tools() -> Path:
-    pins = b"".join(file.read_bytes() for file in sorted(TOOLS.glob("*/go.mod")))
+    pins = b"".join(file.read_bytes() for file in sorted(TOOLS.glob("**/go.mod")))
     folder = _folder_for("go", pins + repr(BUILDS).encode())
     for name, (module, package, flags) in BUILDS.items():
         if (folder / name).exists():
