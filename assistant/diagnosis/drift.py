@@ -47,6 +47,8 @@ class Observation:
     """A recipe's reason why this plugin can miss the object, though its diff is quiet."""
     watched: frozenset[Path] = frozenset()
     """Those of its `respellings` where the plugin was seen to notice some other live value."""
+    inert: frozenset[Path] = frozenset()
+    """Those of its `shown_outputs` that, changed alone, leave the plugin's answer as it was."""
 
 
 def judges_outputs(reading: Reading) -> bool:
@@ -62,6 +64,17 @@ def respellings(seen: Observation) -> list[Path]:
         path
         for path, before, _ in _differences(seen.stored.outputs, seen.live.outputs, ())
         if not seen.answer.shows(path) and _echoes_input(seen, path, before)
+    ]
+
+
+def shown_outputs(seen: Observation) -> list[Path]:
+    """Changed outputs that the plugin lists. It may only mean that an update computes them anew."""
+    if seen.live is None or seen.answer is None:
+        return []
+    return [
+        path
+        for path, _, _ in _differences(seen.stored.outputs, seen.live.outputs, ())
+        if seen.answer.shows(path) and _is_input(seen, path) is False
     ]
 
 
@@ -201,7 +214,7 @@ def _noise(
         is_block = seen.answer is not None and any(map(is_object, zeros))
         is_setting = is_block or any(isinstance(value, int | float) for value in zeros)
         return "empty" if left_alone or not is_setting else None
-    if seen.answer and seen.answer.shows(path):
+    if seen.answer and seen.answer.shows(path) and path not in seen.inert:
         return None
     if _is_input(seen, path) is False:
         return "output-only"

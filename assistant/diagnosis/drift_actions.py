@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
 from typing import Final
@@ -16,7 +16,7 @@ from assistant.model.report import Finding, Remedy
 from assistant.model.schema import Shape
 from assistant.model.shell import command_line
 from assistant.model.state import Resource, State
-from assistant.model.urn import short_type
+from assistant.model.urn import name_of, short_type
 from assistant.model.values import MASK, Value, is_object, without_defaults
 from assistant.program.edits.spelling import spelled
 from assistant.program.source import source_of
@@ -39,6 +39,8 @@ class Actions:
     """The project's, from where the commands will run. Empty for that very folder."""
     runtime: str
     today: date
+    declarations: Mapping[str, str] = field(default_factory=dict)
+    """By resource name, for a program whose lines state does not record."""
 
     def added_to(self, finding: Finding, seen: Observation) -> Finding:
         # A refresh would drop from state an object that the plugin only failed to find.
@@ -47,12 +49,17 @@ class Actions:
         own_id = seen.stored.id
         update = {
             "id": MASK if self.redactor.holds_secret(own_id) else own_id,
-            "source": source_of(seen.stored),
+            "source": source_of(seen.stored) or self._declaration(seen.stored),
             "first_seen": self.today,
             "remedies": (*remedies, self._ignore(finding)),
             "notes": tuple(self._notes(finding)),
         }
         return finding.model_copy(update=update)
+
+    def _declaration(self, entry: Resource) -> str | None:
+        name = name_of(entry.urn)
+        is_only = sum(name_of(urn) == name for urn in self.state.by_urn) == 1
+        return self.declarations.get(name) if is_only else None
 
     def _pulumi(self, urn: str, *words: str) -> tuple[str, ...]:
         where = ("--cwd", self.folder) if self.folder else ()
@@ -81,13 +88,15 @@ class Actions:
             for path in paths
             if not (answer.shows(path) if answer else look_up(seen.stored.inputs, path) is not None)
         ]
-        by_hand = (
-            f"Undo the change to {_listed(kept)} in the cloud. The provider would leave it, "
-            "and a refresh would only hide it."
-        )
-        if kept == paths:
-            return Remedy(kind="revert", summary=by_hand)
-        summary = f"{by_hand} Then deploy the rest again." if kept else "Deploy it again."
+        # No command even for the rest: its refresh would take these into state, and so hide them.
+        if kept:
+            summary = (
+                f"Undo the change to {_listed(kept)} in the cloud. The provider would leave it, "
+                "and a refresh would only hide it."
+            )
+            rest = "" if kept == paths else " The next check then gives the command for the rest."
+            return Remedy(kind="revert", summary=summary + rest)
+        summary = "Deploy it again."
         if answer and answer.op == "replace":
             summary += " That replaces the resource."
         return Remedy(kind="revert", summary=summary, commands=commands)
@@ -99,7 +108,7 @@ class Actions:
             return Remedy(kind="adopt", summary=summary, commands=commands)
         lines, steps = [], []
         hidden = {provider_path(p.path)[:1] for p in finding.properties if p.after == MASK}
-        for key in dict.fromkeys(str(path[0]) for path in _paths(finding)):
+        for key in _keys_to_write(finding, seen):
             shape = seen.schema.inputs.child(key) if seen.schema else None
             if shape is None and key not in seen.stored.inputs and (seen.schema or key == "id"):
                 continue
@@ -108,7 +117,7 @@ class Actions:
             line = self._argument(key, value, shape)
             if types := self.surroundings.attachments.types_in(seen.stored, seen.live, key):
                 steps.append(
-                    f"Declare and import what is new in {name} as a `{short_type(types[0])}`. "
+                    f"Declare and import what is new in {name} as `{short_type(types[0])}`. "
                     "Setting the list here would remove the items of the stack's other resources."
                 )
             elif value is None:
@@ -174,6 +183,19 @@ class Actions:
 
 def _paths(finding: Finding) -> list[Path]:
     return [path for item in finding.properties if (path := provider_path(item.path))]
+
+
+def _keys_to_write(finding: Finding, seen: Observation) -> list[str]:
+    """A deprecated argument often conflicts with its successor, and a refresh alone adopts it."""
+    keys = list(dict.fromkeys(str(path[0]) for path in _paths(finding)))
+
+    def is_needless(key: str) -> bool:
+        shape = seen.schema.inputs.child(key) if seen.schema else None
+        is_left = seen.answer is not None and not seen.answer.shows((key,))
+        is_deprecated = shape is not None and "deprecationMessage" in shape.spec
+        return is_deprecated and is_left and key not in seen.stored.inputs
+
+    return [key for key in keys if not is_needless(key)] or keys
 
 
 def _listed(paths: Sequence[Path]) -> str:

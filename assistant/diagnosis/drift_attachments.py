@@ -127,8 +127,9 @@ def _refers_to(other: Resource, key: str, owner: Resource) -> bool:
     """Text alone is not enough: a user and a role may share a name, and so may two regions."""
     if owner.urn in other.dependencies(key):
         return True
+    # By the type's last word, since a bucket's policy has the bucket's ID too.
     return other.provider == owner.provider and bool(
-        _stems(_words(key)) & _stems(_type_words(owner))
+        _stems(_words(key)) & _stems(_type_words(owner)[-1:])
     )
 
 

@@ -199,6 +199,15 @@ def test_a_resource_for_one_property_of_an_object_explains_that_property(kind, o
     assert list(drift(live, read(part))["logs"]) == left
 
 
+def test_a_part_of_a_bucket_is_not_the_owner_of_its_other_parts():
+    policy = stored("BucketPolicy", "policy", {"bucket": "logs"}, {"arns": []}, id="logs")
+    notice = stored("BucketNotice", "notice", {"bucket": "logs", "arn": "a"}, id="logs")
+    bucket = stored("Bucket", "bucket", {}, {"arns": []}, id="logs")
+    assert list(drift(read(policy, arns=["a"]), read(bucket, arns=["a"]), read(notice))) == [
+        "policy"
+    ]
+
+
 @pytest.mark.parametrize(
     ("kind", "live", "is_drift"),
     [("VpcOptionsLink", "opt-1", False), ("VpcOptionsLink", "opt-2", True), ("Box", "opt-1", True)],

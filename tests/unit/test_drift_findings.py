@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import tomllib
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -26,7 +27,10 @@ from assistant.model.report import DriftSummary, Report, StackReport
 from assistant.model.schema import PackageSchema
 from assistant.model.settings import Guard, Settings
 from assistant.model.state import State, digest
+from assistant.model.urn import name_of
 from assistant.model.values import Secret
+from assistant.program.declarations import yaml_declarations
+from assistant.program.project import Project
 from assistant.reports.notices import notices
 from assistant.reports.render import render
 from tests.support.drifting import gone, read, stored
@@ -37,11 +41,11 @@ BOX = stored("Box", "one", {"size": 1, "tags": {"a": "1"}}, sourcePosition="proj
 NO_RECORD = DriftRecord(format_version=1, known={})
 
 
-def stack(*observations, name="prod", runtime="python", day=TODAY, folder=""):
+def stack(*observations, name="prod", runtime="python", day=TODAY, folder="", lines=None):
     state = State(tuple(seen.stored for seen in observations))
     lives = [seen.live.outputs for seen in observations if seen.live]
     redactor, around = Redactor(state, lives), Surroundings(observations)
-    actions = Actions(state, around, redactor, "shop", name, folder, runtime, day)
+    actions = Actions(state, around, redactor, "shop", name, folder, runtime, day, lines or {})
     judged = ((judge(seen, redactor, around)[0], seen) for seen in observations)
     report = StackReport(
         stack=name,
@@ -161,6 +165,54 @@ def test_what_a_deployment_would_not_undo_gets_no_command():
     found = actions(read(group, (), schema.resource(group.type), arns=["own", "new"]), read(link))
     assert (found["revert"].commands, found["adopt"].snippet) == ((), "")
     assert "`cloud:GroupLink`" in found["adopt"].summary
+
+
+def test_no_revert_is_offered_whose_refresh_would_hide_another_change():
+    tags = {"a": "by hand"}
+    partly = actions(read(replace(BOX, inputs={"size": 1}), ["size"], size=2, tags=tags))["revert"]
+    assert (partly.commands, "`tags`" in partly.summary, "`size`" in partly.summary) == (
+        (),
+        True,
+        False,
+    )
+    assert actions(read(BOX, ["size", "tags"], size=2, tags=tags))["revert"].commands
+
+
+@pytest.mark.parametrize(
+    ("inputs", "shows", "snippet"),
+    [
+        ({}, ["state"], 'state="off",'),
+        ({}, ["state", "isOn"], 'is_on=False,\nstate="off",'),
+        ({"isOn": True}, ["state"], 'is_on=False,\nstate="off",'),
+    ],
+    ids=["left out", "the plugin would undo it", "the program sets it"],
+)
+def test_a_deprecated_argument_is_adopted_only_where_it_is_needed(inputs, shows, snippet):
+    fields = {"isOn": {"deprecationMessage": "Use state"}, "state": {}}
+    rule = stored("Rule", "one", inputs, {"isOn": True, "state": "on"})
+    schema = PackageSchema({"resources": {rule.type: {"inputProperties": fields}}})
+    seen = read(rule, shows, schema.resource(rule.type), isOn=False, state="off")
+    assert actions(replace(seen, watched=frozenset()))["adopt"].snippet == snippet
+
+
+def test_a_yaml_program_gives_the_line_that_state_lacks(tmp_path):
+    (tmp_path / "Pulumi.yaml").write_text(
+        "name: shop\nruntime: yaml\nresources:\n"
+        "  plain: {type: cloud:Box}\n"
+        "  key:\n    name: logical\n"
+        "  twice: {type: cloud:Box}\n"
+    )
+    boxes = [stored("Box", name, {}) for name in ("plain", "logical", "key", "twice")]
+    seen = map(gone, [*boxes, stored("Bag", "twice", {})])
+    report = stack(*seen, lines=yaml_declarations(Project.find(tmp_path)))
+    sources = {name_of(f.urn): f.source for f in report.findings if f.source}
+    assert sources == {"plain": "Pulumi.yaml:4", "logical": "Pulumi.yaml:5"}
+
+    (tmp_path / "Main.yaml").write_text("resources:\n  plain: {}\n")
+    assert yaml_declarations(Project.find(tmp_path)) == {"plain": "Main.yaml:2"}
+    for broken in ("resources: [", "resources: 1", ""):
+        (tmp_path / "Main.yaml").write_text(broken)
+        assert yaml_declarations(Project.find(tmp_path)) == {}
 
 
 def test_a_doubtful_deletion_gets_no_refresh():

@@ -107,6 +107,26 @@ def test_a_quiet_plugin_counts_only_if_it_looks_at_the_value(waits, acts_on, out
     assert outcomes(Cloud({"one": "e"}, acts_on)) == [outcome]
 
 
+@pytest.mark.parametrize(
+    ("watches_version", "paths"), [(False, {"size"}), (True, {"size", "version"})]
+)
+def test_an_output_that_an_update_only_computes_anew_is_no_drift(watches_version, paths):
+    class Versioned(Cloud):
+        def diff(self, resource, inputs):
+            if resource.outputs["size"] != "s":
+                return Answer({("size",): False, ("version",): False})
+            is_newer = watches_version and resource.outputs["version"] != 1
+            return Answer({("version",): False} if is_newer else {})
+
+        def read(self, resource):
+            return Reading(resource.id, {"size": "S", "version": 2}, resource.inputs)
+
+    box = stored("Box", "one", {"size": "s"}, {"version": 1})
+    schema = PackageSchema({"resources": {box.type: {"inputProperties": {"size": {}}}}})
+    seen = Reader(Versioned({}), Release("cloud", "1.0.0"), schema, Recipes()).observe(box)
+    assert drifted_paths(seen, Surroundings()) == paths
+
+
 @pytest.mark.parametrize("text", ["soon", "-1", "nan", "61"])
 def test_a_wrong_wait_is_named(text):
     with pytest.raises(InputError, match="ASSISTANT_DRIFT_WAIT"):

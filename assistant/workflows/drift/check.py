@@ -25,6 +25,7 @@ from assistant.model.settings import Guard, IgnoreRule, Settings
 from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.model.values import Properties
+from assistant.program.declarations import yaml_declarations
 from assistant.workflows.drift.reading import (
     WAIT_VARIABLE,
     Doubted,
@@ -171,6 +172,7 @@ def _actions(
         folder=str(folder) if folder.parts else "",
         runtime=project.runtime,
         today=today,
+        declarations=yaml_declarations(project),
     )
 
 

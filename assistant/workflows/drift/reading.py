@@ -13,6 +13,7 @@ from assistant.diagnosis.drift import (
     drifted_paths,
     judges_outputs,
     respellings,
+    shown_outputs,
 )
 from assistant.model.errors import InputError
 from assistant.model.evidence import Answer
@@ -94,7 +95,21 @@ class Reader:
         watched = (
             path for path in respellings(seen) if self._watches(stored, live, deployed, path)
         )
-        return replace(seen, watched=frozenset(watched))
+        inert = (
+            path
+            for path in shown_outputs(seen)
+            if self._with_only(stored, live, deployed, path) == baseline
+        )
+        return replace(seen, watched=frozenset(watched), inert=frozenset(inert))
+
+    def _with_only(
+        self, stored: Resource, live: Resource, deployed: Properties, path: Path
+    ) -> Answer | None:
+        try:
+            outputs = update_at(stored.outputs, path, lambda _: look_up(live.outputs, path))
+        except ValueError:
+            return None
+        return self.plugin.diff(replace(stored, outputs=outputs), deployed)
 
     def _watches(self, stored: Resource, live: Resource, deployed: Properties, path: Path) -> bool:
         """A plugin that would leave any value at all says nothing by leaving this one."""
