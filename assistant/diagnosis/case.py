@@ -166,7 +166,22 @@ class Case:
         """How the program's input compares with the deployed one."""
         if self.program is None:
             return None
-        return compare(look_up(self.deployed, path), look_up(self.program, path))
+        if (known := self._likenesses.get(path)) is None:
+            known = compare(look_up(self.deployed, path), look_up(self.program, path))
+            self._likenesses[path] = known
+        return known
+
+    @cached_property
+    def _likenesses(self) -> dict[Path, Likeness]:
+        """Nearly every rule asks."""
+        return {}
+
+    def with_distrust(self) -> "Case":
+        """Itself, where comparing the inputs adds no change."""
+        named = self.step.changes if self.step and self.op in ("update", "replace") else {}
+        if named and () not in named and self._edited_inputs().keys() <= named.keys():
+            return self
+        return replace(self, distrusted=True)
 
     @cached_property
     def edits(self) -> tuple[Path, ...]:

@@ -49,8 +49,8 @@ def _finding(case: Case) -> Finding:
     if not case.rehearsed and any(
         found.cause == "churn" or name == "provider-replaced" for name, found in judged.values()
     ):
-        case = replace(case, distrusted=True)
-        judged = _judge_properties(case)
+        trusted, case = case, case.with_distrust()
+        judged = judged if case is trusted else _judge_properties(case)
     if verdict and verdict.cause == "churn":
         # An error names no property, so those whose repair ends it stand in.
         culprit = Verdict("churn", "its stored form makes the new plugin fail", "probed")

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from assistant.files.text import read_text
+from assistant.files.text import LARGEST_FILE, read_text
 from assistant.model.errors import InputError
 
 DEEPEST_NESTING: Final = 100
@@ -18,6 +19,8 @@ LARGEST_HANDWRITTEN_FILE: Final = 8 * 1024**2
 _BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff\x1a]*(?:(?<=\}),\s*)?")  # Items cut from an array.
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _DECODER = json.JSONDecoder()
+_LONGEST_LINE = 8 * 1024**2
+_NOT_BEFORE_VALUES = bytes(set(range(256)) - set(b",{["))
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -54,6 +57,28 @@ def json_documents(path: Path, text: str) -> Iterator[tuple[int, Any]]:
         position = end
     if in_array:
         raise CutOffError(f"{path} ends inside its JSON array", "Save it again, whole.")
+
+
+def json_lines(path: Path) -> Iterator[Any]:
+    """The document on each line of a UTF-8 file, which is never held whole.
+
+    Raises OSError or ValueError for any other file, or one past a limit. `json_documents` says why.
+    """
+    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+        raise ValueError("not a file within the limit")
+    with path.open("rb") as file:
+        pieces = iter(partial(file.read, _LONGEST_LINE), b"")
+        if sum(len(piece.translate(None, _NOT_BEFORE_VALUES)) for piece in pieces) > MOST_VALUES:
+            raise ValueError("too many values")
+    with path.open(encoding="utf-8-sig") as file:
+        for line in iter(partial(file.readline, _LONGEST_LINE), ""):
+            try:
+                document = _DECODER.decode(line)
+            except RecursionError:
+                raise ValueError("too deep") from None
+            if line.count("{") + line.count("[") > DEEPEST_NESTING and _is_too_deep(document):
+                raise ValueError("too deep")
+            yield document
 
 
 def place(path: Path, text: str, offset: int) -> str:

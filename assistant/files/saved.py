@@ -9,6 +9,7 @@ from assistant.files.diff_text import is_diff_text, preview_from_text
 from assistant.files.documents import (
     CutOffError,
     json_documents,
+    json_lines,
     only_object,
     place,
 )
@@ -30,10 +31,34 @@ _EVENTS_ADVICE = (
     "`PULUMI_DEBUG_COMMANDS=true pulumi preview --event-log events.jsonl`."
 )
 _STATE_ADVICE = "Give the output of `pulumi stack export`, or a backend's checkpoint file."
+_OF_A_DIGEST: Final = {"steps", "changeSummary", "diagnostics"}
+_OTHER_FORMS: Final = {*_OF_A_DIGEST, "events", "metadata", "op"}
 _ONLY_STEPS = "it holds single steps, and not a whole preview"
 
 
 def read_preview(path: Path) -> Preview:
+    return _event_log(path) or _any_preview(path)
+
+
+def _event_log(path: Path) -> Preview | None:
+    """The engine's own log, read line by line: it has about 14 kB for each replacement."""
+    builder, count = PreviewBuilder(), 0
+    try:
+        for event in json_lines(path):
+            if not (
+                isinstance(event, dict)
+                and "sequence" in event
+                and event.keys().isdisjoint(_OTHER_FORMS)
+            ):
+                return None
+            builder.add(event)
+            count += 1
+    except (OSError, ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+        return None
+    return builder.build() if count else None
+
+
+def _any_preview(path: Path) -> Preview:
     text = _unwrapped(read_text(path))
     builder, count, offset = PreviewBuilder(), 0, 0
     gaps: list[str] = []
@@ -45,7 +70,7 @@ def read_preview(path: Path) -> Preview:
         for offset, document in json_documents(path, text):  # noqa: B007 - the error names it
             if not isinstance(document, dict):
                 raise ValueError("not an engine event")
-            if count == 0 and document.keys() & {"steps", "changeSummary", "diagnostics"}:
+            if count == 0 and document.keys() & _OF_A_DIGEST:
                 return preview_from_digest(only_object(path, text, "a preview"))
             events, gaps = _events_in(document)
             for event in events:

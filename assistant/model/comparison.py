@@ -18,6 +18,8 @@ from assistant.model.values import (
     scalar_to_string,
 )
 
+_SCALARS = (str, int, float)
+
 
 class Likeness(IntEnum):
     """How two values compare. Among the parts of a value, the highest decides."""
@@ -112,6 +114,6 @@ def _compare_special(old: Properties, new: Properties) -> Likeness:
 
 
 def _same_scalar(old: Value, new: Value) -> bool:
-    if all(isinstance(value, str | int | float) for value in (old, new)):
+    if isinstance(old, _SCALARS) and isinstance(new, _SCALARS):
         return scalar_to_string(old) == scalar_to_string(new)
     return old is None and new is None

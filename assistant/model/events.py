@@ -106,18 +106,20 @@ class PreviewBuilder:
             if urn not in self._replaced:
                 self._disposals[urn] = replace(_step(metadata), op="delete")
         elif op in _REPLACEMENTS:
-            self._add_replacement(_step({**metadata, "op": "replace"}))
+            self._add_replacement(metadata)
         else:
             self.steps[urn] = _step(metadata)
 
-    def _add_replacement(self, step: Step) -> None:
+    def _add_replacement(self, metadata: Mapping[str, Any]) -> None:
         """Under an alias, the delete that belongs to it comes under the old URN."""
-        earlier, stored_urn = self.steps.get(step.urn), step.old.urn if step.old else step.urn
+        urn = metadata["urn"]
+        earlier, stored_urn = self.steps.get(urn), (metadata.get("old") or {}).get("urn") or urn
         if not (earlier and earlier.op == "replace" and earlier.changes.keys() - {()}):
+            step = _step({**metadata, "op": "replace"})
             first = stored_urn in self._disposals or bool(earlier and earlier.delete_first)
             # The engine has already marked the entry for the delete that it is only planning.
             old = step.old and step.old.with_fields(delete=False)
-            self.steps[step.urn] = replace(step, old=old, delete_first=first)
+            self.steps[urn] = replace(step, old=old, delete_first=first)
         self._replaced.add(stored_urn)
         self._disposals.pop(stored_urn, None)
 

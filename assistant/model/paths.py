@@ -71,6 +71,7 @@ def format_path(path: Path) -> str:
     return text
 
 
+@lru_cache(maxsize=8192)
 def related(one: Path, other: Path) -> bool:
     """Whether one path may contain the other. Indexes are skipped, since sets move them."""
     first, second = _keys(one), _keys(other)
@@ -131,6 +132,10 @@ def get_at(value: Value, path: Path) -> Value:
 def look_up(value: Value, path: Path) -> Value:
     """Like `get_at`, but absent is None, and `a.b` also finds `a[0].b` and the reverse."""
     for part in path:
+        if type(value) is dict and type(part) is str:  # The usual case, many times a resource.
+            if (value := value.get(part)) is None:
+                return None
+            continue
         inner = opened(value)
         if inner == UNKNOWN or is_masked(inner):
             return value

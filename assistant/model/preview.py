@@ -19,7 +19,7 @@ def changes_of(detailed: Mapping[str, bool], diffs: Iterable[str], keys: Iterabl
     """Merge the three ways in which a provider names what changed."""
     changes = {provider_path(path): replaces for path, replaces in detailed.items()}
     for name in diffs:
-        if not any(related(provider_path(name), path) for path in changes):
+        if name not in detailed and not any(related(provider_path(name), path) for path in changes):
             changes[provider_path(name)] = False
     for name in keys:
         inside = [path for path in changes if related(provider_path(name), path)]

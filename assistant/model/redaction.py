@@ -22,6 +22,7 @@ _PLAIN = re.compile(
 )
 _TYPE = re.compile(r"[a-z-]+:[a-z][a-zA-Z0-9/]*:[A-Z][A-Za-z]+")
 _LONGEST_PLAIN = 48
+_SHORT_JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
 
 
@@ -57,7 +58,7 @@ class Redactor:
         """Without any known secret, in the spellings that errors quote them in."""
         text = _URL_CREDENTIALS.sub(f"{MASK}@", text) if "@" in text else text
         starts = (text[index : index + _SHORTEST_SEARCHED] for index in range(len(text)))
-        if self._by_start.keys().isdisjoint(starts):
+        if not self._by_start or self._by_start.keys().isdisjoint(starts):
             return text
         pieces, position = [], 0
         while position < len(text):
@@ -93,8 +94,8 @@ class Redactor:
 
     def value(self, value: Value) -> str:
         """Short JSON for a report."""
-        text = json.dumps(self._clean(masked(value)), ensure_ascii=False, sort_keys=True)
-        text = MASK if text == json.dumps(MASK) else text
+        text = _SHORT_JSON.encode(self._clean(masked(value)))
+        text = MASK if text == f'"{MASK}"' else text
         return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"
 
     def _clean(self, shown: Value) -> Value:

@@ -1,6 +1,7 @@
 """Resource names: `urn:pulumi:stack::project::parentType$type::name`."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Final
 
 STACK_TYPE: Final = "pulumi:pulumi:Stack"
@@ -17,6 +18,7 @@ class Urn:
     name: str
 
     @classmethod
+    @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Urn":
         """Raises ValueError. The name may itself hold `::`."""
         parts = text.removeprefix(_PREFIX).split("::", 3)

@@ -41,7 +41,8 @@ def decode(raw: Any) -> Value:
     """Turn JSON from an export or an event into a value."""
     if isinstance(raw, dict):
         if raw.get(SIGNATURE) != SECRET_SIGNATURE:
-            return {key: decode(item) for key, item in raw.items()}
+            # Most values are text, and a call for each is a tenth of the time on a large stack.
+            return {k: item if type(item) is str else decode(item) for k, item in raw.items()}
         if "plaintext" in raw:
             return Secret(decode(json.loads(raw["plaintext"])))
         return Secret(ciphertext=str(raw.get("ciphertext", MASK)))
@@ -169,7 +170,9 @@ def without_defaults(value: Value) -> Value:
 def scalar_to_string(value: str | float | bool) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
+    if type(value) is int or (
+        isinstance(value, float) and math.isfinite(value) and value.is_integer()
+    ):
         return str(int(value))
     return json.dumps(value)
 
