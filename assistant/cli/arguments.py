@@ -34,6 +34,7 @@ def options_from(
     live: bool = False,
     recipes_only: bool = False,
     sync_dynamic: bool = False,
+    rehearse: bool = False,
 ) -> Options:
     pairs = [text.split("=") for text in renames or ()]
     if any(len(pair) != 2 or not all(pair) for pair in pairs):
@@ -43,7 +44,8 @@ def options_from(
     with as_usage("--from"):
         versions = old_versions(written_by)
     renamed = {pair[0]: pair[1] for pair in pairs}
-    return Options(versions, tuple(recipes or ()), renamed, live, recipes_only, sync_dynamic)
+    own = tuple(recipes or ())
+    return Options(versions, own, renamed, live, recipes_only, sync_dynamic, rehearse)
 
 
 def refuse_together(flag: str, others: dict[str, object]) -> None:

@@ -4,7 +4,8 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from assistant.workflows.session import Session
 
 Work = Callable[["Session"], StackReport]
+Opener = Callable[..., AbstractContextManager["Session"]]
 
 
 class Fleet:
@@ -72,6 +74,7 @@ class Fleet:
         """
         from assistant.engine.cli import open_stack
         from assistant.files.settings import load_settings
+        from assistant.plugins.shared import SharedPlugins
         from assistant.workflows.fleet.discovery import find_members
         from assistant.workflows.session import open_session
 
@@ -89,14 +92,17 @@ class Fleet:
             members = [member for member in members if member.in_shard(shard.index, shard.total)]
 
         def attempt(member: "Member") -> StackReport:
-            report = self._attempt(terminal, member, work, backup_dir)
+            opened = partial(open_session, backup_dir=backup_dir, shared=shared)
+            report = self._attempt(terminal, member, work, opened)
             return report.model_copy(update={"project": member.project, "stack": member.stack})
 
-        if asking:
-            results = list(map(attempt, members))
-        else:
-            with ThreadPoolExecutor(self._parallel or settings.parallel) as executor:
-                results = self._collect(terminal, (executor.submit(attempt, m) for m in members))
+        with closing(SharedPlugins()) as shared:
+            if asking:
+                results = list(map(attempt, members))
+            else:
+                with ThreadPoolExecutor(self._parallel or settings.parallel) as executor:
+                    submitted = (executor.submit(attempt, member) for member in members)
+                    results = self._collect(terminal, submitted)
         return Report(stacks=tuple(results), shard=shard)
 
     @contextmanager
@@ -130,10 +136,8 @@ class Fleet:
         return [future.result() for future in futures]
 
     def _attempt(
-        self, terminal: Terminal, member: "Member", work: Work, backup_dir: Path | None
+        self, terminal: Terminal, member: "Member", work: Work, opened: Opener
     ) -> StackReport:
-        from assistant.workflows.session import open_session
-
         def progress(message: str) -> None:
             # Only the stack's own thread has the attribute, not those that read its events.
             if self.interrupted and getattr(self._thread, "cancellable", False):
@@ -147,7 +151,7 @@ class Fleet:
         try:
             if self.interrupted:
                 raise KeyboardInterrupt
-            with open_session(member.opened, progress, backup_dir) as session:
+            with opened(member.opened, progress) as session:
                 report = work(session)
         except AssistantError as error:
             failure = error

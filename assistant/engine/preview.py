@@ -20,8 +20,8 @@ _EVENTS = {"PULUMI_DEBUG_COMMANDS": "true"}  # `--event-log` exists only with th
 # of a large preview's time. The final state is still built and checked.
 _FASTER = {"PULUMI_SKIP_CHECKPOINTS": "true"}
 
-Watcher = Callable[[int], None]
-"""Gets the number of steps so far, whenever that has grown."""
+Watcher = Callable[[Preview], None]
+"""Gets the steps so far, whenever there are more."""
 
 
 class _Collector:
@@ -79,7 +79,9 @@ def _preview(
         if collector.builder.started and run.bypassed:
             raise exposed("Pulumi finds the language host elsewhere than first on PATH")
         if watcher and len(collector.builder.steps) > counted:
-            watcher(counted := len(collector.builder.steps))
+            so_far = collector.builder.so_far()
+            counted = len(so_far.steps)
+            watcher(so_far)
 
     with (
         program_arguments_for(cli) as program_arguments,

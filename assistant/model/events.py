@@ -156,6 +156,10 @@ class PreviewBuilder:
         else:
             self._failures.append(failure_of(urn, message))
 
+    def so_far(self) -> Preview:
+        """Safe while another thread adds events."""
+        return Preview(dict(self.steps), gaps=("it is still running",), config=self._config)
+
     def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
         """`failed` is whether the CLI exited with an error, where that is known."""
         gaps = self._gaps()

@@ -1,7 +1,7 @@
 """The plugins of one run: started on demand, shared, and all stopped at the end."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from itertools import chain
 
@@ -9,13 +9,14 @@ from assistant.model.errors import InputError, PluginError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema
-from assistant.model.state import Resource
-from assistant.model.values import Properties
+from assistant.model.state import Resource, digest
+from assistant.model.values import Properties, revealed
 from assistant.plugins.connection import CallError, Connection, CrashError, HangError
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.process import EngineStub, Launch
 from assistant.plugins.provider import Provider, parameterize, read_schema, reported_version
 from assistant.plugins.schema_cache import SchemaCache
+from assistant.plugins.shared import SharedPlugins
 from assistant.system.children import Reaper
 
 TIMEOUT_VARIABLE = "ASSISTANT_PLUGIN_TIMEOUT"
@@ -24,7 +25,13 @@ _DEFAULT_TIMEOUT = 60.0
 
 class PluginPool:
     def __init__(
-        self, host: PluginHost, redactor: Redactor, reaper: Reaper, *, exact: bool = False
+        self,
+        host: PluginHost,
+        redactor: Redactor,
+        reaper: Reaper,
+        *,
+        exact: bool = False,
+        shared: SharedPlugins | None = None,
     ) -> None:
         """`exact` is for releases that no program has yet.
 
@@ -34,6 +41,8 @@ class PluginPool:
         self.host = host
         self._exact = exact
         self._redactor = redactor
+        self._shared = shared
+        self._setups: dict[Provider, Hashable] = {}
         self._reaper = reaper
         self._timeout = _timeout(host.env.get(TIMEOUT_VARIABLE))
         self._lock = threading.RLock()
@@ -107,7 +116,11 @@ class PluginPool:
             self._schemas.pop(release, None)
             for key in [key for key in self._providers if key[0] == release]:
                 provider = self._providers.pop(key)
-                if isinstance(provider, Provider):
+                if not isinstance(provider, Provider):
+                    continue
+                if self._shared and provider in self._setups:
+                    self._shared.give_back(self._setups.pop(provider), provider)
+                else:
                     provider.close()
 
     def close(self) -> None:
@@ -124,13 +137,26 @@ class PluginPool:
         for config in chain([entry.inputs], fallbacks):
             versioned = {**config, "version": release.version} if release.version else config
             try:
-                connect = partial(self._connect, release, exact, entry.variable_mappings)
-                return Provider(release, entry, versioned, connect, lenient=self._exact)
+                return self._configured(release, entry, versioned, exact)
             except CallError as error:
                 errors.append(error)
                 if isinstance(error, CrashError | HangError):
                     break
         raise self._failure(release, "be configured", errors[-1])
+
+    def _configured(
+        self, release: Release, entry: Resource, config: Properties, exact: bool
+    ) -> Provider:
+        mappings, host = entry.variable_mappings, self.host
+        connect = partial(self._connect, release, exact, mappings)
+        start = partial(Provider, release, entry, config, connect, lenient=self._exact)
+        if self._shared is None:
+            return start()
+        seen = digest([host.env_for(mappings), revealed(config)])
+        setup = (release, exact, repr(host.project_plugins), host.work_dir, host.pulumi_home, seen)
+        provider = self._shared.take(setup) or start()
+        self._setups[provider] = setup
+        return provider
 
     def _connect(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
         key = (release, exact or self._exact)
@@ -143,9 +169,12 @@ class PluginPool:
 
     def _launch(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
         binary = self.host.locate(release, exact=exact)
-        self._engine = self._engine or EngineStub()
+        if self._shared:
+            engine = self._shared.engine
+        else:
+            engine = self._engine = self._engine or EngineStub()
         launch = Launch(binary, self.host.work_dir, self.host.env_for(mappings))
-        connection = Connection(launch, self._engine, self._reaper, self._timeout)
+        connection = Connection(launch, engine, self._reaper, self._timeout)
         if exact and self.host.pulumi_home.absolute() not in binary.parents:
             try:
                 self._require_version(connection, release)

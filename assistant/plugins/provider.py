@@ -15,7 +15,7 @@ from google.protobuf.struct_pb2 import Struct
 from pulumi.runtime.proto import provider_pb2 as protocol
 
 from assistant.model.comparison import Likeness, compare
-from assistant.model.evidence import Answer, Reading, Ternary
+from assistant.model.evidence import Answer, Candidate, Reading, Ternary
 from assistant.model.preview import Changes, changes_of
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
@@ -95,6 +95,8 @@ class Provider:
         """With `lenient`, switches and limits that this release does not know are left out."""
         self.release = release
         self.retired: set[str] = set()
+        self.solved: dict[object, dict[object, Candidate]] = {}
+        """The repairs found with this plugin, by where the state came from."""
         self._lenient = lenient
         self._entry = entry
         self._config = {key: value for key, value in config.items() if key != INTERNAL}
@@ -106,6 +108,11 @@ class Provider:
         self._restart_seconds = 0.0
         self._given_up: str | None = None
         self._connection = self._start()
+
+    @property
+    def untroubled(self) -> bool:
+        """Whether it has never crashed or hung, and still runs."""
+        return not (self._hangs or self._restart_seconds or self._given_up)
 
     def ask(self, resource: Resource, inputs: Properties) -> Answer:
         """Check these inputs, then diff them against the resource."""

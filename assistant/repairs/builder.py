@@ -42,7 +42,8 @@ class RepairBuilder:
     live: bool = False
     config: Properties = field(default_factory=dict, repr=False)
     """The provider's, as stored."""
-    _solved: dict[object, Candidate] = field(default_factory=dict, init=False)
+    solved: dict[object, Candidate] = field(default_factory=dict, init=False)
+    """The repair found for each shape of resource, which is tried first on the next."""
     _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict, init=False)
 
     def run(
@@ -191,14 +192,14 @@ class RepairBuilder:
 
     def _search_once_per_shape(self, search: Search, given: list[Edit]) -> Candidate:
         shape = _shape(search, given)
-        if (known := self._solved.get(shape)) is not None:
+        if (known := self.solved.get(shape)) is not None:
             candidate = search.attempt(known.edits)
             if candidate.answer.changes == known.answer.changes and (
                 (candidate.answer.error is None) == (known.answer.error is None)
             ):
                 return candidate
-        self._solved[shape] = search.best(given)
-        return self._solved[shape]
+        self.solved[shape] = search.best(given)
+        return self.solved[shape]
 
     def _unseen_inputs(self, search: Search, best: Candidate) -> tuple[Path, ...]:
         if best.answer.error is not None:

@@ -10,9 +10,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from assistant.system.reaper import end_family, process_of
+import psutil
+
+from assistant.system.reaper import descendants_of, end_family, process_of
 
 _POLL_SECONDS = 0.05
+_WAITS_BETWEEN_LOOKS = 20
+_WAITS_FOR_PIPES = 100
 
 
 def start_apart(command: Sequence[str], **options: Any) -> "subprocess.Popen[Any]":
@@ -26,11 +30,25 @@ def finished(
     stdin: bytes = b"",
     meanwhile: Callable[[], None] = lambda: None,
 ) -> tuple[bytes, bytes]:
-    """Its output and its errors. It waits in steps, since only then does Windows deliver Ctrl-C."""
+    """Its output and its errors. It waits in steps, since only then does Windows deliver Ctrl-C.
+
+    A process that it leaves behind, holding its pipes, is ended: on Windows, the language host.
+    """
+    descendants: set[psutil.Process] = set()
+    waits = waits_since_exit = 0
     while not stdin:
         with contextlib.suppress(subprocess.TimeoutExpired):
             return process.communicate(timeout=_POLL_SECONDS)
         meanwhile()
+        waits += 1
+        waits_since_exit += process.poll() is not None
+        if waits_since_exit == _WAITS_FOR_PIPES:
+            for orphan in descendants:
+                with contextlib.suppress(psutil.Error):
+                    orphan.kill()
+        elif not waits_since_exit and waits % _WAITS_BETWEEN_LOOKS == 0:
+            # An orphan has no parent to be found by, so they are noted while they have one.
+            descendants.update(descendants_of(process_of(process.pid)))
     return process.communicate(stdin)
 
 

@@ -19,7 +19,7 @@ def end_family(pid: int, leader: psutil.Process | None) -> None:
         return
     killed: set[psutil.Process] = set()
     # One of them may start another in the meantime.
-    while family := {*_descendants(leader), *_session(pid)} - killed:
+    while family := {*descendants_of(leader), *_session(pid)} - killed:
         for process in family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
@@ -33,7 +33,7 @@ def process_of(pid: int) -> psutil.Process | None:
         return None
 
 
-def _descendants(leader: psutil.Process | None) -> list[psutil.Process]:
+def descendants_of(leader: psutil.Process | None) -> list[psutil.Process]:
     try:
         return [leader, *leader.children(recursive=True)] if leader else []
     except psutil.Error:

@@ -21,6 +21,7 @@ def check(
     recipes: StrPath | Iterable[StrPath] = (),
     renames: Mapping[str, str] | None = None,
     live: bool = False,
+    rehearse: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Diagnose the stack's next preview. Nothing is written.
@@ -28,7 +29,8 @@ def check(
     A preview that starts and then fails gives a report that is not `complete`. A stack that
     cannot be opened raises.
     """
-    options = Options(old_versions(from_version), paths(recipes), renames or {}, live)
+    written_by = old_versions(from_version)
+    options = Options(written_by, paths(recipes), renames or {}, live, rehearse=rehearse)
     with open_session(stack, progress) as session:
         return Report(stacks=(checked(session, options),))
 

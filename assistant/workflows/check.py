@@ -5,13 +5,13 @@ from assistant.model.report import StackReport
 from assistant.workflows import transaction
 from assistant.workflows.options import Options
 from assistant.workflows.previewed import preview_stack
-from assistant.workflows.rehearsal import Proof, prove
+from assistant.workflows.rehearsal import Proof, prove_for_a_report
 from assistant.workflows.session import Session
 from assistant.workflows.summary import stack_report
 
 
 def checked(session: Session, options: Options) -> StackReport:
-    return report_of(prove(preview_stack(session, options)))
+    return report_of(prove_for_a_report(preview_stack(session, options)))
 
 
 def report_of(proof: Proof) -> StackReport:

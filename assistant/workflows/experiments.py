@@ -12,8 +12,8 @@ from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.serialized import DYNAMIC_PACKAGES
-from assistant.model.state import Resource, State
-from assistant.model.values import Properties
+from assistant.model.state import Resource, State, digest
+from assistant.model.values import Properties, revealed
 from assistant.plugins.pool import PluginPool
 from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.config_edits import config_edits, with_config_edits
@@ -32,6 +32,11 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     finally:
         # On an interruption, the calls under way end when the pool stops the plugins.
         executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _key(state: State, mapping: ResourceMapping, urn: str) -> tuple[str, Release, str, bool]:
+    new_type = mapping.type_of(state.by_urn[urn])
+    return urn, mapping.targets[urn].new, new_type, urn in mapping.pairing.renamed
 
 
 class ExperimentRunner:
@@ -70,24 +75,27 @@ class ExperimentRunner:
         except PluginError:
             return PackageSchema({})
 
+    def ask(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> None:
+        """Gets the answers that rest on state alone."""
+        keys = {urn: _key(state, mapping, urn) for urn in urns}
+        unasked = [urn for urn in urns if keys[urn] not in self._trials]
+        builders = {u: found for u in unasked if (found := self._builder(mapping.targets[u]))}
+
+        def ask(urn: str) -> None:
+            key = keys[urn]
+            self._trials[key] = builders[urn].run(state.by_urn[urn], key[2], retyping=key[3])
+
+        in_parallel(ask, list(builders))
+
     def run(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> Experiments:
-        keys = {
-            urn: (
-                urn,
-                mapping.targets[urn].new,
-                mapping.type_of(state.by_urn[urn]),
-                urn in mapping.pairing.renamed,
-            )
-            for urn in urns
-        }
+        keys = {urn: _key(state, mapping, urn) for urn in urns}
         if any(key not in self._trials for key in keys.values()):
             self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
+        self.ask(state, mapping, urns)
         builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
 
         def trial(urn: str) -> Trial:
             key, builder, stored = keys[urn], builders[urn], state.by_urn[urn]
-            if key not in self._trials:
-                self._trials[key] = builder.run(stored, key[2], retyping=key[3])
             step, plugins = mapping.steps.get(urn), (builder.old_plugin, builder.new_plugin)
             if step is None or step.new is None:
                 return self._trials[key]
@@ -123,7 +131,7 @@ class ExperimentRunner:
         pool, entry, options = self._pool, target.entry, self._options
         new = pool.provider(target.new, self._carried(target), self._other_configs(target))
         old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
-        return RepairBuilder(
+        builder = RepairBuilder(
             target.old,
             target.new,
             old,
@@ -136,6 +144,8 @@ class ExperimentRunner:
             live=options.live,
             config=entry.inputs,
         )
+        builder.solved = new.solved.setdefault((target.old, digest(revealed(entry.inputs))), {})
+        return builder
 
     def _carried(self, target: Target) -> Resource:
         """The provider's entry as a rebind would leave its config."""

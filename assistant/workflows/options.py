@@ -27,6 +27,8 @@ class Options:
     live: bool = False
     recipes_only: bool = False
     sync_dynamic: bool = False
+    rehearse: bool = False
+    """Whether `check` rehearses even where the plugins settle every finding."""
 
 
 def paths(given: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:

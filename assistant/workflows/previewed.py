@@ -17,6 +17,7 @@ from assistant.model.release import Release
 from assistant.model.serialized import DYNAMIC_PACKAGES, PROVIDER_KEY
 from assistant.model.urn import is_default_provider, package_of
 from assistant.workflows import transaction
+from assistant.workflows.early_questions import EarlyQuestions
 from assistant.workflows.experiments import ExperimentRunner
 from assistant.workflows.options import Options
 from assistant.workflows.session import Session
@@ -34,10 +35,12 @@ class PreviewedStack:
 
 def preview_stack(session: Session, options: Options) -> PreviewedStack:
     recipes = load_recipes({package_of(e.type) for e in session.state.resources}, options.recipes)
-    preview = session.preview()
     runner = ExperimentRunner(
         session.pool, session.redactor, recipes, options, session.program_configs, session.progress
     )
+    # This knows no `declared`, which could run the program a second time at once.
+    early = EarlyQuestions(session.state, Knowledge(recipes, {}, options.written_by), runner)
+    preview = session.preview(meanwhile=None if options.live else early.ask)
     declared = cache(partial(_declared, session, preview))
     knowledge = Knowledge(recipes, options.renames, options.written_by, runner.schema, declared)
     reserialized = any(

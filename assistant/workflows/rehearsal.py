@@ -12,8 +12,10 @@ from assistant.model.failures import Failure
 from assistant.model.objections import Ground, Objection
 from assistant.model.plan import Bypass
 from assistant.model.urn import name_of
+from assistant.program.callbacks import may_wait_for_outputs
 from assistant.proof.expectations import as_predicted
 from assistant.proof.partial import bypass_of, failing_in_state, standing_failures
+from assistant.proof.prediction import predicted_rehearsal
 from assistant.proof.rehearsal import CopyFaults, copy_faults, exclusions, hides_a_change
 from assistant.proof.selection import Selection, select
 from assistant.proof.verdict import judge
@@ -48,6 +50,20 @@ class Proof:
             f"The repair is not rehearsed, because {self.unrehearsed_because}. "
             "It rests on the plugins' answers, and on the verification after the write.",
         )
+
+
+def prove_for_a_report(stack: PreviewedStack) -> Proof:
+    """Rehearses only if that could change a finding. A repair that is written always is."""
+    session, cli = stack.session, stack.session.cli
+    mapping = map_resources(session.state, stack.preview, stack.knowledge)
+    proof = _selected(stack, mapping, {})
+    if not proof.selection.repairs:
+        return proof
+    if not stack.options.rehearse and cli.workspace.program is None:
+        predicted = predicted_rehearsal(proof.evidence, session.state)
+        if predicted and not may_wait_for_outputs(cli.project):
+            return replace(proof, evidence=replace(proof.evidence, rehearsal=predicted))
+    return prove(stack)
 
 
 def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:

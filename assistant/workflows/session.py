@@ -28,6 +28,7 @@ from assistant.model.values import Properties, has_masked, has_unknown, opened, 
 from assistant.plugins.listener import InputListener
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
+from assistant.plugins.shared import SharedPlugins
 from assistant.system.children import Reaper
 from assistant.workflows.options import Progress, StrPath, silent
 
@@ -36,12 +37,18 @@ BACKUP_VARIABLE = "ASSISTANT_BACKUP_DIR"
 
 class Session:
     def __init__(
-        self, stack: StackLike, progress: Progress, backup_dir: StrPath | None, exits: ExitStack
+        self,
+        stack: StackLike,
+        progress: Progress,
+        backup_dir: StrPath | None,
+        exits: ExitStack,
+        shared: SharedPlugins | None = None,
     ) -> None:
+        self._shared = shared
         self.progress = progress
         self._exits = exits
         self._backup_dir = backup_dir
-        self.reaper = exits.enter_context(closing(Reaper()))
+        self.reaper = shared.reaper if shared else exits.enter_context(closing(Reaper()))
         cli = Cli.of(stack)
         if not cli.work_dir.is_dir():
             raise StackNotFoundError(f"The folder {cli.work_dir} does not exist")
@@ -56,7 +63,8 @@ class Session:
     @cached_property
     def pool(self) -> PluginPool:
         host = replace(project_host(self.cli), variables=self._plugin_variables)
-        return self._exits.enter_context(closing(PluginPool(host, self.redactor, self.reaper)))
+        pool = PluginPool(host, self.redactor, self.reaper, shared=self._shared)
+        return self._exits.enter_context(closing(pool))
 
     @cached_property
     def backups(self) -> BackupStore:
@@ -89,9 +97,10 @@ class Session:
     def declared(self) -> list[Release]:
         return declared_releases(self.cli)
 
-    def preview(self, doing: str = "Previewing") -> Preview:
+    def preview(self, doing: str = "Previewing", meanwhile: Watcher | None = None) -> Preview:
         self.progress(doing)
-        return run_preview(self.cli, self.config_file, self.reaper, self._counting(doing))
+        watcher = self._counting(doing, meanwhile)
+        return run_preview(self.cli, self.config_file, self.reaper, watcher)
 
     def rehearse(
         self,
@@ -152,10 +161,15 @@ class Session:
     def _private_folder(self) -> Path:
         return self._exits.enter_context(self.reaper.private_folder())
 
-    def _counting(self, doing: str) -> Watcher:
+    def _counting(self, doing: str, then: Watcher | None = None) -> Watcher:
         total = sum(not entry.type.startswith(PROVIDER_PREFIX) for entry in self.state.resources)
 
-        return lambda steps: self.progress(f"{doing}: {min(steps, total)} of {total}")
+        def watch(so_far: Preview) -> None:
+            self.progress(f"{doing}: {min(len(so_far.steps), total)} of {total}")
+            if then:
+                then(so_far)
+
+        return watch
 
 
 @contextmanager
@@ -183,7 +197,10 @@ def project_host(cli: Cli) -> PluginHost:
 
 @contextmanager
 def open_session(
-    stack: StackLike, progress: Progress | None = None, backup_dir: StrPath | None = None
+    stack: StackLike,
+    progress: Progress | None = None,
+    backup_dir: StrPath | None = None,
+    shared: SharedPlugins | None = None,
 ) -> Iterator[Session]:
     with ExitStack() as exits:
-        yield Session(stack, progress or silent, backup_dir, exits)
+        yield Session(stack, progress or silent, backup_dir, exits, shared)

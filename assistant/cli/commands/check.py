@@ -21,6 +21,12 @@ def check(
     recipes: flags.Recipes = None,
     rename: flags.Rename = None,
     live: flags.Live = False,
+    rehearse: Annotated[
+        bool,
+        typer.Option(
+            "--rehearse", help="Rehearse the repair even where the plugins settle every finding."
+        ),
+    ] = False,
     import_file: Annotated[
         Path | None,
         typer.Option(help="Write what must be imported again, for `pulumi import --file`."),
@@ -38,12 +44,14 @@ def check(
     from assistant.cli.terminal import Terminal
     from assistant.model.report import Report
 
-    words, options = fail_on_words(fail_on), options_from(written_by, recipes, rename, live=live)
+    words = fail_on_words(fail_on)
+    options = options_from(written_by, recipes, rename, live=live, rehearse=rehearse)
     if state and not events:
         raise typer.BadParameter("--state needs --events")
     if events:
         stacks = {"--stack": stack, "--all": all_stacks, "--shard": shard}
-        refuse_together("--events", {**stacks, "--live": live, "--from": written_by})
+        asking = {"--live": live, "--from": written_by, "--rehearse": rehearse}
+        refuse_together("--events", {**stacks, **asking})
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
     fleet.refuse_many({"--import-file": import_file})
     terminal = Terminal(output, non_interactive=non_interactive)
