@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Final
 
@@ -18,16 +18,24 @@ _WAITS: Final = re.compile(rb"apply|future|promise|\x00", re.IGNORECASE)
 _NOT_THE_PROGRAM: Final = frozenset({"node_modules", "site-packages", ".git"})
 
 
-def may_wait_for_outputs(project: Project) -> bool:
-    """Judged by the project's own files. True for a language that is not read."""
+def may_wait_for_outputs(project: Project, components: Collection[str] = ()) -> bool:
+    """Judged by the project's own files. True for a language that is not read.
+
+    A type among `components` that no file names comes from a library, which is not read either.
+    """
     endings = _ENDINGS.get(project.runtime)
     if endings is None:
         return True
     folders = {project.folder, project.program_folder} if endings else ()
+    unnamed = {token.encode() for token in components}
     try:
-        return any(_WAITS.search(f.read_bytes()) for top in folders for f in _files(top, endings))
+        for text in (file.read_bytes() for top in folders for file in _files(top, endings)):
+            if _WAITS.search(text):
+                return True
+            unnamed = {token for token in unnamed if token not in text}
     except OSError:
         return True
+    return bool(unnamed)
 
 
 def _files(top: Path, endings: tuple[str, ...]) -> Iterator[Path]:

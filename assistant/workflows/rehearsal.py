@@ -11,7 +11,7 @@ from assistant.model.evidence import Evidence, ResourceMapping
 from assistant.model.failures import Failure
 from assistant.model.objections import Ground, Objection
 from assistant.model.plan import Bypass
-from assistant.model.urn import name_of
+from assistant.model.urn import STACK_TYPE, name_of
 from assistant.program.callbacks import may_wait_for_outputs
 from assistant.proof.expectations import as_predicted
 from assistant.proof.partial import bypass_of, failing_in_state, standing_failures
@@ -54,16 +54,22 @@ class Proof:
 
 def prove_for_a_report(stack: PreviewedStack) -> Proof:
     """Rehearses only if that could change a finding. A repair that is written always is."""
-    session, cli = stack.session, stack.session.cli
-    mapping = map_resources(session.state, stack.preview, stack.knowledge)
-    proof = _selected(stack, mapping, {})
+    state = stack.session.state
+    proof = _selected(stack, map_resources(state, stack.preview, stack.knowledge), {})
     if not proof.selection.repairs:
         return proof
-    if not stack.options.rehearse and cli.workspace.program is None:
-        predicted = predicted_rehearsal(proof.evidence, session.state)
-        if predicted and not may_wait_for_outputs(cli.project):
-            return replace(proof, evidence=replace(proof.evidence, rehearsal=predicted))
+    predicted = None if stack.options.rehearse else predicted_rehearsal(proof.evidence, state)
+    if predicted and not _may_register_more(stack):
+        return replace(proof, evidence=replace(proof.evidence, rehearsal=predicted))
     return prove(stack)
+
+
+def _may_register_more(stack: PreviewedStack) -> bool:
+    """Whether the program might create a resource only once a false step is gone."""
+    cli, stored = stack.session.cli, stack.session.state.resources
+    components = {entry.type for entry in stored if not entry.fields.get("custom")}
+    is_inline = cli.workspace.program is not None
+    return is_inline or may_wait_for_outputs(cli.project, components - {STACK_TYPE})
 
 
 def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
