@@ -50,7 +50,7 @@ lint: .venv/installed
 
 # On the pinned, current CLI. For the one on PATH: make bench BENCH_CLI=with_pulumi
 BENCH_CLI ?= with_bridge
-bench: .venv/installed
+bench: bytecode
 	$(BIN)/python scripts/$(BENCH_CLI).py $(BIN)/python scripts/bench.py $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt

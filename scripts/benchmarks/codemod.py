@@ -1,8 +1,6 @@
 """Times the codemod on 1,000 files of 200 lines: reading, planning, the diff and writing."""
 
-import argparse
 import gc
-import os
 import sys
 import tempfile
 import time
@@ -18,7 +16,9 @@ from assistant.program.project import Project
 from assistant.workflows.codemod.planning import Evidence, edited
 from assistant.workflows.codemod.writing import apply_codemod
 
-LINES, MOST_SECONDS = 200, 10
+FILES, LINES, MOST_SECONDS = 1000, 200, 10
+RECORDS = 2
+"""In each file, each with a read."""
 RECORD = "cloudflare:index/record:Record"
 PYTHON = (
     "import pulumi\nimport pulumi_cloudflare as cloudflare\n",
@@ -108,21 +108,13 @@ def measure(runtime: str, files: int, records: int) -> None:
         sys.exit(f"{runtime}: {len(plan.edited)} sites were edited, and {len(plan.left)} left")
     verdict = "met" if seconds < MOST_SECONDS else "MISSED"
     print(
-        f"{runtime}: {files} files, {len(plan.edited)} edits: {seconds:.1f} s, "
+        f"  {runtime}: {files} files, {len(plan.edited)} edits: {seconds:.1f} s, "
         f"{cpu:.1f} s of CPU  under {MOST_SECONDS}: {verdict}"
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=1000)
-    parser.add_argument("--records", type=int, default=2, help="in each file, each with a read")
-    arguments = parser.parse_args()
+def codemod() -> None:
     gc.set_threshold(100_000)  # As the command does.
-    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
+    print("\nThe codemod")
     for runtime in RUNTIMES:
-        measure(runtime, arguments.files, arguments.records)
-
-
-if __name__ == "__main__":
-    main()
+        measure(runtime, FILES, RECORDS)
