@@ -91,6 +91,15 @@ def test_a_file_keeps_its_mark_its_line_ends_and_its_mode(folder):
     assert plan(folder).files == ()
 
 
+def test_a_new_line_ends_as_the_one_before_it(folder):
+    site = "cloudflare.{}(\n    'r',\n    type='A',\r\n{})\n"
+    put(folder, {"a.py": PY + site.format("Record", "")})
+    apply(plan(folder))
+    assert (folder / "a.py").read_bytes().decode() == PY + site.format(
+        "DnsRecord", "    ttl=1,\r\n"
+    )
+
+
 def test_the_diff_of_a_long_file_is_a_patch_of_the_edited_lines_alone(folder):
     site = "cloudflare.Record(\n    'r{}',\n    ttl=1,\n    type='A',\n)\n"
     put(folder, {"a.py": PY + "".join(map(site.format, range(60))).rstrip()})
@@ -184,6 +193,15 @@ def test_a_go_program_gets_the_list_of_edits(folder):
     (note,) = planned.left
     assert (planned.files, planned.exit_code(), note.file, note.line) == ((), 3, "main.go", 12)
     assert "`value` to `content`" in note.advice
+    assert "reads of outputs" in planned.warnings[0].reason
+
+
+@pytest.mark.parametrize("runtime", ["go", "YAML"])
+def test_a_program_that_is_not_read_is_never_called_done_without_state(folder, runtime):
+    put(folder, {"Pulumi.yaml": f"name: site\nruntime: {runtime}\n"})
+    planned = plan(folder)
+    assert planned.exit_code() == 3
+    assert f"`{runtime}` program is not read" in planned.left[0].reason
 
 
 @pytest.mark.parametrize(

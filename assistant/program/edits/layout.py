@@ -7,6 +7,7 @@ from assistant.program.edits.patches import Leave, Patch, Piece
 from assistant.program.edits.syntax.tree import Node
 
 _COMMA = re.compile(rb"[ \t]*,[ \t]*")
+_LINE_END = re.compile(rb"\r\n?|\n")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?P<comma>,)?[ \t]*(?P<comment>(?:#|//)[^\r\n]*)?(?=[\r\n]|\Z)")
 
 
@@ -59,11 +60,14 @@ def insertions(after: Node, new: Sequence[Sequence[Piece]], *, block: bool = Fal
     if not (rest and (block or starts_its_line(after))):
         pieces = tuple(piece for member in new for piece in (", ", *member))
         return [Patch(file, after.end, after.end, pieces)]
+    # The line keeps its own end, in a file that has two kinds.
+    own = _LINE_END.match(file.data, rest.end())
+    newline = own[0].decode() if own else file.newline
     if block:
-        line = file.newline + " " * len(file.before(after.start))
+        line = newline + " " * len(file.before(after.start))
         pieces = tuple(piece for member in new for piece in (line, *member))
         return [Patch(file, rest.end(), rest.end(), pieces)]
-    line = file.newline + indentation(after)
+    line = newline + indentation(after)
     pieces = tuple(piece for member in new for piece in (line, *member, ","))
     if rest["comma"]:
         return [Patch(file, rest.end(), rest.end(), pieces)]

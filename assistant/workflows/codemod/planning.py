@@ -134,6 +134,9 @@ def edited(
         is_public=evidence.is_public,
     )
     left = edits.left if is_editable else [*edits.left, *_by_hand(project, catalogue, evidence)]
+    if evidence.deployed and not is_editable:
+        unseen = "so calls of functions, reads of outputs and undeployed resources are not listed"
+        warnings = [*warnings, f"A `{project.runtime}` program is not read, {unseen}."]
 
     def redacted(notes: Iterable[CodeNote]) -> tuple[CodeNote, ...]:
         return tuple(n.model_copy(update={"reason": evidence.redacted(n.reason)}) for n in notes)
@@ -222,6 +225,9 @@ def _schemas(
 
 def _by_hand(project: Project, catalogue: Catalogue, evidence: Evidence) -> list[CodeNote]:
     """For a language that cannot be edited: what `forecast` lists, at the lines that state has."""
+    if not evidence.deployed:
+        reason = f"A `{project.runtime}` program is not read, and no state shows what it needs"
+        return [CodeNote(reason=reason, advice="Bump the package, and follow the compiler.")]
     notes: dict[CodeNote, None] = {}
     for one in (one for one in evidence.deployed if one.is_old):
         change = catalogue.change(one.resource.type)
