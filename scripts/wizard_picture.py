@@ -25,6 +25,7 @@ WIDTH = 104
 
 
 def record() -> str:
+    real_cloudflare("6.17.0")  # Or a stand-in would take its place.
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(DnsSandbox(Path(folder), SDK_CACHE)) as sandbox,

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
@@ -19,6 +19,8 @@ from pulumi.runtime.proto import provider_pb2 as protocol
 from assistant.model.values import Properties
 from assistant.plugins.wire import from_struct, to_struct
 from assistant.system.launcher import write_launcher
+
+Functions = Mapping[str, Callable[[Properties], Properties]]
 
 
 class ProviderError(Exception):
@@ -66,8 +68,9 @@ def diff_response(
 
 
 class _Servicer:
-    def __init__(self, behaviour: Behaviour) -> None:
+    def __init__(self, behaviour: Behaviour, functions: Functions) -> None:
         self._it = behaviour
+        self._functions = functions
 
     def GetPluginInfo(self, request: Any) -> Any:
         return plugin_pb2.PluginInfo(version=self._it.version)
@@ -86,6 +89,13 @@ class _Servicer:
     def Configure(self, request: Any) -> Any:
         self._it.configure(from_struct(request.args))
         return protocol.ConfigureResponse()
+
+    def Invoke(self, request: Any) -> Any:
+        if request.tok not in self._functions:
+            raise ProviderError(f"there is no function {request.tok}")
+        result = self._functions[request.tok](from_struct(request.args))
+        fields: dict[str, Any] = {"return": to_struct(result)}
+        return protocol.InvokeResponse(**fields)
 
     def Check(self, request: Any) -> Any:
         checked = self._it.check(request.urn, from_struct(request.news))
@@ -127,8 +137,8 @@ def _handler(method: Callable[[Any], Any], request_type: Any) -> Any:
     )
 
 
-def serve(behaviour: Behaviour) -> None:
-    servicer = _Servicer(behaviour)
+def serve(behaviour: Behaviour, functions: Functions | None = None) -> None:
+    servicer = _Servicer(behaviour, functions or {})
     handlers = {
         method.name: _handler(getattr(servicer, method.name), GetMessageClass(method.input_type))
         for method in protocol.DESCRIPTOR.services_by_name["ResourceProvider"].methods

@@ -15,7 +15,7 @@ from pulumi.runtime.proto import provider_pb2 as protocol
 
 from assistant.demo.plugin_server import ProviderError, diff_response, serve
 from assistant.demo.zone import RECORD, outputs_of
-from assistant.model.values import DEFAULTS, META, Properties
+from assistant.model.values import DEFAULTS, META, Properties, revealed
 
 _MARKERS: Final = {"3.6.0": 1, "4.15.0": 2, "5.49.1": 3}
 _REPLACING: Final = ("name", "type", "zoneId")
@@ -34,6 +34,7 @@ class StandIn:
     def __init__(self, version: str) -> None:
         self.version = version
         self._marker = _MARKERS[version]
+        self._token = ""
 
     def schema(self) -> dict[str, Any]:
         def specs(kinds: dict[str, str]) -> dict[str, Any]:
@@ -49,7 +50,8 @@ class StandIn:
         }
 
     def configure(self, config: Properties) -> None:
-        if not (config.get("apiToken") or os.environ.get("CLOUDFLARE_API_TOKEN")):
+        self._token = revealed(config.get("apiToken")) or os.environ.get("CLOUDFLARE_API_TOKEN", "")
+        if not self._token:
             raise ProviderError("credentials are not set correctly")
 
     def replaces_provider(self, old: Properties, new: Properties) -> list[str]:
@@ -135,6 +137,9 @@ class StandIn:
         return {**outputs, "data": outputs["data"] or None}
 
     def _call(self, method: str, zone: str, id: str | None, body: object = None) -> Any:
+        return self._request(method, f"zones/{zone}/dns_records" + (f"/{id}" if id else ""), body)
+
+    def _request(self, method: str, path: str, body: object = None) -> Any:
         host = os.environ.get("CLOUDFLARE_API_HOSTNAME", "")
         if self._marker == 1 or not host.startswith("127.0.0.1:"):
             raise ProviderError("the stand-in calls only a loopback API, and 3.6.0 calls none")
@@ -142,8 +147,9 @@ class StandIn:
         context.load_verify_locations(os.environ["SSL_CERT_FILE"])
         connection = HTTPSConnection(host, context=context, timeout=30)
         try:
-            path = f"/client/v4/zones/{zone}/dns_records" + (f"/{id}" if id else "")
-            connection.request(method, path, json.dumps(body) if body else None)
+            text = json.dumps(body) if body else None
+            headers = {"Authorization": f"Bearer {self._token}"}
+            connection.request(method, f"/client/v4/{path}", text, headers)
             response = connection.getresponse()
             if response.status not in (200, 404):
                 raise ProviderError(f"the API answered {response.status}")

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 import assistant
+from assistant.demo.plugin_server import ProviderError
 from assistant.model.release import Release
 from assistant.model.state import State
 from assistant.model.urn import name_of
@@ -16,6 +17,7 @@ from assistant.repairs.reshape import EditError
 from tests.support.building import without_zeros
 from tests.support.cloudflare import NEW, OLD, recipes, successor, token
 from tests.support.dns import SECRET
+from tests.support.dns_plugin import Six
 from tests.support.places import RECORDINGS
 
 FOLDER = RECORDINGS / "dns-6"
@@ -104,6 +106,21 @@ def test_two_payloads_are_refused_unless_the_inputs_say_which_counts(stored):
     inputs = {key: value for key, value in entry.inputs.items() if key != "value"}
     switched = replace(both, inputs={**inputs, "content": "other.example.net"})
     assert carried(switched)[0].outputs["content"] == "other.example.net"
+
+
+@pytest.mark.parametrize(
+    ("events", "state"), [("code-migrated", "5.49.1"), ("repaired", "repaired")]
+)
+def test_the_stand_in_finds_the_changes_that_the_real_plugin_found(stored, events, state):
+    _, findings = checked(events, state)
+    for name, entry in records(FOLDER / f"{state}.state.json").items():
+        question = entry.urn, entry.outputs, without_defaults(carried(stored[name])[0].inputs)
+        if entry.marker == 3 and name in ("sip", "caa"):
+            with pytest.raises(ProviderError, match="Unable to Read Previously Saved State"):
+                Six().diff(*question)
+        else:
+            real = {p.path for p in findings[name].properties} if name in findings else set()
+            assert set(Six().diff(*question).diffs) == real, name
 
 
 def test_a_failing_program_is_never_clean():

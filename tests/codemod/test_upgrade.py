@@ -1,4 +1,4 @@
-"""5.49.1 to 6.17.0 on the real engine and the real plugins, with no edit by hand."""
+"""5.49.1 to 6.17.0 with no edit by hand: the real engine and SDKs, and any real plugin."""
 
 import os
 import shutil
@@ -7,7 +7,7 @@ import pytest
 
 from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs
 from tests.support.dns import SECRET
-from tests.support.places import real_cloudflare
+from tests.support.dns_plugin import GET_ZONE
 from tests.support.running import assistant, pulumi, steps
 
 CODEMOD = ("codemod", "cloudflare@6.17.0")
@@ -53,13 +53,12 @@ def test_python(zone):
 def test_yaml(zone):
     if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
         pytest.skip("needs the YAML host, which scripts/with_bridge.py provides")
-    schema = pulumi(zone, "package", "get-schema", real_cloudflare("6.17.0"), code=None)
-    if "cloudflare:index/getZone:getZone" not in schema.stdout:
-        pytest.skip("YAML needs the schema of getZone: such a 6.17.0 plugin is not installed")
     program = (PROGRAMS / "yaml" / "Main.yaml").read_text()
     (zone.project / "Pulumi.yaml").write_text(f"name: dns\nruntime: yaml\n{program}")
     zone.create_stack("dev")
     before = deploy(zone)["dev"]
+    if GET_ZONE not in pulumi(zone, "package", "get-schema", "cloudflare@6.17.0", code=None).stdout:
+        pytest.skip("YAML needs the schema of getZone: such a 6.17.0 plugin is not installed")
     assert before["url"] == "https://www.example.com/"
     assistant(zone, *CODEMOD, "--yes", code=0)
     file = zone.project / "Pulumi.yaml"

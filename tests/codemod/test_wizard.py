@@ -1,23 +1,16 @@
-"""5.49.1 to 6.17.0 in one run of the wizard, on the real plugins, with real pip and npm."""
+"""5.49.1 to 6.17.0 in one run of the wizard, with real pip and npm, and any real plugin."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 
-import pytest
-
-from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs, python_project
+from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs, python_project, use_npm
 from tests.support.dns import SECRET
-from tests.support.places import PLUGINS, SDK_CACHE
-from tests.support.real_parts import note_part
 from tests.support.running import assistant, pulumi, steps
 from tests.support.wizard import screen, wizard
 
 RELEASE = "cloudflare@6.17.0"
 STACKS = ("dev", "staging", "prod")
-NODE_PACKAGES = {"@pulumi/pulumi": "3.248.0", "typescript": "5.9.3", "@types/node": "20.19.43"}
 
 
 def assert_deploys_as_before(zone, before):
@@ -60,27 +53,9 @@ def test_an_edit_that_changes_a_resource_is_shown_at_its_line(zone):
     assert "Do not deploy the new code to dev yet" in ran.stdout
 
 
-def use_npm(zone):
-    """npm's cache gets both SDKs first, since the sandbox reaches no registry."""
-    folders = [os.environ["PATH"], *map(str, PLUGINS.glob("language-nodejs*"))]
-    path = os.pathsep.join(folders)
-    present = all(shutil.which(name, path=path) for name in ("pulumi-language-nodejs", "npm"))
-    if not note_part("the Node.js language host", present):
-        pytest.skip("the Node.js language plugin is not installed")
-    cache = {"npm_config_cache": str(SDK_CACHE / "npm"), "npm_config_audit": "false"}
-    (zone.project / "package.json").write_text(json.dumps({"dependencies": NODE_PACKAGES}))
-    for version in ("6.17.0", "5.49.1"):
-        install = ["npm", "install", "--prefer-offline", "-E", f"@pulumi/cloudflare@{version}"]
-        subprocess.run(install, cwd=zone.project, env=os.environ | cache, check=True)
-    zone.env |= cache | {"PATH": path, "npm_config_offline": "true"}
-
-
 def test_typescript(zone):
     shutil.copytree(PROGRAMS / "typescript", zone.project, dirs_exist_ok=True)
-    (zone.project / "Pulumi.yaml").write_text("name: dns\nruntime: nodejs\n")
-    options = {"strict": True, "target": "es2020", "module": "commonjs", "moduleResolution": "node"}
-    (zone.project / "tsconfig.json").write_text(json.dumps({"compilerOptions": options}))
-    use_npm(zone)
+    use_npm(zone, "6.17.0", "5.49.1")
     zone.create_stack("dev")
     zone.set_secret("token", SECRET)
     before = deploy(zone)
