@@ -28,6 +28,11 @@ def test_without_state_it_asks_for_the_old_release(project):
     assert (project.project / "__main__.py").read_text() == PROGRAM
 
 
+def test_releases_in_the_wrong_order_are_refused(project):
+    ran = assistant(project, "codemod", "cloudflare@5.49.1", "--from", "6.17.0", "--yes", code=1)
+    assert "`--from` names the old release" in ran.stderr
+
+
 @pytest.mark.parametrize(("reply", "code"), [("n", 1), ("y", 3)])
 def test_it_shows_the_diff_and_what_is_left_and_then_asks(project, reply, code):
     arguments = [*ASSISTANT[1:], *CODEMOD, "--from", "5.49.1"]

@@ -187,6 +187,14 @@ def _old_releases(
     evidence: Evidence, package: str, version: str, options: Options
 ) -> tuple[list[Release], list[str]]:
     """Oldest first, with any warning."""
+    named = options.written_by.get(package) or options.written_by.get("")
+    # A `--from` without a provider may be about another one that state holds.
+    is_certain = package in options.written_by or not evidence.releases
+    if named and is_certain and version_key(named) > version_key(version):
+        raise InputError(
+            f"The code is for {package} {named}, and cannot be edited for the older {version}",
+            "No file was changed. `--from` names the old release, and the argument the new one.",
+        )
     if evidence.releases:
         olds = sorted(evidence.releases, key=lambda release: version_key(release.version))
         if version_key(olds[0].version) < version_key(version):
@@ -195,7 +203,7 @@ def _old_releases(
             f"State names {olds[0]}. If the code is for an older one, name it with `--from`."
         ]
     warning = f"No stack has deployed {package}, so no edit rests on state."
-    if named := options.written_by.get(package) or options.written_by.get(""):
+    if named:
         return [Release(package, named)], [warning]
     raise InputError(
         f"No stack has deployed {package}, so the release that the code is for is not known",
