@@ -9,7 +9,7 @@ from assistant.diagnosis.successors import forget_steps, imports_for
 from assistant.diagnosis.wording import objection_text
 from assistant.model.failures import FailureKind
 from assistant.model.paths import format_path, generalised, parse_path
-from assistant.model.recipe import KnownIssue
+from assistant.model.recipe import KnownIssue, Recipe
 from assistant.model.report import PropertyFinding, Remedy
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.shell import quoted
@@ -102,10 +102,18 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         enough = "That is enough here." if case.probe else "Then check again."
         summary = f"Give the resource an alias with the type `{case.stored.type}`. {enough}"
         yield Remedy(kind="alias", summary=summary)
-    if steps := tuple(step for recipe in case.recipes for step in recipe.code):
+    needed = (recipe for recipe in case.recipes if not _drops_only_unset_inputs(case, recipe))
+    if steps := tuple(step for recipe in needed for step in recipe.code):
         if {*causes} - {"program", "cascade"}:
             summary = "The program needs these edits, where it does not have them yet."
             yield Remedy(kind="edit-code", summary=summary, steps=steps)
+
+
+def _drops_only_unset_inputs(case: Case, recipe: Recipe) -> bool:
+    if not (case.probe and case.probe.candidate) or recipe.successor:
+        return False
+    used = any(edit.source == recipe.id and edit.side == "inputs" for edit in case.probe.carrying)
+    return {edit.op for edit in recipe.edits} == {"drop"} and not used
 
 
 def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:

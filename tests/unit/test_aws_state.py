@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
+from assistant.diagnosis.diagnose import diagnose
 from assistant.files.recipes import load_recipes
 from assistant.model.evidence import Answer, Reading, Target
 from assistant.model.recipe import Recipe
@@ -22,7 +23,7 @@ from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.rebind import plan_rebind
 from assistant.repairs.recipe_edits import problems_in
 from assistant.repairs.rewrite import rewrite
-from tests.support.building import FakePlugin, evidence, part, preview, step, urn
+from tests.support.building import FakePlugin, builder, evidence, part, preview, state, step, urn
 
 OLD, NEW = Release("aws", "6.83.0"), Release("aws", "7.3.1")
 RECIPES = load_recipes(["aws"])
@@ -245,3 +246,16 @@ def test_a_mistake_in_the_new_keys_is_named(keys, edit, said):
     except ValidationError as error:
         found = [str(error)]
     assert said in " ".join(found)
+
+
+@pytest.mark.parametrize("inputs", [{}, {"etag": "1"}])
+def test_the_program_is_told_to_remove_only_an_input_that_it_sets(inputs):
+    edits = [{"op": "drop", "path": "etag", "reason": "it is gone"}]
+    recipe = Recipe.model_validate(
+        {"id": "r", "types": ["*"], "to": ">=2", "reason": "r", "edits": edits, "code": ["Remove."]}
+    )
+    stored = part("a", inputs, {"etag": "1"})
+    found = builder(lambda outputs, *_: [*outputs], recipes=[recipe]).run(stored)
+    shown = preview(step("update", stored, changed=["etag"]))
+    (finding,) = diagnose(evidence(state(stored), shown, {"a": found}))
+    assert ("edit-code" in [remedy.kind for remedy in finding.remedies]) == bool(inputs)
