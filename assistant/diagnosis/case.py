@@ -114,11 +114,13 @@ class Case:
         elif self.trial and not self.paired and self.op != "delete":
             changes |= self.trial.bump.changes
         later: Changes = {}
-        if self.rehearsed:
+        if self.stored and self.stored.is_provider:
+            pass  # Its case lists the edits to its config, without the version and new defaults.
+        elif self.rehearsed:
             later = {} if self.rehearsed.quiet else self.rehearsed.changes
         elif self.paired or self.op == "error":
             later = {**(self.trial.outcome.changes if self.trial else {}), **self._edited_inputs()}
-        elif self.distrusted and not (self.stored and self.stored.is_provider):
+        elif self.distrusted:
             later = self._edited_inputs()
         for path, replaces in later.items():
             if path in changes or not among(path, changes):

@@ -100,6 +100,8 @@ class Trial:
     """Old plugin, stored state, the program's inputs."""
     changed_defaults: tuple[Path, ...] = ()
     """Inputs that differ from the program's, where each release gives its value unasked."""
+    from_config: tuple[Path, ...] = ()
+    """What the new plugin also updates once it has the program's edits to the provider's config."""
     unsettable: tuple[Path, ...] = ()
     """Changes whose stored output is no value that a program could set, such as a digest."""
     schema: ResourceSchema | None = field(default=None, repr=False, compare=False)

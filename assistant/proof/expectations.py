@@ -61,7 +61,9 @@ def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expe
     mapping, trial = evidence.mapping, evidence.trials.get(urn)
     after = evidence.repaired.get(urn, urn)
     edited = trial if trial and trial.candidate and urn in evidence.repaired else None
-    predicted = [*(trial.outcome if edited else trial.bump).changes] if trial else []
+    predicted: list[Path] = []
+    if trial:
+        predicted = [*(trial.outcome if edited else trial.bump).changes, *trial.from_config]
     own = mapping.steps.get(urn)
     required = real_edits(own, trial, step if own is step else None) if own and trial else []
     assumed = _texts(_assumed(edited)) if edited else ()

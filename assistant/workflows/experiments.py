@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeVar
 
 from assistant.evidence.edits import with_edits_questioned
+from assistant.evidence.reconfiguring import reconfigured, with_config_questioned
 from assistant.model.errors import PluginError
 from assistant.model.evidence import Evidence, Experiments, ResourceMapping, Target, Ternary, Trial
 from assistant.model.recipe import Recipe, Recipes
@@ -18,6 +19,7 @@ from assistant.plugins.pool import PluginPool
 from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.config_edits import config_edits, with_config_edits
 from assistant.repairs.drafts import drafts_for
+from assistant.repairs.questions import Plugin
 from assistant.workflows.options import Options, Progress, silent
 
 _THREADS: Final = 4
@@ -97,9 +99,12 @@ class ExperimentRunner:
         def trial(urn: str) -> Trial:
             key, builder, stored = keys[urn], builders[urn], state.by_urn[urn]
             step, plugins = mapping.steps.get(urn), (builder.old_plugin, builder.new_plugin)
+            found = self._trials[key]
+            if edited := self._reconfigured(mapping.targets[urn]):
+                found = with_config_questioned(found, stored, edited)
             if step is None or step.new is None:
-                return self._trials[key]
-            return with_edits_questioned(self._trials[key], stored, step.inputs, *plugins)
+                return found
+            return with_edits_questioned(found, stored, step.inputs, *plugins)
 
         trials = dict(zip(builders, in_parallel(trial, list(builders)), strict=True))
         for urn in trials:
@@ -146,6 +151,13 @@ class ExperimentRunner:
         )
         builder.solved = new.solved.setdefault((target.old, digest(revealed(entry.inputs))), {})
         return builder
+
+    def _reconfigured(self, target: Target) -> Plugin | None:
+        entry = reconfigured(self._carried(target), target) if target.changed else None
+        try:
+            return self._pool.provider(target.new, entry) if entry else None
+        except PluginError:
+            return None  # What the edit does then stays unexplained.
 
     def _carried(self, target: Target) -> Resource:
         """The provider's entry as a rebind would leave its config."""

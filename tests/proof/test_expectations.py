@@ -64,6 +64,11 @@ def test_an_unrepaired_resource_may_show_what_it_did(found):
     assert expected[A.urn] == Expectation(urn=A.urn, op="update", allowed=("w", "y", "z"))
 
 
+def test_an_edit_to_the_providers_config_may_show():
+    found = predicted([step("update", A, INPUTS, changed=["y"])], repaired(from_config=(("t",),)))
+    assert found[A.urn].allowed == ("t",)
+
+
 def test_every_resource_has_its_expectation():
     other = part("b")
     assert list(predicted([error("no", A.urn)], stored=[A, other])) == [A.urn, other.urn]

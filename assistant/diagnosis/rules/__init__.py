@@ -52,6 +52,7 @@ PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
     "edited": edited.judge,
     "baseline": baseline.judge,
     "masked-secret": masked.judge,
+    "config-edited": edited.provider_config,
     "repairable": repaired.probed,
     "side-effect": edited.side_effect,
     "equal-values": equal_values.judge,

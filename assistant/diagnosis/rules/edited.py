@@ -17,6 +17,12 @@ def judge(case: Case, path: Path) -> Verdict | None:
     return None
 
 
+def provider_config(case: Case, path: Path) -> Verdict | None:
+    if case.probe and among(path, case.probe.from_config) and not case.changes.get(path):
+        return Verdict("program", "it follows from an edit to the provider's config", "probed")
+    return None
+
+
 def beside_edit(case: Case, path: Path) -> Verdict | None:
     """A second cause, where the provider names a whole property and the edit is to a part."""
     if (
