@@ -69,6 +69,7 @@ def _features(case, result):
     options = ("inside_apply", "explicit", "ignore_changes", "replace_on_changes", "protect")
     yield from (name for name in options if any(getattr(node, name) for node in case.after))
     yield from ["repaired"] if result.repaired else []
+    yield from ["repaired, one preview"] if result.repaired and "once" in result.details else []
     yield from [] if case.rehearsed else ["unrehearsed"]
 
 

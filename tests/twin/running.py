@@ -18,6 +18,7 @@ import assistant
 from assistant.engine import preview, scratch
 from assistant.model.urn import name_of
 from tests.support.bridge import BRIDGE_VERSION, parameter_value
+from tests.twin.one_preview import causes, check_with_one_preview
 
 HARM = {"same": 0, "update": 1, "create": 2, "replace": 3, "delete": 3}
 ACCEPTED = {"program", "cascade", "unexplained"}
@@ -163,6 +164,7 @@ def run_case(subject, case, folder):
         state = folder / "state.json"
         state.write_bytes((folder / "backend/.pulumi/stacks/twin/dev.json").read_bytes())
         reports, repaired, refusals = {}, set(), []
+        once = check_with_one_preview(stack, case) if case.rehearsed else None
         with _recording(case.rehearsed) as logs:
             try:
                 plan = assistant.plan_repair(stack)
@@ -178,6 +180,10 @@ def run_case(subject, case, folder):
         left = steps_of(stack)
 
     verdict, why = _verdict(case, wanted, left, reports, repaired, refusals)
+    if once and "check" in reports:
+        reports["once"] = once
+        if causes(once) != causes(reports["check"]) and verdict != "hidden":
+            verdict, why = "mislabelled", "one preview gives other causes than a rehearsal"
     details = {"twin": wanted, "left": left, "refusals": refusals}
     details |= {
         k: {name_of(f.urn): (f.op, f.causes) for f in r.findings} for k, r in reports.items()
