@@ -108,7 +108,8 @@ class Actions:
             return Remedy(kind="adopt", summary=summary, commands=commands)
         lines, steps = [], []
         hidden = {provider_path(p.path)[:1] for p in finding.properties if p.after == MASK}
-        for key in _keys_to_write(finding, seen):
+        keys = list(dict.fromkeys(str(path[0]) for path in _paths(finding)))
+        for key in keys:
             shape = seen.schema.inputs.child(key) if seen.schema else None
             if shape is None and key not in seen.stored.inputs and (seen.schema or key == "id"):
                 continue
@@ -120,6 +121,8 @@ class Actions:
                     f"Declare and import what is new in {name} as `{short_type(types[0])}`. "
                     "Setting the list here would remove the items of the stack's other resources."
                 )
+            elif len(keys) > 1 and _is_superseded(seen, key, shape):
+                steps.append(f"The refresh alone adopts {name}, which is deprecated.")
             elif value is None:
                 steps.append(f"Remove {name} from its arguments.")
             elif (key,) in hidden or self.redactor.holds_secret([key, value, line]):
@@ -185,17 +188,11 @@ def _paths(finding: Finding) -> list[Path]:
     return [path for item in finding.properties if (path := provider_path(item.path))]
 
 
-def _keys_to_write(finding: Finding, seen: Observation) -> list[str]:
-    """A deprecated argument often conflicts with its successor, and a refresh alone adopts it."""
-    keys = list(dict.fromkeys(str(path[0]) for path in _paths(finding)))
-
-    def is_needless(key: str) -> bool:
-        shape = seen.schema.inputs.child(key) if seen.schema else None
-        is_left = seen.answer is not None and not seen.answer.shows((key,))
-        is_deprecated = shape is not None and "deprecationMessage" in shape.spec
-        return is_deprecated and is_left and key not in seen.stored.inputs
-
-    return [key for key in keys if not is_needless(key)] or keys
+def _is_superseded(seen: Observation, key: str, shape: Shape | None) -> bool:
+    """A deprecated argument often conflicts with its successor, so it is written only if needed."""
+    is_left = seen.answer is not None and not seen.answer.shows((key,))
+    is_deprecated = shape is not None and "deprecationMessage" in shape.spec
+    return is_deprecated and is_left and key not in seen.stored.inputs
 
 
 def _listed(paths: Sequence[Path]) -> str:

@@ -1,7 +1,6 @@
 """The drift job on an API that fails now and then, and its actions run as they are printed."""
 
 import os
-import random
 import re
 import shutil
 from collections import Counter
@@ -14,6 +13,7 @@ from assistant.workflows.drift.check import check_drift, drift_of
 from assistant.workflows.drift.reading import WAIT_VARIABLE
 from assistant.workflows.session import open_session
 from tests.support.dns import SECRET
+from tests.support.drifting import random_faults
 from tests.support.fleet import Receiver
 from tests.support.places import ROOT, real_cloudflare
 from tests.support.running import assistant, named, pulumi, run, state_of
@@ -89,18 +89,11 @@ def test_random_faults_neither_make_a_finding_nor_lose_one(dns, version):
     faults, complete = Counter(), 0
     with open_session(dns.stack()) as session:
         for seed in range(RUNS):
-            reads = Counter()
-
-            def fault(path, seed=seed, reads=reads):
-                """By record and attempt, so that neither IDs nor threads change a run."""
-                name = next((n for n, record in records.items() if record["id"] in path), path)
-                reads[name] += 1
-                chance = random.Random(f"{seed} {name} {reads[name]}")
-                status = chance.choice([404, 429, 500, 0]) if chance.random() < 0.05 else None
-                faults[status] += 1
-                return status
-
-            dns.api.fault = fault
+            fault = random_faults(seed, faults)
+            # By name, since IDs differ between deployments.
+            dns.api.fault = lambda path, fault=fault: fault(
+                next((name for name, record in records.items() if record["id"] in path), path)
+            )
             report = drift_of(session, {})
             assert all(true.get(n) == p for n, p in paths(report).items()), seed
             assert report.failing or paths(report) == true, seed

@@ -1,5 +1,7 @@
 """Resources as stored and as read, for the drift rules."""
 
+import random
+from collections import Counter
 from dataclasses import replace
 
 from assistant.diagnosis.drift import Observation, Surroundings, judge, respellings
@@ -37,3 +39,17 @@ def drift(*observations):
     """By name, each drifted path with its live value."""
     found = findings(*observations)
     return {name: {item.path: item.after for item in f.properties} for name, f in found.items()}
+
+
+def random_faults(seed, tally):
+    """Fails 5% of requests, chosen by their text and attempt, so that threads change no run."""
+    attempts = Counter()
+
+    def fault(request):
+        attempts[request] += 1
+        chance = random.Random(f"{seed} {request} {attempts[request]}")
+        status = chance.choice([404, 429, 500, 0]) if chance.random() < 0.05 else None
+        tally[status] += 1
+        return status
+
+    return fault

@@ -192,7 +192,17 @@ def test_a_deprecated_argument_is_adopted_only_where_it_is_needed(inputs, shows,
     rule = stored("Rule", "one", inputs, {"isOn": True, "state": "on"})
     schema = PackageSchema({"resources": {rule.type: {"inputProperties": fields}}})
     seen = read(rule, shows, schema.resource(rule.type), isOn=False, state="off")
-    assert actions(replace(seen, watched=frozenset()))["adopt"].snippet == snippet
+    adopt = actions(replace(seen, watched=frozenset()))["adopt"]
+    assert (adopt.snippet, "`is_on`" in adopt.summary) == (snippet, "is_on" not in snippet)
+
+
+def test_an_item_in_a_deprecated_list_is_still_to_be_declared():
+    role = stored("Role", "web", {"hours": 1}, {"arns": []})
+    link = stored("RoleLink", "link", {"role": "id-web", "arn": "own"})
+    fields = {"arns": {"deprecationMessage": "Use a link"}, "hours": {}}
+    schema = PackageSchema({"resources": {role.type: {"inputProperties": fields}}})
+    seen = read(role, ["hours"], schema.resource(role.type), arns=["own", "admin"], hours=2)
+    assert "new in `arns` as `cloud:RoleLink`" in actions(seen, read(link))["adopt"].summary
 
 
 def test_a_yaml_program_gives_the_line_that_state_lacks(tmp_path):
