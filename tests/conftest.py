@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.aws import moto_server
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.real_parts import note, note_part
 
@@ -64,13 +65,8 @@ def bumped(engine, tmp_path):
 
 @pytest.fixture(scope="session")
 def moto():
-    """The URL of AWS on loopback."""
-    from moto.server import ThreadedMotoServer
-
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    yield "http://{}:{}".format(*server.get_host_and_port())
-    server.stop()
+    with moto_server() as url:
+        yield url
 
 
 @pytest.fixture

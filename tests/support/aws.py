@@ -1,6 +1,7 @@
 """The example in stacks/aws, on Terraform's AWS provider and moto."""
 
 import re
+from contextlib import contextmanager
 
 from tests.support.bridge import BridgeSandbox
 from tests.support.cases import up
@@ -9,10 +10,33 @@ OLD, NEW = "5.100.0", "6.7.0"
 EXAMPLE_ENDPOINT = "http://127.0.0.1:5055"
 
 
-def terraform_names(program):
+def terraform_names(program, package="aws"):
     """The types that a YAML program uses. The bridge starts much sooner with only these."""
-    tokens = set(re.findall(r"type: \"?aws:(\w+)", program))
-    return sorted("aws" + re.sub("[A-Z]", lambda m: f"_{m[0].lower()}", name) for name in tokens)
+    tokens = set(re.findall(rf"type: \"?{package}:(\w+)", program))
+    return sorted(package + re.sub("[A-Z]", lambda m: f"_{m[0].lower()}", name) for name in tokens)
+
+
+@contextmanager
+def moto_server():
+    """The URL of AWS on loopback."""
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    try:
+        yield "http://{}:{}".format(*server.get_host_and_port())
+    finally:
+        server.stop()
+
+
+def environment(folder, moto):
+    return {
+        # For a service that the program's own endpoints leave out.
+        "AWS_ENDPOINT_URL": moto,
+        "AWS_CONFIG_FILE": str(folder / "no-aws-config"),
+        "AWS_SHARED_CREDENTIALS_FILE": str(folder / "no-aws-config"),
+        "AWS_PROFILE": "",
+    }
 
 
 class AwsSandbox(BridgeSandbox):
@@ -20,13 +44,7 @@ class AwsSandbox(BridgeSandbox):
 
     def __init__(self, folder, moto, program=None):
         super().__init__(folder, "aws")
-        self.env |= {
-            # For a service that the program's own endpoints leave out.
-            "AWS_ENDPOINT_URL": moto,
-            "AWS_CONFIG_FILE": str(folder / "no-aws-config"),
-            "AWS_SHARED_CREDENTIALS_FILE": str(folder / "no-aws-config"),
-            "AWS_PROFILE": "",
-        }
+        self.env |= environment(folder, moto)
         self.program = self.project / "Pulumi.yaml"
         text = program or self.program.read_text()
         self.program.write_text(text.replace(EXAMPLE_ENDPOINT, moto))
