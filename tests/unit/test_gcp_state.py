@@ -10,7 +10,7 @@ from assistant.repairs.reshape import EditError
 from tests.support.building import part
 
 RECIPES = load_recipes(["gcp"])
-RELEASES = {8: Release("gcp", "8.41.1"), 9: Release("gcp", "9.37.1"), 10: Release("gcp", "10.0.0")}
+RELEASES = {8: Release("gcp", "8.41.1"), 9: Release("gcp", "9.0.0"), 10: Release("gcp", "10.0.0")}
 # The new major, a type, and its properties before and after.
 CASES = yaml.safe_load("""
 - [9, bigtable.TableIamMember, {instance: a, table: t}, {instanceName: a, table: t}]
@@ -54,6 +54,11 @@ def test_old_state_takes_the_new_shape_and_new_state_is_left_alone(major, kind, 
 def test_every_recipe_that_edits_state_has_a_case():
     used = {edit.source for case in CASES for edit in carried(*case[:3])[1]}
     assert used == {r.id for r in RECIPES.recipes if r.edits and r.id.startswith("gcp/")}
+
+
+def test_a_worker_pool_keeps_the_input_that_later_releases_have_again():
+    pool = part("a", token="gcp:cloudrunv2/workerPool:WorkerPool")
+    assert RECIPES.matching(pool, RELEASES[8], Release("gcp", "9.37.1")) == ()
 
 
 def test_a_second_scope_is_not_dropped():

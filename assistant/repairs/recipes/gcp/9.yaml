@@ -45,7 +45,9 @@ recipes:
 
   - id: gcp/9/worker-pool
     types: [gcp:cloudrunv2/workerPool:WorkerPool]
-    <<: *range
+    # Terraform's 7.33.0 has it again, and where it exists a drop would hide its removal.
+    from: "<9.0.0"
+    to: ">=9.0.0,<9.1.0"
     reason: &worker-pool-reason worker pools do not support it
     edits:
       - {op: drop, path: "template.containers[*].dependsOns", reason: *worker-pool-reason}
