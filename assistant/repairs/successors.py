@@ -15,6 +15,7 @@ _SIGNS: Final = (
     "the descriptions are the same",
     "the name is the same, one level away",
     "one name holds the other",
+    "it was deprecated, and an object beside it has a member of nearly its name",
 )
 """Strongest first."""
 _FILLERS: Final = frozenset({"id", "name"})
@@ -51,7 +52,7 @@ def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[i
     source = old.at(path)
     if source is None or not isinstance(path[-1], str):
         return
-    own = _words(short_type(token))
+    own, is_deprecated = _words(short_type(token)), "deprecationMessage" in source.spec
     for to, shape in _places(path, new):
         if not _same_type(source, shape):
             continue
@@ -64,6 +65,8 @@ def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[i
             is_new and _described_alike(source, shape),
             is_new and path[-1] == to[-1],
             is_new and beside and _holds(before, after, own),
+            # The dynamic bridge reduces every note to "Deprecated".
+            is_deprecated and len(to) > len(path) and before < after and _holds(before, after, own),
         )
         if any(signs):
             yield signs.index(True), to

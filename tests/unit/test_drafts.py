@@ -38,6 +38,8 @@ def deprecated(note):
         ({"size": TEXT}, {"box": BOX}, "box.size"),
         ({"x": SAID}, {"y": SAID, "z": TEXT}, "y"),
         ({"ownerId": TEXT}, {"owner": TEXT}, "owner"),
+        ({"size": deprecated("Deprecated"), "box": BOX}, {"box": BOX}, "box.size"),
+        pytest.param({"size": TEXT, "box": BOX}, {"box": BOX}, None, id="both were in use"),
         pytest.param({"ownerId": TEXT}, {"owner": NUMBER}, None, id="another type"),
         pytest.param({"ownerId": TEXT, "owner": TEXT}, {"owner": TEXT}, None, id="it was there"),
         pytest.param({"size": TEXT}, {"box": BOX, "bag": BOX}, None, id="two places"),
