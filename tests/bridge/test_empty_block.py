@@ -48,7 +48,7 @@ def google(tmp_path):
         server.shutdown()
 
 
-def test_a_recipe_that_fills_an_empty_block_leaves_a_quiet_preview(google):
+def test_a_recipe_that_fills_an_empty_block_ends_the_replacement(google):
     def run_on(version, replication):
         google.use_provider("google", version, includes=["google_secret_manager_secret"])
         (google.project / "Pulumi.yaml").write_text(PROGRAM % replication)
@@ -61,7 +61,8 @@ def test_a_recipe_that_fills_an_empty_block_leaves_a_quiet_preview(google):
 
     for recipe in ("recipe-that-works.yaml", "recipe.yaml"):
         assistant(google, "repair", "-s", "dev", "--yes", "--recipes", CASE / recipe, code=0)
-        assert steps(google) == {}
+        # The plugin computes `effectiveLabels`, so no zero is filled there and an update stays.
+        assert steps(google) == {"mailer": "update"}
         assistant(google, "rollback", "-s", "dev", "--yes", code=0)
 
     run_on("5.7.0", "{userManaged: {replicas: [{location: us-east1}]}}")
@@ -72,4 +73,9 @@ def test_a_recipe_that_fills_an_empty_block_leaves_a_quiet_preview(google):
 def test_forecast_reads_an_export_whose_raw_state_delta_is_encrypted(google):
     arguments = ("--state", CASE / "state.json", "--recipes", CASE / "recipe-that-works.yaml")
     ran = assistant(google, "forecast", "google@5.7.0", *arguments, "--format", "json", code=3)
-    assert ran.findings["mailer"]["causes"] == ["churn"]
+    assert {item["path"]: item["cause"] for item in ran.findings["mailer"]["properties"]} == {
+        "replication": "churn",
+        "terraformLabels": "churn",
+        "effectiveAnnotations": "unexplained",
+        "effectiveLabels": "unexplained",
+    }
