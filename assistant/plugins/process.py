@@ -77,15 +77,16 @@ class PluginProcess:
         ).start()
         try:
             port = first_line.get(timeout=timeout).strip()
+            why = "it ended, or printed something else, before its port"
         except queue.Empty:
-            port = ""
+            port, why = "", f"it printed no port within {timeout:g} s"
         except BaseException:
             self.close()
             raise
         if not port.isdecimal():
             self.close()
             raise PluginError(
-                f"{binary} did not start as a plugin: it printed no port within {timeout:g} s",
+                f"{binary} did not start as a plugin: {why}",
                 "Reinstall it with `pulumi plugin install --reinstall`.",
             )
         self.address = f"127.0.0.1:{port}"
