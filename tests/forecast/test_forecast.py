@@ -212,6 +212,7 @@ def test_a_missing_plugin_is_installed_through_pulumi_but_not_from_a_files_addre
         pytest.param("9.2.0", 200, 1, "could not be configured", id="refuses its config"),
         pytest.param("9.3.0", 200, 1, "printed no port", id="never starts"),
         pytest.param("9.4.0", 200, 1, "could not give its schema", id="loses its schema"),
+        pytest.param("9.5.0", 200, 1, "it ended, or printed something else", id="ends at once"),
     ],
 )
 def test_a_broken_plugin_gives_a_finding_and_leaves_no_process(widgets, version, count, code, said):

@@ -42,6 +42,7 @@ RELEASES = {
     "9.2.0": "refuses its config",
     "9.3.0": "hangs at the start",
     "9.4.0": "crashes in GetSchema",
+    "9.5.0": "crashes at the start",
 }
 WIDGET, GADGET, GIZMO, THING, SPROCKET = (
     f"widgets:index:{name}" for name in ("Widget", "Gadget", "Gizmo", "Thing", "Sprocket")
@@ -234,6 +235,9 @@ if __name__ == "__main__":
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
         with Path(os.environ["WIDGET_PIDS"]).open("a") as file:
             print(os.getpid(), child.pid, file=file)
+    if widgets.has("crashes at the start"):
+        child.kill()
+        os._exit(2)
     if widgets.has("hangs at the start"):
         time.sleep(600)
     serve(widgets)
