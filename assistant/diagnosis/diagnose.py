@@ -24,11 +24,16 @@ _Judged = dict[Path, tuple[str, Verdict]]
 
 
 def diagnose(evidence: Evidence) -> tuple[Finding, ...]:
-    found = list(cases(evidence))
-    others = [(case, _finding(case)) for case in found if case.op != "delete"]
-    false_steps = any(_is_false_step(case, finding) for case, finding in others)
-    deletes = (replace(case, false_steps=false_steps) for case in found if case.op == "delete")
-    findings = [*(f for _, f in others), *map(_finding, deletes), output_finding(evidence)]
+    others, deleted, false_steps = [], [], False
+    # A case holds what its rules worked out, so only the deletes are kept.
+    for case in cases(evidence):
+        if case.op == "delete":
+            deleted.append(case)
+        else:
+            others.append(finding := _finding(case))
+            false_steps = false_steps or _is_false_step(case, finding)
+    deletes = (replace(case, false_steps=false_steps) for case in deleted)
+    findings = [*others, *map(_finding, deletes), output_finding(evidence)]
     return tuple(sorted(filter(None, findings), key=lambda finding: finding.urn))
 
 

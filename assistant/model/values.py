@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from sys import intern
 from typing import Any, Final, TypeAlias
 
 Value: TypeAlias = Any
@@ -42,7 +43,8 @@ def decode(raw: Any) -> Value:
     if isinstance(raw, dict):
         if raw.get(SIGNATURE) != SECRET_SIGNATURE:
             # Most values are text, and a call for each is a tenth of the time on a large stack.
-            return {k: item if type(item) is str else decode(item) for k, item in raw.items()}
+            # Each event would else hold its own copy of every key.
+            return {intern(k): v if type(v) is str else decode(v) for k, v in raw.items()}
         if "plaintext" in raw:
             return Secret(decode(json.loads(raw["plaintext"])))
         return Secret(ciphertext=str(raw.get("ciphertext", MASK)))
