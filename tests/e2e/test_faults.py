@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import os
+import re
 import shutil
 import sys
 import time
@@ -294,7 +295,7 @@ def test_a_cli_that_would_drop_fields_is_refused(scene):
         latest["resources"][-1]["fieldOfTheFuture"] = True
 
     scene.edit_checkpoint(from_the_future)
-    with pytest.raises(library.CliError, match="would drop the fields"):
+    with pytest.raises(library.CliError, match=r"v3\.999\.0 wrote .* drops? the fields"):
         library.apply_repair(scene.sandbox.stack(), replanned(scene), confirm=lambda plan: True)
     assert b"fieldOfTheFuture" in scene.backend.objects()[CHECKPOINT]
 
@@ -305,9 +306,8 @@ def test_of_two_repairs_at_once_only_one_writes(scene):
     scene.apply(
         code=0, **scene.faults.at("stack import", before=f"{second} </dev/null >{output} 2>&1")
     )
-    assert (
-        "Another repair or rollback of dev is running. State was not changed." in output.read_text()
-    )
+    refusal = r"Another repair or rollback of (ada/)?dev is running\. State was not changed\."
+    assert re.search(refusal, output.read_text())
     assert "The plan is stale" in scene.apply(code=1).stderr
 
 
