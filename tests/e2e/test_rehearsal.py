@@ -86,7 +86,9 @@ def test_the_number_of_previews_does_not_grow_with_the_stack(bumped):
     for stack in ("dev", "large"):
         run_assistant(bumped, "repair", "-s", stack, "--yes", code=0, **faults.at("no fault"))
     previews = [line for line in faults.log.read_text().splitlines() if " preview " in line]
-    assert [line.rpartition(" ")[2] for line in previews] == ["dev"] * 3 + ["large"] * 3
+    # The copy goes by the stack's full name.
+    stacks = [line.split()[-1].rpartition("/")[2] for line in previews]
+    assert stacks == ["dev"] * 3 + ["large"] * 3
 
 
 @pytest.mark.parametrize("route", ["file", "socket"])
