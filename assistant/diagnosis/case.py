@@ -288,8 +288,9 @@ class Case:
         return self.evidence.recipes.matching(self.stored, self.target.old, self.target.new)
 
     def known_issues(self, symptom: str) -> Iterator[KnownIssue]:
-        for issue in self.evidence.recipes.known_issues:
-            if issue.symptom == symptom and self.release and issue.covers(self.type, self.release):
+        issues = self.evidence.recipes.issues_of(self.type, self.release) if self.release else ()
+        for issue in issues:
+            if issue.symptom == symptom:
                 paths = [parse_path(path) for path in issue.paths]
                 if not paths or any(touches(path, self.changes) for path in paths):
                     yield issue

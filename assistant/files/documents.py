@@ -9,6 +9,7 @@ from typing import Any, Final, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from assistant.files.text import LARGEST_FILE, read_text
 from assistant.model.errors import InputError
@@ -72,10 +73,7 @@ def json_lines(path: Path) -> Iterator[Any]:
             raise ValueError("too many values")
     with path.open(encoding="utf-8-sig") as file:
         for line in iter(partial(file.readline, _LONGEST_LINE), ""):
-            try:
-                document = _DECODER.decode(line)
-            except RecursionError:
-                raise ValueError("too deep") from None
+            document = from_json(line)  # Twice as fast as `json`, and it shares equal strings.
             if line.count("{") + line.count("[") > DEEPEST_NESTING and _is_too_deep(document):
                 raise ValueError("too deep")
             yield document

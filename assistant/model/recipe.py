@@ -197,11 +197,11 @@ class Recipe(StrictModel):
         )
 
     def applies(self, resource: Resource, old: Release | None, new: Release) -> bool:
-        return (
-            self.covers(resource.type, old, new)
-            and (self.markers is None or resource.marker in self.markers)
-            and all(condition.holds(resource) for condition in self.when)
-        )
+        return self.covers(resource.type, old, new) and self.is_needed_by(resource)
+
+    def is_needed_by(self, resource: Resource) -> bool:
+        marked = self.markers is None or resource.marker in self.markers
+        return marked and all(condition.holds(resource) for condition in self.when)
 
 
 class KnownIssue(StrictModel):
@@ -263,19 +263,30 @@ class Recipes(RecipeFile):
         schema: ResourceSchema | None = None,
     ) -> tuple[Recipe, ...]:
         """The recipes that take this resource to the new release. Without a bump there is none."""
-        of_type = self._naming(resource.type) if old != new else ()
-        return tuple(r for r in of_type if r.applies(resource, old, new) and r.suits(schema))
+        covering = self._covering(resource.type, old, new) if old != new else ()
+        return tuple(r for r in covering if r.is_needed_by(resource) and r.suits(schema))
 
     def successors(self, token: str, old: Release, new: Release) -> tuple[str, ...]:
         """The new names that recipes give a type."""
-        covering = (r for r in self._naming(token) if r.covers(token, old, new))
+        covering = self._covering(token, old, new)
         return tuple(dict.fromkeys(recipe.successor for recipe in covering if recipe.successor))
 
-    def _naming(self, token: str) -> list[Recipe]:
-        if token not in self._by_type:
-            self._by_type[token] = [recipe for recipe in self.recipes if recipe.names(token)]
-        return self._by_type[token]
+    def issues_of(self, token: str, release: Release) -> list[KnownIssue]:
+        if (found := self._issues_by_type.get((token, release))) is None:
+            found = [issue for issue in self.known_issues if issue.covers(token, release)]
+            self._issues_by_type[token, release] = found
+        return found
+
+    def _covering(self, token: str, old: Release | None, new: Release) -> list[Recipe]:
+        if (found := self._by_type.get((token, old, new))) is None:
+            found = [recipe for recipe in self.recipes if recipe.covers(token, old, new)]
+            self._by_type[token, old, new] = found
+        return found
 
     @cached_property
-    def _by_type(self) -> dict[str, list[Recipe]]:
+    def _by_type(self) -> dict[tuple[str, Release | None, Release], list[Recipe]]:
+        return {}
+
+    @cached_property
+    def _issues_by_type(self) -> dict[tuple[str, Release], list[KnownIssue]]:
         return {}

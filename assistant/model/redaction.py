@@ -4,7 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import quote
 
 from assistant.model.state import State
@@ -13,6 +13,7 @@ from assistant.model.values import DELTA, MASK, Secret, Value, masked, scalar_to
 
 _SHORTEST_SEARCHED = 4
 _LONGEST_SHOWN = 200
+_REMEMBERED = 256
 _TOKEN = re.compile(r"""[^\s"'`,;(){}<>\\]+""")
 _WORD = r"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,10})"
 _IDENTIFIER = rf"_{{0,2}}{_WORD}(?:[A-Z][a-z]{{1,15}}|_{_WORD}|[A-Z]{{2,4}})*"
@@ -53,6 +54,8 @@ class Redactor:
             if len(form) >= _SHORTEST_SEARCHED:
                 by_start.setdefault(form[:_SHORTEST_SEARCHED], []).append(form)
         self._by_start = by_start
+        # A stack shows the same few values for thousands of resources.
+        self._scalar = lru_cache(maxsize=_REMEMBERED, typed=True)(self._value)
 
     def text(self, text: str) -> str:
         """Without any known secret, in the spellings that errors quote them in."""
@@ -94,6 +97,9 @@ class Redactor:
 
     def value(self, value: Value) -> str:
         """Short JSON for a report."""
+        return self._scalar(value) if isinstance(value, str | int) else self._value(value)
+
+    def _value(self, value: Value) -> str:
         text = _SHORT_JSON.encode(self._clean(masked(value)))
         text = MASK if text == f'"{MASK}"' else text
         return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"

@@ -172,7 +172,9 @@ def without_defaults(value: Value) -> Value:
 def scalar_to_string(value: str | float | bool) -> str:
     if isinstance(value, str):
         return value
-    if type(value) is int or (
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int) or (
         isinstance(value, float) and math.isfinite(value) and value.is_integer()
     ):
         return str(int(value))

@@ -54,6 +54,14 @@ def test_events_as_an_array_or_pretty_printed(tmp_path, layout):
     assert read_preview(written(tmp_path, layout(events))) == read_preview(EVENTS)
 
 
+@pytest.mark.parametrize("value", ['"\\ud800"', "1" + "0" * 30, "1e400", "0.1", "-0.0"])
+def test_a_log_and_an_array_agree_on_odd_values(tmp_path, value):
+    text = EVENTS.read_text().replace('"inputs":{"', f'"inputs":{{"odd":{value},"')
+    log = read_preview(written(tmp_path, text))
+    assert log == read_preview(written(tmp_path, f"[{','.join(text.splitlines())}]"))
+    assert json.loads(value) in [step.inputs.get("odd") for step in log.steps.values()]
+
+
 @pytest.mark.parametrize("key", ["latest", "Latest"])
 def test_a_checkpoint_reads_as_its_export(tmp_path, key):
     checkpoint = {
