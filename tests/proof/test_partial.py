@@ -84,6 +84,15 @@ def test_on_the_copy_what_is_left_out_has_the_programs_default_provider():
     assert versions == ["1.0.0", "2.0.0", "2.0.0"]
 
 
+def test_what_is_left_out_is_rebound_from_each_old_provider():
+    older = provider("0.9.0")
+    lagging = part("lagging", provider=older.reference)
+    stored = state(older, A, B, lagging)
+    first = preview(step("update", B, changed=["x"]), step("update", lagging, changed=["x"]))
+    bypass = bypass_of((), {B.urn, lagging.urn}, evidence(stored, first), stored)
+    assert [change.urns for change in bypass.rebinds] == [(B.urn,), (lagging.urn,)]
+
+
 def test_a_resource_is_left_out_under_the_urn_that_its_parents_repair_gives_it():
     known = replace(evidence(STATE, FIRST), repaired={C.urn: urn("moved")})
     bypass = bypass_of((), {C.urn}, known, STATE)

@@ -100,6 +100,7 @@ def test_an_input_that_the_plugin_filled_in_is_no_edit():
         ({"x": 2}, A.id, False),
         ({"y": 1}, A.id, False),
         ({"x": 1}, "2", False),
+        pytest.param({"x": 1, "id": "2"}, A.id, True, id="readers get the entry's ID"),
     ],
 )
 def test_a_repair_that_changes_a_value_may_change_its_readers(outputs, entry_id, goes):
