@@ -100,6 +100,17 @@ def test_a_new_line_ends_as_the_one_before_it(folder):
     )
 
 
+@pytest.mark.parametrize(("kept", "removed"), [("\n", "\r\n"), ("\r\n", "\n")])
+@pytest.mark.parametrize("ttl", ["", "    ttl=60,\n"])
+def test_a_removed_line_takes_its_own_end_along(folder, kept, removed, ttl):
+    before = f"(\n    'r',\n{ttl}    type='A',{kept}"
+    put(folder, {"a.py": f"{PY}cloudflare.Record{before}    allow_overwrite=True,{removed})\n"})
+    apply(plan(folder))
+    text = (folder / "a.py").read_bytes().decode()
+    assert text.startswith(f"{PY}cloudflare.DnsRecord{before}")
+    assert ("allow_overwrite" in text, text.count("ttl=")) == (False, 1)
+
+
 def test_the_diff_of_a_long_file_is_a_patch_of_the_edited_lines_alone(folder):
     site = "cloudflare.Record(\n    'r{}',\n    ttl=1,\n    type='A',\n)\n"
     put(folder, {"a.py": PY + "".join(map(site.format, range(60))).rstrip()})

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from assistant.program.edits.patches import Leave, Patch, Piece
+from assistant.program.edits.patches import LINE_END, Leave, Patch, Piece
 from assistant.program.edits.syntax.tree import Node
 
 _COMMA = re.compile(rb"[ \t]*,[ \t]*")
-_LINE_END = re.compile(rb"\r\n?|\n")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?P<comma>,)?[ \t]*(?P<comment>(?:#|//)[^\r\n]*)?(?=[\r\n]|\Z)")
 
 
@@ -61,7 +60,7 @@ def insertions(after: Node, new: Sequence[Sequence[Piece]], *, block: bool = Fal
         pieces = tuple(piece for member in new for piece in (", ", *member))
         return [Patch(file, after.end, after.end, pieces)]
     # The line keeps its own end, in a file that has two kinds.
-    own = _LINE_END.match(file.data, rest.end())
+    own = LINE_END.match(file.data, rest.end())
     newline = own[0].decode() if own else file.newline
     if block:
         line = newline + " " * len(file.before(after.start))

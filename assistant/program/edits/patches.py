@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from assistant.program.edits.syntax.tree import File, Node
 
+LINE_END = re.compile(rb"\r\n?|\n")
 _COMMENT = {"python": rb"#", "typescript": rb"//|/\*", "yaml": rb"(?:^|\s)#"}
 
 
@@ -42,6 +43,13 @@ class Patch:
     """It fills the place of a value, so it stays behind where that value's text is reused."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Removed:
+    """Lines that went with the line break before them."""
+
+    line_end: bytes
+
+
 def replacing(node: Node, *pieces: Piece) -> Patch:
     return Patch(node.file, node.start, node.end, pieces, slot=True)
 
@@ -68,7 +76,8 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
     waiting = {patch for patch in ordered if patch.start == patch.end}
 
     def render(start: int, end: int, *, whole: bool) -> bytes:
-        parts, position, last = [], start, None
+        parts: list[bytes | _Removed] = []
+        position, last = start, None
         for index in range(bisect_left(starts, start), len(ordered)):
             patch = ordered[index]
             if patch.start > end:
@@ -83,15 +92,30 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
                 continue
             parts.append(data[position : patch.start])
             waiting.discard(patch)
+            if not patch.pieces and (found := LINE_END.match(data, patch.start, patch.end)):
+                parts.append(_Removed(found[0]))
             for piece in patch.pieces:
                 if isinstance(piece, str):
                     parts.append(piece.encode())
                 else:
                     parts.append(render(piece.start, piece.end, whole=False))
             position, last = patch.end, (patch.start, patch.end, patch.slot)
-        return b"".join([*parts, data[position:end]])
+        return _joined([*parts, data[position:end]])
 
     result = render(0, len(data), whole=True)
     if waiting:
         raise OverlapError("an insertion lies in text that is replaced")
     return result
+
+
+def _joined(parts: Iterable[bytes | _Removed]) -> bytes:
+    """The line before a removal keeps its own end, in a file that has two kinds."""
+    texts, own_end = [], b""
+    for part in filter(None, parts):
+        if isinstance(part, _Removed):
+            own_end = own_end or part.line_end
+            continue
+        found = LINE_END.match(part) if own_end else None
+        texts.append(own_end + part[found.end() :] if found else part)
+        own_end = b""
+    return b"".join(texts)
