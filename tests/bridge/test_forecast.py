@@ -48,7 +48,8 @@ def test_the_wizard_on_a_yaml_program(tmp_path):
 
 def test_redis(tmp_path, moto):
     sandbox = cases.redis(tmp_path, moto)
-    probes, advice = bisected(sandbox, "aws", "--set", "engineVersion=6.2")
+    edit = ("--set", "engineVersion=6.2")
+    probes, advice = bisected(sandbox, "aws", "--versions", "4.40.0,5.22.0", *edit)
     assert (probes, advice) == ({"4.40.0": "bad", "5.22.0": "good"}, [("safe-version", "5.22.0")])
 
     ahead = forecast_of(sandbox, "aws@5.22.0")
