@@ -4,10 +4,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
-LONG := tests/cloudflare $(patsubst %,tests/e2e/test_%.py,binding cost deploy_examples dns_6 docs drift drift_job \
-	failures faults first_release fleet forecast install program_env native_provider rehearsal \
-	renames saved_recipe service service_faults typescript wizard) tests/forecast/test_node_bumps.py \
-	tests/codemod/test_lookups.py
+LONG := tests/cloudflare $(patsubst %,tests/e2e/test_%.py,any_provider binding cases cost deploy_examples \
+	dns_6 docs drift drift_job failures faults first_release fleet forecast install program_env \
+	native_provider rehearsal renames saved_recipe service service_faults typescript wizard) \
+	tests/forecast/test_node_bumps.py tests/codemod/test_lookups.py
 FIFTY := tests/e2e/test_dns_upgrade.py::test_fifty_false_steps_become_none
 BRIDGE := tests/bridge tests/twin tests/codemod/test_upgrade.py tests/codemod/test_wizard.py
 ON_BOTH_CLIS := $(patsubst %,tests/e2e/test_%.py,cases cost dns_upgrade program_env rehearsal \
