@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from assistant.cli.terminal import Terminal
-from assistant.diagnosis.triage import remembered, with_statuses
-from assistant.files.record import load_record, record_lock, save_record
+from assistant.drift.notices import notices
+from assistant.drift.record_file import load_record, record_lock, save_record
+from assistant.drift.status import remembered, with_statuses
 from assistant.model.errors import AssistantError
 from assistant.model.report import Report, StackReport
 from assistant.model.settings import DriftSettings
-from assistant.reports.notices import notices
 
 
 class Announcer:
@@ -18,7 +18,7 @@ class Announcer:
         self._record = record
         self._notifier = None
         if destinations:
-            from assistant.workflows.drift.notifier import Notifier
+            from assistant.drift.notifier import Notifier
 
             self._notifier = Notifier(destinations)
 

@@ -8,7 +8,7 @@ import typer
 
 from assistant.model import report
 from assistant.model.errors import InputError
-from assistant.workflows.options import Options, old_versions
+from assistant.upgrade.options import Options, old_versions
 
 
 @contextmanager

@@ -18,8 +18,8 @@ from assistant.model.report import MOST_SHARDS, Report, Shard, StackReport
 from assistant.system.signals import diverted
 
 if TYPE_CHECKING:
-    from assistant.workflows.fleet.discovery import Member
-    from assistant.workflows.session import Session
+    from assistant.fleet.discovery import Member
+    from assistant.upgrade.session import Session
 
 Work = Callable[["Session"], StackReport]
 Opener = Callable[..., AbstractContextManager["Session"]]
@@ -74,9 +74,9 @@ class Fleet:
         """
         from assistant.engine.cli import open_stack
         from assistant.files.settings import load_settings
+        from assistant.fleet.discovery import find_members
         from assistant.plugins.shared import SharedPlugins
-        from assistant.workflows.fleet.discovery import find_members
-        from assistant.workflows.session import open_session
+        from assistant.upgrade.session import open_session
 
         if not self.many:
             handle = open_stack(self._cwd, self.name or None)

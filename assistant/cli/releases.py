@@ -6,8 +6,8 @@ from pathlib import Path
 from assistant.cli.arguments import as_usage
 from assistant.cli.terminal import Terminal
 from assistant.engine.cli import open_stack
-from assistant.workflows.forecast.report import named_release
-from assistant.workflows.forecast.sources import StateAndPlugins, open_sources
+from assistant.upgrade.deployed import StateAndPlugins, open_sources
+from assistant.upgrade.options import named_release
 
 
 def release_from(text: str) -> tuple[str, str]:

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from assistant.cli.fleet import Fleet
 from assistant.cli.terminal import Terminal
+from assistant.fleet.render import pages_of
 from assistant.model.errors import DeclinedError
 from assistant.model.plan import Plan
 from assistant.model.report import Report, StackReport
 from assistant.reports.outline import count
-from assistant.reports.render import pages_of
-from assistant.workflows import transaction
-from assistant.workflows.options import Options
-from assistant.workflows.recipe_draft import RecipeDraft
-from assistant.workflows.repair import planned
-from assistant.workflows.session import Session
+from assistant.upgrade import transaction
+from assistant.upgrade.options import Options
+from assistant.upgrade.recipe_draft import RecipeDraft
+from assistant.upgrade.repair import planned
+from assistant.upgrade.session import Session
 
 
 @dataclass

@@ -13,12 +13,12 @@ from rich.prompt import Confirm, Prompt
 from rich.status import Status
 from rich.text import Text
 
+from assistant.fleet.render import formatted, pages_of
 from assistant.model.errors import AssistantError
 from assistant.model.report import Report, StackReport
 from assistant.reports import text
 from assistant.reports.findings import message_lines
 from assistant.reports.outline import Page, printable
-from assistant.reports.render import formatted, pages_of
 
 _COUNTER = re.compile(r": \d+ of \d+$")
 

@@ -11,7 +11,7 @@ from assistant.engine.cli import Cli, open_workspace
 from assistant.model.errors import PluginError
 from assistant.model.release import Release
 from assistant.system.children import Reaper
-from assistant.workflows.session import plugin_host
+from assistant.upgrade.session import plugin_host
 
 OLD: Final = "3.6.0"
 NEW: Final = "4.15.0"

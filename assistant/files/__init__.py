@@ -1,1 +1,1 @@
-"""The files that users bring and keep: logs, exports, recipes, plans and backups."""
+"""Reads and writes text, JSON, YAML and assistant.toml, with errors that name the place."""

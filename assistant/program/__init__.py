@@ -1,1 +1,1 @@
-"""The user's project and code. It returns rewrites, and never writes."""
+"""The user's Pulumi project as it is on disk, and the edits that a release requires of it."""

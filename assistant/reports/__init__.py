@@ -1,1 +1,1 @@
-"""Text, JSON, Markdown and HTML from one model."""
+"""Page layouts that features share, and their text, Markdown and HTML forms."""

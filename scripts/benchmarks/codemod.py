@@ -6,15 +6,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from assistant.files.recipes import load_code_recipes, load_recipes
+from assistant.codemod.edits.catalogue import Catalogue
+from assistant.codemod.edits.deployed import Deployed
+from assistant.codemod.planning import Evidence, edited
+from assistant.codemod.writing import apply_codemod
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource
-from assistant.program.edits.catalogue import Catalogue
-from assistant.program.edits.deployed import Deployed
 from assistant.program.project import Project
-from assistant.workflows.codemod.planning import Evidence, edited
-from assistant.workflows.codemod.writing import apply_codemod
+from assistant.recipes.loading import load_code_recipes, load_recipes
 
 FILES, LINES, MOST_SECONDS = 1000, 200, 10
 RECORDS = 2

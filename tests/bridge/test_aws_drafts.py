@@ -7,13 +7,13 @@ from contextlib import closing
 import pytest
 import yaml
 
-from assistant.files.recipes import load_recipes
 from assistant.model.paths import format_path
 from assistant.model.redaction import Redactor
 from assistant.model.release import Parameterization, Release
 from assistant.model.state import Resource
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
+from assistant.recipes.loading import load_recipes
 from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.drafts import drafts_for
 from assistant.system.children import Reaper

@@ -9,12 +9,12 @@ from collections import Counter
 import pytest
 import yaml
 
+from assistant.drift.check import check_drift, drift_of
+from assistant.drift.reading import WAIT_VARIABLE
 from assistant.model.paths import provider_path
 from assistant.model.urn import name_of
 from assistant.program.source import file_and_line
-from assistant.workflows.drift.check import check_drift, drift_of
-from assistant.workflows.drift.reading import WAIT_VARIABLE
-from assistant.workflows.session import open_session
+from assistant.upgrade.session import open_session
 from tests.support import aws, aws_drift
 from tests.support.cases import up
 from tests.support.drifting import random_faults

@@ -10,7 +10,7 @@ from threading import Thread
 import pytest
 import yaml
 
-from assistant.files.recipes import load_recipes
+from assistant.recipes.loading import load_recipes
 from tests.support.aws import terraform_names
 from tests.support.bridge import BridgeSandbox
 from tests.support.cases import up

@@ -3,12 +3,12 @@
 from functools import cache
 from textwrap import dedent
 
-from assistant.files.recipes import load_code_recipes, load_recipes
+from assistant.codemod.edits.catalogue import Catalogue
+from assistant.codemod.edits.deployed import Deployed
+from assistant.codemod.edits.plan import plan_edits
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource
-from assistant.program.edits.catalogue import Catalogue
-from assistant.program.edits.deployed import Deployed
-from assistant.program.edits.plan import plan_edits
+from assistant.recipes.loading import load_code_recipes, load_recipes
 from tests.support.cloudflare import NEW, OLD, corpus_schema, token
 
 TS = 'import * as cloudflare from "@pulumi/cloudflare";\n'

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.program.edits.plan import plan_edits
+from assistant.codemod.edits.plan import plan_edits
 from assistant.repairs.fit import carry
 from tests.codemod.releases import catalogue, edit, stored
 from tests.codemod.support import reasons

@@ -7,8 +7,13 @@ from pathlib import Path
 import pytest
 
 import assistant
-from assistant.files.recipes import load_code_recipes
-from assistant.model.code_recipe import (
+from assistant.codemod.page import codemod_page
+from assistant.codemod.planning import Evidence, edited
+from assistant.fleet.render import formatted
+from assistant.model.redaction import Redactor
+from assistant.model.values import Secret
+from assistant.program.project import Project
+from assistant.recipes.code_recipe import (
     CodeRecipe,
     DomainSource,
     Expectation,
@@ -17,12 +22,7 @@ from assistant.model.code_recipe import (
     OutputFunction,
     OutputRule,
 )
-from assistant.model.redaction import Redactor
-from assistant.model.values import Secret
-from assistant.program.project import Project
-from assistant.reports.codemod import codemod_page
-from assistant.reports.render import formatted
-from assistant.workflows.codemod.planning import Evidence, edited
+from assistant.recipes.loading import load_code_recipes
 from tests.codemod.support import PY, catalogue, deployed
 from tests.support.cloudflare import NEW, corpus_schema, successor
 from tests.support.places import ROOT

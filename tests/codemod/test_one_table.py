@@ -5,10 +5,10 @@ import json
 import pytest
 import yaml
 
-from assistant.program.edits.drafts import Drafter, literal_of
-from assistant.program.edits.flow import Flow
-from assistant.program.edits.spelling import folded, spelled
-from assistant.program.edits.syntax import python, typescript
+from assistant.codemod.edits.drafts import Drafter, literal_of
+from assistant.codemod.edits.flow import Flow
+from assistant.codemod.edits.spelling import folded, spelled
+from assistant.codemod.syntax import python, typescript
 from assistant.repairs.fit import carry
 from scripts.cloudflare_survey.states import _made_up, samples
 from tests.codemod.support import PY, TS, catalogue, deployed, run

@@ -7,9 +7,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.program.edits.spelling import spelled
-from assistant.program.edits.syntax import typescript
-from assistant.workflows.codemod.sources import Sources
+from assistant.codemod.edits.spelling import spelled
+from assistant.codemod.sources import Sources
+from assistant.codemod.syntax import typescript
 from tests.codemod.support import PY, TS, run
 
 # Text that looks like a site, and must not be taken for one.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from assistant.codemod.edits.flow import sdk_path_of
 from assistant.model.paths import ANY, parse_path
-from assistant.program.edits.flow import sdk_path_of
 from assistant.repairs.fit import carry
 from tests.codemod.releases import UPGRADES, catalogue, edit, stored
 

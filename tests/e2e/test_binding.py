@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.workflows import transaction
-from assistant.workflows.options import Options
-from assistant.workflows.previewed import preview_stack
-from assistant.workflows.rehearsal import prove
-from assistant.workflows.repair import make_plan
-from assistant.workflows.session import open_session
+from assistant.upgrade import transaction
+from assistant.upgrade.options import Options
+from assistant.upgrade.previewed import preview_stack
+from assistant.upgrade.rehearsal import prove
+from assistant.upgrade.repair import make_plan
+from assistant.upgrade.session import open_session
 from tests.support.dns import SECRET
 from tests.support.running import assistant, import_state, named, state_of, steps
 

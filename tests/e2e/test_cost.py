@@ -14,9 +14,9 @@ from assistant.cli.terminal import Terminal
 from assistant.model.urn import name_of
 from assistant.plugins import connection
 from assistant.system import children
-from assistant.workflows.check import checked
-from assistant.workflows.experiments import ExperimentRunner
-from assistant.workflows.options import Options
+from assistant.upgrade.check import checked
+from assistant.upgrade.experiments import ExperimentRunner
+from assistant.upgrade.options import Options
 from tests.support.dns import SECRET
 from tests.support.faults import Faults
 from tests.support.running import assistant as run_assistant

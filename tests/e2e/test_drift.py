@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from assistant.drift.check import check_drift
 from assistant.model.urn import name_of
-from assistant.workflows.drift.check import check_drift
 from tests.support.dns import SECRET
 from tests.support.fleet import Receiver, add_stack
 from tests.support.running import assistant, exported, files_holding, named, pulumi, state_of

@@ -8,10 +8,10 @@ from itertools import count
 
 import pytest
 
+from assistant.drift.check import check_drift, drift_of
+from assistant.drift.reading import WAIT_VARIABLE
 from assistant.model.urn import name_of
-from assistant.workflows.drift.check import check_drift, drift_of
-from assistant.workflows.drift.reading import WAIT_VARIABLE
-from assistant.workflows.session import open_session
+from assistant.upgrade.session import open_session
 from tests.support.dns import SECRET
 from tests.support.drifting import random_faults
 from tests.support.fleet import Receiver

@@ -12,7 +12,7 @@ import pexpect
 import pytest
 import yaml
 
-from assistant.workflows.api import list_backups
+from assistant.upgrade.api import list_backups
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.fleet import add_stack, lock
 from tests.support.running import ASSISTANT, assistant, environment, exported, state_of, steps

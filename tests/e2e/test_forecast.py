@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from assistant.forecast.forecasting import forecast
 from assistant.model.errors import InputError
 from assistant.model.urn import name_of
 from assistant.model.values import META, revealed, walk
-from assistant.workflows.forecast.report import forecast
 from tests.support import cases
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.forecasts import assert_agrees, forecast_of, ops

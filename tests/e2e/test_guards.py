@@ -5,7 +5,7 @@ import pytest
 import assistant
 from assistant.engine.scratch import UnfaithfulCopyError
 from assistant.model.urn import name_of
-from assistant.workflows.session import Session
+from assistant.upgrade.session import Session
 from tests.support.running import exported, files_holding
 from tests.support.widget_plugin import GADGET
 from tests.support.workshop import Thing

@@ -32,7 +32,7 @@ def test_it_runs_the_demo_and_repairs_a_stack(bumped, tmp_path_factory, source):
         subprocess.run(build, check=True, capture_output=True)
         (requirement,) = folder.glob("*.whl")
         names = zipfile.ZipFile(requirement).namelist()
-        assert {"assistant/py.typed", "assistant/repairs/recipes/aws/known-issues.yaml"} <= {*names}
+        assert {"assistant/py.typed", "assistant/recipes/aws/known-issues.yaml"} <= {*names}
     venv.create(folder / "env", with_pip=True)
     scripts = folder / "env" / "bin"
     install = ["install", "-q", "--no-compile", "-c", ROOT / "constraints.txt", requirement]

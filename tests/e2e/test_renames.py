@@ -5,7 +5,7 @@ import json
 import pulumi
 
 from assistant.model.urn import name_of
-from assistant.workflows.reimport import write_import_file
+from assistant.upgrade.reimport import write_import_file
 from tests.support.running import named, state_of
 from tests.support.running import pulumi as run_pulumi
 from tests.support.widget_plugin import GADGET, SPROCKET, WIDGET

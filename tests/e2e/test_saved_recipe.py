@@ -4,9 +4,9 @@ import pulumi
 import pytest
 
 import assistant
-from assistant.workflows.options import Options
-from assistant.workflows.recipe_draft import RecipeDraft
-from assistant.workflows.session import open_session
+from assistant.upgrade.options import Options
+from assistant.upgrade.recipe_draft import RecipeDraft
+from assistant.upgrade.session import open_session
 from tests.support.widget_plugin import GADGET
 from tests.support.workshop import Thing, Workshop
 

@@ -6,13 +6,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from assistant.diagnosis.boundaries import SAMPLES, bad_ranges, explore
+from assistant.forecast.bisection import bisect
+from assistant.forecast.release_search import SAMPLES, bad_ranges, explore
 from assistant.model.errors import InputError, PluginError
 from assistant.model.forecast import Probe
 from assistant.model.release import Release
 from assistant.plugins import releases
 from assistant.plugins.locate import PluginHost
-from assistant.workflows.forecast.bisection import bisect
 from tests.support.running import assistant
 from tests.support.widgets import widget
 

@@ -6,8 +6,8 @@ import pytest
 
 from assistant.files.text import encoded_like
 from assistant.model.release import Parameterization, Release
-from assistant.program.manifests import plan_bump
 from assistant.program.project import Project
+from assistant.project.manifests import plan_bump
 
 RELEASE = Release("cloudflare", "4.15.0")
 GO_MOD = "module x\nrequire (\n\tgithub.com/pulumi/pulumi-cloudflare/sdk/v3 v3.6.0\n)\n"

@@ -7,10 +7,10 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant.forecast.anonymizer import Aliases, Anonymizer
 from assistant.model.redaction import Redactor
 from assistant.model.state import State
 from assistant.model.values import REFERENCE_SIGNATURE, SIGNATURE, Secret
-from assistant.workflows.forecast.anonymizer import Aliases, Anonymizer
 from tests.support.running import assistant
 from tests.support.widgets import PREFIX, widget
 

@@ -11,13 +11,13 @@ import time
 import psutil
 import pytest
 
+from assistant.fleet.render import render
+from assistant.forecast.forecasting import forecast
 from assistant.model.errors import InputError
 from assistant.model.state import Resource
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
 from assistant.program.source import source_of
-from assistant.reports.render import render
-from assistant.workflows.forecast.report import forecast
 from tests.support.running import ASSISTANT, assistant
 from tests.support.widget_plugin import GADGET, GIZMO, THING
 from tests.support.widgets import verdicts, widget

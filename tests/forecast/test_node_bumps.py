@@ -18,8 +18,8 @@ from assistant.model.errors import InputError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.program.project import Project
+from assistant.project.bumping import bump_for, make_bump
 from assistant.system.children import Reaper
-from assistant.workflows.bumping import bump_for, make_bump
 from tests.support.node import installed
 
 SDK = "@acme/things"

@@ -3,10 +3,10 @@
 import json
 import shlex
 
-from assistant.files.saved import read_state
+from assistant.fleet.render import render
+from assistant.forecast.forecasting import forecast
 from assistant.model.urn import name_of
-from assistant.reports.render import render
-from assistant.workflows.forecast.report import forecast
+from assistant.saved.reading import read_state
 from tests.support.running import pulumi, state_of
 from tests.support.widget_plugin import GADGET, GIZMO
 from tests.support.widgets import widget

@@ -4,7 +4,6 @@ import json
 
 from assistant.evidence.build import build_evidence
 from assistant.evidence.mapping import Knowledge, map_resources
-from assistant.files.recipes import load_recipes
 from assistant.model.events import PreviewBuilder
 from assistant.model.evidence import Answer, Experiments, Ternary, Trial
 from assistant.model.recipe import Recipes
@@ -22,6 +21,7 @@ from assistant.model.values import (
     opened,
     revealed,
 )
+from assistant.recipes.loading import load_recipes
 from assistant.repairs.builder import RepairBuilder
 
 TYPE = "kit:index:Part"

@@ -4,7 +4,7 @@ import shutil
 import sys
 
 from assistant.demo.sandbox import Sandbox
-from assistant.files.saved import read_state
+from assistant.saved.reading import read_state
 from tests.support.bridge import BridgeSandbox
 from tests.support.places import RECORDINGS, ROOT
 from tests.support.running import import_state, pulumi, run, state_of

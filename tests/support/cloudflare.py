@@ -10,13 +10,13 @@ import pytest
 
 from assistant.demo.api import LoopbackApi
 from assistant.demo.sandbox import Sandbox
-from assistant.files.recipes import load_recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
+from assistant.recipes.loading import load_recipes
 from assistant.repairs.builder import RepairBuilder
 from assistant.system.children import Reaper
 from tests.support.places import CORPUS, real_cloudflare

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from assistant.diagnosis.drift import Observation, Surroundings, judge, respellings
+from assistant.drift.noise import Observation, Surroundings, judge, respellings
 from assistant.model.evidence import Answer
 from assistant.model.redaction import Redactor
 from assistant.model.state import Resource

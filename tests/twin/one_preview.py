@@ -3,7 +3,7 @@
 from unittest import mock
 
 from assistant import check
-from assistant.workflows import rehearsal
+from assistant.upgrade import rehearsal
 
 
 class _WouldRehearseError(BaseException):

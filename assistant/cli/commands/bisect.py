@@ -41,8 +41,8 @@ def bisect(
     from assistant.cli.arguments import as_usage, options_from, refuse_together
     from assistant.cli.releases import sources_from
     from assistant.cli.terminal import Terminal
-    from assistant.reports.forecast import bisection_page
-    from assistant.workflows.forecast.bisection import Question, bisected
+    from assistant.forecast.bisection import Question, bisected
+    from assistant.forecast.page import bisection_page
 
     if state:
         refuse_together("--state", {"--stack": stack})

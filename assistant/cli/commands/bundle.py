@@ -36,10 +36,10 @@ def bundle(
     from assistant.cli.arguments import options_from, refuse_together
     from assistant.cli.releases import release_from, sources_from
     from assistant.cli.terminal import Terminal
-    from assistant.files.bundles import require_empty, write_bundle
-    from assistant.reports.bundle import contents_page, issue_page
+    from assistant.forecast.bundle_files import require_empty, write_bundle
+    from assistant.forecast.bundle_page import contents_page, issue_page
+    from assistant.forecast.bundling import bumped_release, bundled
     from assistant.reports.markdown import as_markdown
-    from assistant.workflows.forecast.bundling import bumped_release, bundled
 
     if state:
         refuse_together("--state", {"--stack": stack})

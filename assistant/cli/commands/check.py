@@ -58,16 +58,16 @@ def check(
     terminal.stack_name = fleet.name
     with terminal.failures_reported():
         if events:
-            from assistant.workflows.saved import check_saved
+            from assistant.upgrade.saved_check import check_saved
 
             report = Report(stacks=(check_saved(events, state, options),))
         else:
-            from assistant.workflows.check import checked
+            from assistant.upgrade.check import checked
 
             report = fleet.run(terminal, lambda session: checked(session, options))
         if import_file:
             from assistant.reports.outline import count
-            from assistant.workflows.reimport import write_import_file
+            from assistant.upgrade.reimport import write_import_file
 
             written = write_import_file(report.stacks[0], import_file)
             where = f"in {import_file}" if written else "so no file was written"

@@ -7,8 +7,8 @@ from assistant.cli import flags
 
 if TYPE_CHECKING:
     from assistant.cli.terminal import Terminal
+    from assistant.codemod.result import Codemod
     from assistant.engine.cli import StackHandle
-    from assistant.model.codemod import Codemod
     from assistant.program.project import Project
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -42,12 +42,12 @@ def codemod(
     from assistant.cli.arguments import options_from
     from assistant.cli.releases import release_from
     from assistant.cli.terminal import Terminal
+    from assistant.codemod.page import after_writing, codemod_page, headline
+    from assistant.codemod.planning import planned
+    from assistant.codemod.writing import apply_codemod
     from assistant.model.errors import DeclinedError
     from assistant.program.project import Project
-    from assistant.reports.codemod import after_writing, codemod_page, headline
     from assistant.reports.outline import Page
-    from assistant.workflows.codemod.planning import planned
-    from assistant.workflows.codemod.writing import apply_codemod
 
     wanted, options = release_from(release), options_from(written_by, recipes)
     terminal = Terminal(output, non_interactive=non_interactive)
@@ -78,7 +78,7 @@ def codemod(
 
 def show_codemod(terminal: "Terminal", plan: "Codemod", *, aside: bool = False) -> None:
     """The diff, then what is left, which so stays on the screen."""
-    from assistant.reports.codemod import codemod_page, diff_lines
+    from assistant.codemod.page import codemod_page, diff_lines
 
     terminal.pause()
     console = terminal.err if aside else terminal.out
@@ -90,9 +90,9 @@ def show_codemod(terminal: "Terminal", plan: "Codemod", *, aside: bool = False) 
 
 
 def _stacks(project: "Project", names: list[str] | None) -> list["StackHandle"]:
+    from assistant.codemod.planning import all_stacks
+    from assistant.fleet.discovery import find_members
     from assistant.model.errors import AssistantError
-    from assistant.workflows.codemod.planning import all_stacks
-    from assistant.workflows.fleet.discovery import find_members
 
     if not names:
         return all_stacks(project)

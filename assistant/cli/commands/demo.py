@@ -15,13 +15,13 @@ def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) 
     from assistant.model.report import Report
     from assistant.reports.outline import Page, count
     from assistant.reports.repairs import plan_page
-    from assistant.workflows import transaction
-    from assistant.workflows.check import report_of
-    from assistant.workflows.options import Options
-    from assistant.workflows.previewed import preview_stack
-    from assistant.workflows.rehearsal import prove
-    from assistant.workflows.repair import make_plan
-    from assistant.workflows.session import open_session
+    from assistant.upgrade import transaction
+    from assistant.upgrade.check import report_of
+    from assistant.upgrade.options import Options
+    from assistant.upgrade.previewed import preview_stack
+    from assistant.upgrade.rehearsal import prove
+    from assistant.upgrade.repair import make_plan
+    from assistant.upgrade.session import open_session
 
     terminal = Terminal(non_interactive=non_interactive)
 

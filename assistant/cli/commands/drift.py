@@ -28,8 +28,8 @@ def drift(
     from assistant.cli.arguments import fail_on_words, options_from
     from assistant.cli.fleet import Fleet
     from assistant.cli.terminal import Terminal
+    from assistant.drift.check import drift_of
     from assistant.files.settings import load_settings
-    from assistant.workflows.drift.check import drift_of
 
     words, versions = fail_on_words(fail_on, ["new"]), options_from(written_by).written_by
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard, settings_file)

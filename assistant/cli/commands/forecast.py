@@ -6,7 +6,7 @@ import typer
 from assistant.cli import flags
 
 if TYPE_CHECKING:
-    from assistant.workflows.session import Session
+    from assistant.upgrade.session import Session
 
 
 def forecast(
@@ -33,9 +33,9 @@ def forecast(
     from assistant.cli.fleet import Fleet
     from assistant.cli.releases import release_from, sources_from
     from assistant.cli.terminal import Terminal
+    from assistant.forecast.forecasting import forecasted, unaffected
     from assistant.model.report import Report, StackReport
-    from assistant.workflows.forecast.report import forecasted, unaffected
-    from assistant.workflows.forecast.sources import sources_of
+    from assistant.upgrade.deployed import sources_of
 
     wanted = release_from(release)
     words, options = fail_on_words(fail_on), options_from(written_by, recipes)

@@ -48,7 +48,7 @@ def repair(
     from assistant.cli.fleet import Fleet
     from assistant.cli.repairing import Repairer, exit_code
     from assistant.cli.terminal import Terminal
-    from assistant.files import plans
+    from assistant.upgrade import plan_files as plans
 
     words = fail_on_words(fail_on)
     options = options_from(

@@ -29,7 +29,7 @@ def report(
     from assistant.cli.repairing import exit_code
     from assistant.cli.terminal import Terminal
     from assistant.files.settings import load_settings
-    from assistant.workflows.fleet.merging import merge_files
+    from assistant.fleet.merging import merge_files
 
     words = fail_on_words(fail_on, ["new"])
     if settings_file and not announce:

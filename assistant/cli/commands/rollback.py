@@ -27,9 +27,9 @@ def rollback(
     from assistant.cli.terminal import Terminal
     from assistant.engine.cli import open_stack
     from assistant.model.plan import Backup, BackupList
-    from assistant.reports.backups import backups_page
-    from assistant.workflows import transaction
-    from assistant.workflows.session import open_session
+    from assistant.upgrade import transaction
+    from assistant.upgrade.backups_page import backups_page
+    from assistant.upgrade.session import open_session
 
     if only_list:
         refuse_together("--list", {"a backup's ID": backup})

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from assistant.cli.repairing import exit_code, write_question
 from assistant.cli.wizard.cohorts import left_out_by_user
 from assistant.cli.wizard.dialogue import Dialogue
+from assistant.cli.wizard.pages import Outcome, brief_plan_page, check_page, side_effects_page
 from assistant.cli.wizard.preparing import Preparation
+from assistant.codemod.diffs import place_after
 from assistant.model.errors import InputError
 from assistant.model.plan import Plan
 from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport, stored_urn
@@ -14,15 +16,13 @@ from assistant.model.urn import PROVIDER_PREFIX
 from assistant.program.source import source_of
 from assistant.reports.findings import stack_page
 from assistant.reports.repairs import plan_page
-from assistant.reports.wizard import Outcome, brief_plan_page, check_page, side_effects_page
-from assistant.workflows import transaction
-from assistant.workflows.check import report_of
-from assistant.workflows.codemod.diffs import place_after
-from assistant.workflows.options import Options
-from assistant.workflows.previewed import blocker, preview_stack
-from assistant.workflows.rehearsal import Proof, prove
-from assistant.workflows.repair import make_plan
-from assistant.workflows.session import Session
+from assistant.upgrade import transaction
+from assistant.upgrade.check import report_of
+from assistant.upgrade.options import Options
+from assistant.upgrade.previewed import blocker, preview_stack
+from assistant.upgrade.rehearsal import Proof, prove
+from assistant.upgrade.repair import make_plan
+from assistant.upgrade.session import Session
 
 
 @dataclass

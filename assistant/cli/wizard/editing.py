@@ -9,16 +9,16 @@ from typing import Final
 from assistant.cli.commands.codemod import show_codemod
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.stacks import Stacks
-from assistant.model.codemod import Codemod, CodeNote
+from assistant.codemod.page import codemod_page, places_left
+from assistant.codemod.planning import Evidence, planned
+from assistant.codemod.result import Codemod, CodeNote
+from assistant.codemod.writing import apply_codemod
 from assistant.model.errors import AssistantError, PlanError
 from assistant.model.report import StackReport
 from assistant.program.source import file_and_line
-from assistant.reports.codemod import codemod_page, places_left
 from assistant.reports.outline import Page
-from assistant.workflows.codemod.planning import Evidence, planned
-from assistant.workflows.codemod.writing import apply_codemod
-from assistant.workflows.forecast.sources import open_sources
-from assistant.workflows.options import Options
+from assistant.upgrade.deployed import open_sources
+from assistant.upgrade.options import Options
 
 _LONGEST_DIFF_SHOWN: Final = 30
 

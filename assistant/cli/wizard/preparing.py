@@ -10,25 +10,25 @@ from pathlib import Path
 
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.editing import CodeStep
+from assistant.cli.wizard.pages import baseline_page, forecasts_page
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
+from assistant.codemod.planning import Evidence
+from assistant.fleet.render import pages_of
+from assistant.forecast.forecasting import forecasted, unaffected
 from assistant.model.errors import DeclinedError
 from assistant.model.release import Release
 from assistant.model.report import Report, StackReport
-from assistant.program.manifests import Bump
+from assistant.project.bumping import bump_for, make_bump
+from assistant.project.manifests import Bump
 from assistant.reports.outline import Code, Line, Page, count
-from assistant.reports.render import pages_of
-from assistant.reports.wizard import baseline_page, forecasts_page
-from assistant.workflows import transaction
-from assistant.workflows.bumping import bump_for, make_bump
-from assistant.workflows.check import report_of
-from assistant.workflows.codemod.planning import Evidence
-from assistant.workflows.forecast.report import forecasted, unaffected
-from assistant.workflows.forecast.sources import sources_of
-from assistant.workflows.options import Options
-from assistant.workflows.previewed import preview_stack
-from assistant.workflows.rehearsal import prove
-from assistant.workflows.session import Session
+from assistant.upgrade import transaction
+from assistant.upgrade.check import report_of
+from assistant.upgrade.deployed import sources_of
+from assistant.upgrade.options import Options
+from assistant.upgrade.previewed import preview_stack
+from assistant.upgrade.rehearsal import prove
+from assistant.upgrade.session import Session
 
 
 @dataclass

@@ -8,6 +8,7 @@ from pathlib import Path
 from assistant.cli.repairing import exit_code, finish_interrupted
 from assistant.cli.wizard.checking import Checker
 from assistant.cli.wizard.dialogue import Dialogue
+from assistant.cli.wizard.pages import Outcome, closing_page
 from assistant.cli.wizard.preparing import Preparation
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
@@ -15,8 +16,7 @@ from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackHandle
 from assistant.model.errors import AssistantError
 from assistant.model.report import DEFAULT_FAIL_ON
-from assistant.reports.wizard import Outcome, closing_page
-from assistant.workflows.options import Options
+from assistant.upgrade.options import Options
 
 
 @dataclass(frozen=True)

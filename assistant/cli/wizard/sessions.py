@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from assistant.engine.cli import StackHandle
-from assistant.workflows.options import Progress
-from assistant.workflows.session import Session, open_session
+from assistant.upgrade.options import Progress
+from assistant.upgrade.session import Session, open_session
 
 
 @dataclass

@@ -1,0 +1,239 @@
+"""A site's arguments as a tree that recipes can edit, and that remembers where it was written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Final, TypeAlias
+
+from assistant.codemod.edits.flow import Flow
+from assistant.codemod.edits.origins import is_null
+from assistant.codemod.edits.patches import Leave
+from assistant.codemod.edits.spelling import folded
+from assistant.codemod.syntax.tree import (
+    Call,
+    Entry,
+    Function,
+    Items,
+    Literal,
+    Node,
+    Object,
+    Scalar,
+    Text,
+)
+from assistant.model.paths import ANY, Path
+from assistant.model.values import Value
+
+NOT_LITERAL: Final = object()
+
+
+class Hidden(Leave):
+    """An edit needs to look at a value that is made somewhere it cannot be followed."""
+
+    def __init__(self, node: Node) -> None:
+        line = node.file.line(node.start)
+        super().__init__(f"the value on line {line} is computed, so it cannot be checked or edited")
+
+
+@dataclass(eq=False)
+class Source:
+    """An expression, kept as it is written."""
+
+    node: Node
+    groups: list[Group] | None = None
+    """Once it is looked into: the objects or lists, written elsewhere, that it can be."""
+    may_be_other: bool = False
+    """It can also be null, or a scalar."""
+    fallback: Scalar = None
+    """What to give in its place where it is null."""
+
+
+@dataclass(eq=False)
+class Constant:
+    value: Scalar
+
+
+@dataclass(eq=False)
+class Field:
+    """A member of an object, or an item of a list."""
+
+    key: str
+    value: Draft
+    entry: Entry | None = None
+    """Where it is written, or where what it took the place of was."""
+    is_data: bool = False
+    """The key is the user's own, and no property's name."""
+
+
+@dataclass(eq=False)
+class Group:
+    is_list: bool
+    fields: list[Field] = field(default_factory=list)
+    written: Object | Items | None = None
+    spreads: list[Source] = field(default_factory=list)
+    call: Call | None = None
+    """In Python, the call of an `Args` class that holds it."""
+    class_name: str | None = None
+    """The class to call instead."""
+    ignored: Sequence[Entry] = ()
+    """Keywords that are no inputs, such as `opts`."""
+
+    @property
+    def node(self) -> Node | None:
+        return self.call or self.written
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.spreads and getattr(self.written, "exact", True)
+
+    def get(self, key: object) -> Field | None:
+        return next((one for one in self.fields if folded(one.key) == folded(str(key))), None)
+
+
+Draft: TypeAlias = Source | Constant | Group
+
+
+@dataclass(frozen=True)
+class Slot:
+    holder: Group
+    field: Field
+    above: tuple[Group, ...]
+    """The groups on the way from the root, ending with the holder."""
+
+    def remove(self) -> None:
+        self.holder.fields.remove(self.field)
+
+
+def constant(value: Value) -> Draft:
+    if isinstance(value, list):
+        return list_of([constant(item) for item in value])
+    if isinstance(value, dict):
+        return Group(False, [Field(key, constant(item)) for key, item in value.items()])
+    return Constant(value)
+
+
+def list_of(items: Sequence[Draft]) -> Group:
+    return Group(True, [Field("", item) for item in items])
+
+
+def literal_of(draft: Draft) -> Value:
+    """The value, where all of it is written out on the spot. Otherwise NOT_LITERAL."""
+    if isinstance(draft, Constant):
+        return draft.value
+    if isinstance(draft, Source):
+        return draft.node.value if isinstance(draft.node, Literal) else NOT_LITERAL
+    values = [literal_of(one.value) for one in draft.fields]
+    if not draft.is_exact or any(value is NOT_LITERAL for value in values):
+        return NOT_LITERAL
+    return (
+        values if draft.is_list else dict(zip((f.key for f in draft.fields), values, strict=True))
+    )
+
+
+def is_empty(draft: Draft) -> bool:
+    """Whether it holds no value at all. A 0 or a false that someone wrote is a value."""
+    if isinstance(draft, Group):
+        return draft.is_exact and all(is_empty(one.value) for one in draft.fields)
+    return literal_of(draft) in (None, "")
+
+
+class Drafter:
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self.classes: list[Node] = []
+        """Each mention of an `Args` class in what was drafted."""
+
+    def draft(self, node: Node) -> Draft:
+        if isinstance(node, Call) and node.keywords and self._is_object(node):
+            return self.group(node.keywords)
+        if isinstance(node, Items) and node.is_guess:
+            return Source(node)
+        return self.group(node) if isinstance(node, Object | Items) else Source(node)
+
+    def _is_object(self, call: Call) -> bool:
+        is_class = self.flow.sdk_path(call.callee) is not None or call.callee.text == "dict"
+        return is_class and self.flow.origins(call) == {call.keywords}
+
+    def group(self, node: Object | Items, ignored: Sequence[str] = ()) -> Group:
+        if isinstance(node, Items):
+            return Group(True, [Field("", self.draft(item)) for item in node.items], node)
+        made, call = Group(False, written=node), node.parent
+        if node.style == "keywords" and isinstance(call, Call):
+            if self._is_object(call):
+                made.call = call
+                self.classes.append(call.callee)
+            for callee in self.flow.origins(call.callee):
+                if isinstance(callee, Function):
+                    ignored = [*ignored, *(parameter.name for parameter in callee.parameters)]
+        made.ignored = [entry for entry in node.entries if entry.key in ignored]
+        for entry in node.entries:
+            if entry.form == "spread":
+                made.spreads.append(Source(entry.value))
+            elif entry.key is None:
+                made.spreads.append(Source(Node(entry.file, entry.start, entry.end)))
+            elif entry.key not in ignored:
+                made.fields.append(Field(entry.key, self.draft(entry.value), entry))
+        return made
+
+    def groups(self, draft: Draft) -> list[Group]:
+        """The objects or lists that a value can be. Raises Hidden."""
+        if not isinstance(draft, Source):
+            return [draft] if isinstance(draft, Group) else []
+        if draft.groups is None:
+            origins = self.flow.origins(draft.node)
+            found = [one for one in origins if isinstance(one, Object | Items)]
+            scalars = [one for one in origins if isinstance(one, Literal | Text) or is_null(one)]
+            changed = any(one in self.flow.stores for one in found if isinstance(one, Object))
+            if changed or not origins or len(found) + len(scalars) < len(origins):
+                raise Hidden(draft.node)
+            found.sort(key=lambda one: (one.file.path, one.start))
+            draft.groups, draft.may_be_other = [self.group(one) for one in found], bool(scalars)
+            for group, one in zip(draft.groups, found, strict=True):
+                if stores := self.flow.stores.get(one):
+                    added = [Source(store.value) for store in stores]
+                    group.spreads += added
+        return draft.groups
+
+    def holders(self, group: Group, depth: int = 0) -> Iterator[tuple[Group, ...]]:
+        """The object itself and each that is spread into it, with those on the way there."""
+        yield (group,)
+        for spread in () if group.is_list else group.spreads:
+            if depth > 8:
+                raise Hidden(spread.node)
+            for inner in self.groups(spread):
+                yield from ((group, *chain) for chain in self.holders(inner, depth + 1))
+
+    def slots(self, draft: Draft, path: Path, above: tuple[Group, ...] = ()) -> list[Slot]:
+        """What is written at a path, which may have wildcards. Raises Hidden."""
+        found = []
+        for group in self.groups(draft):
+            for chain in self.holders(group):
+                holder, way = chain[-1], (*above, *chain)
+                for one in _fields_at(holder, path[0]):
+                    inner = self.slots(one.value, path[1:], way) if path[1:] else None
+                    found += [Slot(holder, one, way)] if inner is None else inner
+            # Items that are added later are written elsewhere, so only their insides can change.
+            for added in group.spreads if group.is_list and path[0] is ANY else ():
+                if not path[1:]:
+                    raise Hidden(added.node)
+                found += self.slots(added, path[1:], (*above, group))
+        return found
+
+    def groups_at(self, draft: Draft, path: Path) -> list[tuple[Group, ...]]:
+        """The objects at a path, each with those on the way there."""
+        if not path:
+            return [(group,) for group in self.groups(draft) if not group.is_list]
+        return [
+            (*slot.above, group)
+            for slot in self.slots(draft, path)
+            for group in self.groups(slot.field.value)
+            if not group.is_list
+        ]
+
+
+def _fields_at(holder: Group, part: object) -> list[Field]:
+    if part is ANY:
+        return list(holder.fields)
+    if holder.is_list:
+        return holder.fields[part : part + 1] if isinstance(part, int) else []
+    return [one for one in holder.fields if folded(one.key) == folded(str(part))]

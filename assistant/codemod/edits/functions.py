@@ -1,0 +1,110 @@
+"""Adds a recipe's function to a file, for an old output that no short expression gives."""
+
+from dataclasses import dataclass, field
+from string import Template
+from typing import Final
+
+from assistant.codemod.edits.flow import Flow
+from assistant.codemod.edits.modules import sdk_names
+from assistant.codemod.edits.patches import Patch, Span
+from assistant.codemod.edits.spelling import scalar, spelled
+from assistant.codemod.syntax.tree import File, Import, Member
+from assistant.recipes.code_recipe import OutputFunction
+
+_CORE: Final = {"python": "pulumi", "typescript": "@pulumi/pulumi"}
+_TYPED: Final = (".ts", ".tsx", ".mts", ".cts")
+
+
+@dataclass
+class _Additions:
+    names: dict[str, str] = field(default_factory=dict)
+    """What the file calls each module that it did not import."""
+    functions: dict[str, str] = field(default_factory=dict)
+
+
+class Functions:
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._added: dict[File, _Additions] = {}
+
+    def call(self, read: Member, function: OutputFunction) -> Patch | None:
+        """`f(a)` for `a.b`. None where the read or its file has no room for that."""
+        file = read.file
+        source = function.python if file.language == "python" else function.typescript
+        owner = file.text(read.start, read.name_start).rstrip()
+        is_suited = file.language == "python" or file.path.endswith(_TYPED)
+        # After `?.` there may be no resource to pass.
+        is_plain_read = read.form == "dot" and owner.endswith(".") and "?." not in owner
+        sdk = self._sdk(file)
+        if not (source and is_suited and is_plain_read and sdk and _place(file)):
+            return None
+        added, name = self._added.get(file, _Additions()), spelled(function.name, file.language)
+        modules = {"pulumi": _CORE[file.language], "sdk": sdk}
+        known = {key: _imported_as(file, module) for key, module in modules.items()}
+        new = {
+            modules[key]: _free(file, "pulumi" if key == "pulumi" else self._flow.package)
+            for key in modules
+            if not known[key]
+        }
+        names = {key: known[key] or new[module] for key, module in modules.items()}
+        text = Template(source).safe_substitute(names, name=name).strip()
+        text = text.replace("\n", file.newline)
+        if text.encode() not in file.data:
+            if _free(file, name) != name or added.functions.get(name, text) != text:
+                return None
+            self._added[file] = _Additions(added.names | new, added.functions | {name: text})
+        end = read.start + len(owner.encode()) - 1
+        return Patch(file, read.start, read.end, (f"{name}(", Span(read.start, end), ")"))
+
+    def patches(self) -> list[Patch]:
+        """For each file, the imports and the functions that its calls need."""
+        return [_insertion(file, added) for file, added in self._added.items()]
+
+    def _sdk(self, file: File) -> str | None:
+        files = (one for one in self._flow.files if one.language == file.language)
+        used = {node.module for one in files for node in one.imports}
+        return next((name for name in sdk_names(self._flow.package) if name in used), None)
+
+
+def _place(file: File) -> int:
+    """The line after the imports at the top, or 0 if there are none or code shares their line."""
+    line = file.line(file.imports_end)
+    if not file.imports_end or line == len(file.line_starts):
+        return 0
+    rest = file.text(file.imports_end, file.line_starts[line]).strip("; \t\r\n")
+    return file.line_starts[line] if not rest or rest.startswith(("#", "//")) else 0
+
+
+def _imported_as(file: File, module: str) -> str | None:
+    for name, variable in file.scope.variables.items():
+        only = variable.values[0] if len(variable.values) == 1 else None
+        if isinstance(only, Import) and (only.module, only.name) == (module, None):
+            if only.end <= file.imports_end and "type" not in file.before(only.start).split():
+                return name
+    return None
+
+
+def _free(file: File, name: str) -> str:
+    taken = {*file.scope.variables, *(one.name for one in file.names)}
+    name = name.replace("-", "_")
+    while name in taken:
+        name += "_"
+    return name
+
+
+def _insertion(file: File, added: _Additions) -> Patch:
+    lines = [_import(file, module, name) for module, name in added.names.items()]
+    gap = ["", ""] if file.language == "python" else [""]
+    for text in added.functions.values():
+        lines += [*gap, text]
+    at = _place(file)
+    following = file.text(at, len(file.data)).splitlines()[: len(gap)]
+    lines += gap[next((i for i, line in enumerate(following) if line.strip()), len(gap)) :]
+    return Patch(file, at, at, ("".join(line + file.newline for line in lines),))
+
+
+def _import(file: File, module: str, name: str) -> str:
+    if file.language == "python":
+        return f"import {module}" if name == module else f"import {module} as {name}"
+    end = ";" if file.data[: file.imports_end].endswith(b";") else ""
+    return f"import * as {name} from {scalar(module, file)}{end}"

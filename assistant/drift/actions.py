@@ -1,0 +1,236 @@
+"""What a person can do about one drifted resource: revert it, adopt it or ignore it."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import partial
+from typing import Final
+
+from assistant.drift.noise import Observation, Surroundings
+from assistant.drift.values import without_blanks
+from assistant.model.paths import ABSENT, Path, format_path, look_up, provider_path, update_at
+from assistant.model.redaction import Redactor
+from assistant.model.report import Finding, Remedy
+from assistant.model.schema import Shape
+from assistant.model.shell import command_line
+from assistant.model.state import Resource, State
+from assistant.model.urn import name_of, short_type
+from assistant.model.values import MASK, Value, is_object, without_defaults
+from assistant.program.source import source_of
+from assistant.program.spelling import python_name
+
+_IGNORED_FOR: Final = timedelta(days=30)
+_LONGEST_SNIPPET: Final = 8000
+
+
+@dataclass(frozen=True)
+class Actions:
+    """Adds to the findings of one stack."""
+
+    state: State
+    surroundings: Surroundings
+    redactor: Redactor
+    project: str
+    stack: str
+    """As `pulumi --stack` takes it."""
+    folder: str
+    """The project's, from where the commands will run. Empty for that very folder."""
+    runtime: str
+    today: date
+    declarations: Mapping[str, str] = field(default_factory=dict)
+    """By resource name, for a program whose lines state does not record."""
+
+    def added_to(self, finding: Finding, seen: Observation) -> Finding:
+        # A refresh would drop from state an object that the plugin only failed to find.
+        is_doubtful = finding.op == "delete" and "unexplained" in finding.causes
+        remedies = [] if is_doubtful else [self._revert(finding, seen), self._adopt(finding, seen)]
+        own_id = seen.stored.id
+        update = {
+            "id": MASK if self.redactor.holds_secret(own_id) else own_id,
+            "source": source_of(seen.stored) or self._declaration(seen.stored),
+            "first_seen": self.today,
+            "remedies": (*remedies, self._ignore(finding)),
+            "notes": tuple(self._notes(finding)),
+        }
+        return finding.model_copy(update=update)
+
+    def _declaration(self, entry: Resource) -> str | None:
+        name = name_of(entry.urn)
+        is_only = sum(name_of(urn) == name for urn in self.state.by_urn) == 1
+        return self.declarations.get(name) if is_only else None
+
+    def _pulumi(self, urn: str, *words: str) -> tuple[str, ...]:
+        where = ("--cwd", self.folder) if self.folder else ()
+        return (command_line(["pulumi", *words, *where, "--stack", self.stack, "--target", urn]),)
+
+    def _notes(self, finding: Finding) -> Iterator[str]:
+        if "*" in finding.urn:
+            pattern = re.escape(finding.urn).replace(r"\*\*", ".*").replace(r"\*", "[^:]*")
+            if others := sum(bool(re.fullmatch(pattern, urn)) for urn in self.state.by_urn) - 1:
+                yield (
+                    f"Pulumi takes the `*` in its name for a wildcard, so `--target` also selects "
+                    f"{others} other resource(s). Read the preview."
+                )
+
+    def _revert(self, finding: Finding, seen: Observation) -> Remedy:
+        commands = self._pulumi(finding.urn, "up", "--refresh")
+        if finding.op == "delete":
+            summary = "Create it again."
+            if count := len(self.state.dependents.get(finding.urn, ())):
+                summary += f" Then deploy the {count} resource(s) that depend on it."
+            return Remedy(kind="revert", summary=summary, commands=commands)
+        answer, paths = seen.answer, _paths(finding)
+        # With no answer to go by, a deployment puts back what the program sets.
+        kept = [
+            path
+            for path in paths
+            if not (answer.shows(path) if answer else look_up(seen.stored.inputs, path) is not None)
+        ]
+        # No command even for the rest: its refresh would take these into state, and so hide them.
+        if kept:
+            summary = (
+                f"Undo the change to {_listed(kept)} in the cloud. The provider would leave it, "
+                "and a refresh would only hide it."
+            )
+            rest = "" if kept == paths else " The next check then gives the command for the rest."
+            return Remedy(kind="revert", summary=summary + rest)
+        summary = "Deploy it again."
+        if answer and answer.op == "replace":
+            summary += " That replaces the resource."
+        return Remedy(kind="revert", summary=summary, commands=commands)
+
+    def _adopt(self, finding: Finding, seen: Observation) -> Remedy:
+        commands = self._pulumi(finding.urn, "refresh")
+        if seen.live is None:
+            summary = "Remove it from the code, then refresh."
+            return Remedy(kind="adopt", summary=summary, commands=commands)
+        lines, steps = [], []
+        hidden = {provider_path(p.path)[:1] for p in finding.properties if p.after == MASK}
+        keys = list(dict.fromkeys(str(path[0]) for path in _paths(finding)))
+        for key in keys:
+            shape = seen.schema.inputs.child(key) if seen.schema else None
+            if shape is None and key not in seen.stored.inputs and (seen.schema or key == "id"):
+                continue
+            name = f"`{self._name(key)}`"
+            value = _adopted(seen.stored, seen.live, key, _paths(finding))
+            line = self._argument(key, value, shape)
+            if types := self.surroundings.attachments.types_in(seen.stored, seen.live, key):
+                steps.append(
+                    f"Declare and import what is new in {name} as `{short_type(types[0])}`. "
+                    "Setting the list here would remove the items of the stack's other resources."
+                )
+            elif len(keys) > 1 and _is_superseded(seen, key, shape):
+                steps.append(f"The refresh alone adopts {name}, which is deprecated.")
+            elif value is None:
+                steps.append(f"Remove {name} from its arguments.")
+            elif (key,) in hidden or self.redactor.holds_secret([key, value, line]):
+                steps.append(f"Set {name} to the cloud's value, which is secret and not shown.")
+            elif len(line) > _LONGEST_SNIPPET:
+                steps.append(f"Set {name} to the cloud's value, which is too long to show.")
+            else:
+                lines.append(line)
+        steps += ["Write this in its arguments."] if lines else []
+        summary = " ".join([*steps, "Then refresh." if steps else "Refresh."])
+        return Remedy(kind="adopt", summary=summary, snippet="\n".join(lines), commands=commands)
+
+    def _name(self, key: str) -> str:
+        return python_name(key) if self.runtime == "python" else key
+
+    def _argument(self, key: str, value: Value, shape: Shape | None) -> str:
+        text = self._literal(value, shape)
+        if self.runtime == "python":
+            return f"{self._name(key)}={text},"
+        return (
+            f"{key}: {text.replace('${', '$${')}" if self.runtime == "yaml" else f"{key}: {text},"
+        )
+
+    def _literal(self, value: Value, shape: Shape | None) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(self._literal(item, shape and shape.item) for item in value)}]"
+        if is_object(value):
+            is_block = shape is not None and shape.kind == "object"
+            pairs = (
+                f"{_quoted(self._name(key) if is_block else key)}: "
+                + self._literal(item, shape and shape.child(key))
+                for key, item in value.items()
+                # An output's block can have more fields than a program may set.
+                if not is_block or (shape and shape.child(key))
+            )
+            return f"{{{', '.join(pairs)}}}"
+        if isinstance(value, str):
+            return _quoted(value)
+        value = int(value) if isinstance(value, float) and value.is_integer() else value
+        return repr(value) if self.runtime == "python" else json.dumps(value, default=repr)
+
+    def _ignore(self, finding: Finding) -> Remedy:
+        stack = f"{self.project}/{self.stack.rpartition('/')[2]}"
+        rules = (
+            [
+                "[[ignore]]",
+                f"stack = {_pattern(stack)}",
+                f"urn = {_pattern(finding.urn)}",
+                *([f"property = {_pattern(path)}"] if path else []),
+                'reason = "TODO: say why"',
+                f"expires = {self.today + _IGNORED_FOR}",
+            ]
+            for path in [item.path for item in finding.properties] or [""]
+        )
+        return Remedy(
+            kind="ignore",
+            summary="Add this to `assistant.toml`, with your reason and date.",
+            snippet="\n\n".join(map("\n".join, rules)),
+        )
+
+
+def _paths(finding: Finding) -> list[Path]:
+    return [path for item in finding.properties if (path := provider_path(item.path))]
+
+
+def _is_superseded(seen: Observation, key: str, shape: Shape | None) -> bool:
+    """A deprecated argument often conflicts with its successor, so it is written only if needed."""
+    is_left = seen.answer is not None and not seen.answer.shows((key,))
+    is_deprecated = shape is not None and "deprecationMessage" in shape.spec
+    return is_deprecated and is_left and key not in seen.stored.inputs
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    """Only the schema's own names, since a key in a map is the user's text."""
+    return ", ".join(dict.fromkeys(f"`{format_path(path[:1])}`" for path in paths))
+
+
+def _adopted(stored: Resource, live: Resource, key: str, paths: Sequence[Path]) -> Value:
+    """The deployed input with the live values in it, so that the rest stays as it was written."""
+    whole = look_up(live.outputs, (key,))
+    whole = look_up(live.inputs, (key,)) if key not in {*stored.outputs, *live.outputs} else whole
+    value = without_defaults(stored.inputs).get(key)
+    for path in (path[1:] for path in paths if path[0] == key):
+        # The cloud may order a list otherwise than the program does.
+        if not path or not is_object(value) or not all(isinstance(part, str) for part in path):
+            return without_blanks(whole)
+        new = without_blanks(look_up(whole, path))
+        try:
+            value = update_at(value, path, partial(_given, new))
+        except ValueError:
+            return without_blanks(whole)
+    return value
+
+
+def _given(new: Value, old: Value) -> Value:
+    return ABSENT if new is None else new
+
+
+def _quoted(text: str) -> str:
+    """The same literal in Python, TypeScript and TOML, with nothing that a report would escape."""
+    plain = json.dumps(text, ensure_ascii=False)
+    return "".join(char if char.isprintable() else _escaped(char) for char in plain)
+
+
+def _escaped(char: str) -> str:
+    return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
+
+
+def _pattern(text: str) -> str:
+    """A pattern has no escapes and loses its outer spaces, so `?` stands for those characters."""
+    return _quoted(re.sub(r"\*|^\s|\s\Z", "?", text).replace(MASK, "*"))

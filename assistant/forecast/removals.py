@@ -1,0 +1,41 @@
+"""Resources whose type is gone, and the commands that take them out of state."""
+
+from assistant.forecast.evidence import ForecastEvidence
+from assistant.model.forecast import Removal
+from assistant.model.shell import quoted
+from assistant.model.state import Resource
+
+
+def removals(ahead: ForecastEvidence) -> tuple[Removal, ...]:
+    """If the code went first, the old plugin would delete the object."""
+    state = ahead.sources.state
+    gone = {e.urn: steps for e in ahead.resources if (steps := _steps(ahead, e)) is not None}
+    stack = quoted(ahead.sources.stack)
+    # State lists each resource after those that it depends on.
+    ordered = (entry for entry in reversed([*state.by_urn.values()]) if entry.urn in gone)
+    return tuple(
+        Removal(
+            urn=entry.urn,
+            type=entry.type,
+            command=(
+                f"pulumi state delete{' --force' * entry.protected} "
+                f"--stack {stack} {quoted(entry.urn)}"
+            ),
+            steps=gone[entry.urn],
+            needed_by=tuple(sorted(set(state.dependents.get(entry.urn, ())) - gone.keys())),
+        )
+        for entry in ordered
+    )
+
+
+def _steps(ahead: ForecastEvidence, entry: Resource) -> tuple[str, ...] | None:
+    """None where the entry stays: for a repair, or since its successor is imported from it."""
+    target = ahead.targets[entry.urn]
+    if not target.bumped or ahead.evidence.mapping.type_of(entry) != entry.type:
+        return None
+    schema = ahead.schema_of(target.new)
+    recipes = ahead.evidence.recipes.matching(entry, target.old, target.new)
+    steps = tuple(step for recipe in recipes for step in recipe.steps)
+    is_gone = schema.lacks(entry.type) if schema.tokens else bool(steps)
+    has_heir = schema.successors(entry.type) or any(r.imports or r.successor for r in recipes)
+    return steps if is_gone and not has_heir else None

@@ -1,0 +1,1 @@
+"""Moves a project to another provider release, with the project's own package manager."""

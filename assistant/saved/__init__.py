@@ -1,0 +1,1 @@
+"""Reads previews and state from files that users saved or pasted."""

@@ -1,0 +1,177 @@
+"""Puts resources to the old and the new plugin."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final, TypeVar
+
+from assistant.evidence.edits import with_edits_questioned
+from assistant.evidence.reconfiguring import reconfigured, with_config_questioned
+from assistant.model.errors import PluginError
+from assistant.model.evidence import Evidence, Experiments, ResourceMapping, Target, Ternary, Trial
+from assistant.model.recipe import Recipe, Recipes
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release
+from assistant.model.schema import PackageSchema
+from assistant.model.serialized import DYNAMIC_PACKAGES
+from assistant.model.state import Resource, State, digest
+from assistant.model.values import Properties, revealed
+from assistant.plugins.pool import PluginPool
+from assistant.repairs.builder import RepairBuilder
+from assistant.repairs.config_edits import config_edits, with_config_edits
+from assistant.repairs.drafts import drafts_for
+from assistant.repairs.questions import Plugin
+from assistant.upgrade.options import Options, Progress, silent
+
+_THREADS: Final = 4
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    executor = ThreadPoolExecutor(_THREADS)
+    try:
+        return list(executor.map(work, items))
+    finally:
+        # On an interruption, the calls under way end when the pool stops the plugins.
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _key(state: State, mapping: ResourceMapping, urn: str) -> tuple[str, Release, str, bool]:
+    new_type = mapping.type_of(state.by_urn[urn])
+    return urn, mapping.targets[urn].new, new_type, urn in mapping.pairing.renamed
+
+
+class ExperimentRunner:
+    """Keeps each answer, since a second look at the program seldom changes many."""
+
+    def __init__(
+        self,
+        pool: PluginPool,
+        redactor: Redactor,
+        recipes: Recipes,
+        options: Options,
+        other_configs: Callable[[Target], Iterable[Properties]],
+        progress: Progress = silent,
+    ) -> None:
+        self._pool = pool
+        self._redactor = redactor
+        self._recipes = recipes
+        self._options = options
+        self._other_configs = other_configs
+        self._progress = progress
+        self._builders: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
+        self._trials: dict[tuple[str, Release, str, bool], Trial] = {}
+        self._replaces: dict[str, Ternary] = {}
+        self._errors: dict[str, PluginError] = {}
+        self.warnings: dict[str, None] = {}
+
+    @property
+    def errors(self) -> list[PluginError]:
+        """Of the bumped plugins that could not be questioned."""
+        return list(self._errors.values())
+
+    def schema(self, release: Release) -> PackageSchema:
+        """Empty where it cannot be had. No experiment runs on such a stand-in."""
+        try:
+            return self._pool.schema(release)
+        except PluginError:
+            return PackageSchema({})
+
+    def ask(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> None:
+        """Gets the answers that rest on state alone."""
+        keys = {urn: _key(state, mapping, urn) for urn in urns}
+        unasked = [urn for urn in urns if keys[urn] not in self._trials]
+        builders = {u: found for u in unasked if (found := self._builder(mapping.targets[u]))}
+
+        def ask(urn: str) -> None:
+            key = keys[urn]
+            self._trials[key] = builders[urn].run(state.by_urn[urn], key[2], retyping=key[3])
+
+        in_parallel(ask, list(builders))
+
+    def run(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> Experiments:
+        keys = {urn: _key(state, mapping, urn) for urn in urns}
+        if any(key not in self._trials for key in keys.values()):
+            self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
+        self.ask(state, mapping, urns)
+        builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
+
+        def trial(urn: str) -> Trial:
+            key, builder, stored = keys[urn], builders[urn], state.by_urn[urn]
+            step, plugins = mapping.steps.get(urn), (builder.old_plugin, builder.new_plugin)
+            found = self._trials[key]
+            if edited := self._reconfigured(mapping.targets[urn]):
+                found = with_config_questioned(found, stored, edited)
+            if step is None or step.new is None:
+                return found
+            return with_edits_questioned(found, stored, step.inputs, *plugins)
+
+        trials = dict(zip(builders, in_parallel(trial, list(builders)), strict=True))
+        for urn in trials:
+            self._note_silence(trials[urn])
+            target = mapping.targets[urn]
+            if target.bumped and target.entry.reference not in self._replaces:
+                plugin = self._pool.provider(target.new, target.entry)
+                self._replaces[target.entry.reference] = plugin.replaces(self._carried(target))
+        return Experiments(trials, dict(self._replaces))
+
+    def drafts(self, state: State, evidence: Evidence) -> Iterator[Recipe]:
+        for urn, trial in evidence.trials.items():
+            if trial.unmapped_inputs and (builder := self._builder(evidence.mapping.targets[urn])):
+                yield from drafts_for(builder, self.schema(trial.old), state.by_urn[urn], trial)
+
+    def _builder(self, target: Target) -> RepairBuilder | None:
+        key = (target.entry.reference, target.old, target.new)
+        if key not in self._builders:
+            self._builders[key] = None
+            # Starting a dynamic provider would run the code that state holds.
+            if target.new.package not in DYNAMIC_PACKAGES:
+                try:
+                    self._builders[key] = self._start(target)
+                except PluginError as error:
+                    self._note(error, target.bumped or self._options.live)
+        return self._builders[key]
+
+    def _start(self, target: Target) -> RepairBuilder:
+        pool, entry, options = self._pool, target.entry, self._options
+        new = pool.provider(target.new, self._carried(target), self._other_configs(target))
+        old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
+        builder = RepairBuilder(
+            target.old,
+            target.new,
+            old,
+            new,
+            # A live read needs it to know what is secret.
+            pool.schema(target.new) if target.bumped or options.live else PackageSchema({}),
+            self._recipes,
+            self._redactor,
+            recipes_only=options.recipes_only,
+            live=options.live,
+            config=entry.inputs,
+        )
+        builder.solved = new.solved.setdefault((target.old, digest(revealed(entry.inputs))), {})
+        return builder
+
+    def _reconfigured(self, target: Target) -> Plugin | None:
+        entry = reconfigured(self._carried(target), target) if target.changed else None
+        try:
+            return self._pool.provider(target.new, entry) if entry else None
+        except PluginError:
+            return None  # What the edit does then stays unexplained.
+
+    def _carried(self, target: Target) -> Resource:
+        """The provider's entry as a rebind would leave its config."""
+        edits = config_edits(target.entry, self._recipes, target.old, target.new)
+        return with_config_edits(target.entry, edits)
+
+    def _note_silence(self, trial: Trial) -> None:
+        for release, answer in ((trial.old, trial.baseline), (trial.new, trial.bump)):
+            if answer.unanswered:
+                said = self._redactor.message(answer.error or "")
+                self._note(PluginError(f"The plugin {release} stopped answering: {said}"), True)
+
+    def _note(self, error: PluginError, needed: bool) -> None:
+        if needed:
+            self._errors.setdefault(error.message, error)
+        else:
+            self.warnings[f"{error.message}. Its findings are inferred from the preview."] = None

@@ -1,0 +1,54 @@
+"""The choices that shape a diagnosis and a repair."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from assistant.model.errors import InputError
+
+StrPath: TypeAlias = str | PathLike[str]
+Progress: TypeAlias = Callable[[str], None]
+_VERSION = re.compile(r"v?\d+\.\d+\.\d+[\w.+-]*")
+
+
+def silent(message: str) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Options:
+    written_by: Mapping[str, str] = field(default_factory=dict)
+    """Old versions by package. The empty name stands for whichever provider is bumped."""
+    recipes: tuple[Path, ...] = ()
+    renames: Mapping[str, str] = field(default_factory=dict)
+    live: bool = False
+    recipes_only: bool = False
+    sync_dynamic: bool = False
+    rehearse: bool = False
+    """Whether `check` rehearses even where the plugins settle every finding."""
+
+
+def paths(given: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | PathLike) else tuple(map(Path, given))
+
+
+def parse_release(text: str) -> tuple[str, str]:
+    """`cloudflare@4.15.0`, or a bare version with an empty name."""
+    package, _, version = text.rpartition("@")
+    if not _VERSION.fullmatch(version) or not re.fullmatch(r"(\w[\w.-]*)?", package):
+        raise InputError(f"{text!r} names no release", "Write it as in cloudflare@4.15.0.")
+    return package, version.removeprefix("v")
+
+
+def named_release(text: str) -> tuple[str, str]:
+    package, version = parse_release(text)
+    if not package:
+        raise InputError(f"{text!r} names no provider", "Write it as in cloudflare@4.15.0.")
+    return package, version
+
+
+def old_versions(given: str | Iterable[str] | None) -> dict[str, str]:
+    return dict(map(parse_release, [given] if isinstance(given, str) else given or ()))

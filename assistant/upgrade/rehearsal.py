@@ -1,0 +1,162 @@
+"""Chooses the repairs and rehearses them, dropping those that the rehearsal faults."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Final
+
+from assistant.engine.failures import incomplete_because
+from assistant.engine.scratch import UnfaithfulCopyError
+from assistant.evidence.mapping import LaterSteps, map_resources
+from assistant.model.evidence import Evidence, ResourceMapping
+from assistant.model.failures import Failure
+from assistant.model.objections import Ground, Objection
+from assistant.model.plan import Bypass
+from assistant.model.urn import STACK_TYPE, name_of
+from assistant.program.callbacks import may_wait_for_outputs
+from assistant.proof.expectations import as_predicted
+from assistant.proof.partial import bypass_of, failing_in_state, standing_failures
+from assistant.proof.prediction import predicted_rehearsal
+from assistant.proof.rehearsal import CopyFaults, copy_faults, exclusions, hides_a_change
+from assistant.proof.selection import Selection, select
+from assistant.proof.verdict import judge
+from assistant.repairs.rewrite import rewrite
+from assistant.upgrade.bypassing import FIRST_CLI_WITH_EXCLUDE, rehearse_past
+from assistant.upgrade.previewed import PreviewedStack, blocker, gather_evidence
+
+_MOST_REHEARSALS: Final = 6
+_MOST_PAST_FAILURES: Final = 8
+"""Further rehearsals, each of which leaves out the resources that failed in the last."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    stack: PreviewedStack
+    evidence: Evidence
+    selection: Selection
+    unrehearsed_because: str | None = None
+    bypass: Bypass | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.bypass:
+            names = ", ".join(dict.fromkeys(map(name_of, self.bypass.urns)))
+            return (
+                f"The repair is partial: the preview fails on {names}. It is proved on all the "
+                "other resources, and `pulumi up` is not safe after it.",
+            )
+        if self.unrehearsed_because is None:
+            return ()
+        return (
+            f"The repair is not rehearsed, because {self.unrehearsed_because}. "
+            "It rests on the plugins' answers, and on the verification after the write.",
+        )
+
+
+def prove_for_a_report(stack: PreviewedStack) -> Proof:
+    """Rehearses only if that could change a finding. A repair that is written always is."""
+    state = stack.session.state
+    proof = _selected(stack, map_resources(state, stack.preview, stack.knowledge), {})
+    if not proof.selection.repairs:
+        return proof
+    predicted = None if stack.options.rehearse else predicted_rehearsal(proof.evidence, state)
+    if predicted and not _may_register_more(stack):
+        return replace(proof, evidence=replace(proof.evidence, rehearsal=predicted))
+    return prove(stack)
+
+
+def _may_register_more(stack: PreviewedStack) -> bool:
+    """Whether the program might create a resource only once a false step is gone."""
+    cli, stored = stack.session.cli, stack.session.state.resources
+    components = {entry.type for entry in stored if not entry.fields.get("custom")}
+    is_inline = cli.workspace.program is not None
+    return is_inline or may_wait_for_outputs(cli.project, components - {STACK_TYPE})
+
+
+def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
+    session, state = stack.session, stack.session.state
+    excluded = dict.fromkeys(left_out, Objection(Ground.LEFT_OUT))
+    later, copy = LaterSteps(), None
+    mapping = map_resources(state, stack.preview, stack.knowledge)
+    proof = _selected(stack, mapping, excluded)
+    failures: list[Failure] = []
+    failing: set[str] = set()
+    left, further = _MOST_REHEARSALS, _MOST_PAST_FAILURES
+    rest = Objection(Ground.UNSETTLED)
+    while left:
+        left -= 1
+        selection, urns_after = proof.selection, proof.evidence.repaired
+        if not selection.repairs or blocker(stack):
+            return proof
+        repaired = rewrite(state, selection.repairs, selection.rebinds, stack.program_blobs)
+        bypass = bypass_of(failures, failing, proof.evidence, state) if failures else None
+        try:
+            if bypass:
+                doing = "Rehearsing without the resources that fail"
+                repaired, rehearsal = rehearse_past(session, repaired, bypass, doing)
+            else:
+                rehearsal = session.rehearse(repaired)
+        except UnfaithfulCopyError as error:
+            if bypass:
+                rest = Objection(Ground.REHEARSAL_INCOMPLETE, error.message)
+                break
+            return replace(proof, unrehearsed_because=error.message)
+
+        # The rehearsal reaches further than the preview did, and may correct a guess.
+        later = later.after(proof.evidence, state, rehearsal)
+        mapping = map_resources(state, stack.preview, stack.knowledge, later)
+        proof = _selected(stack, mapping, excluded)
+        same_edits = (proof.selection.repairs, proof.selection.rebinds) == (
+            selection.repairs,
+            selection.rebinds,
+        )
+        if not same_edits:
+            continue
+
+        verdict = judge(as_predicted(proof.evidence, state), rehearsal, repaired, exact=False)
+        if verdict.passes:
+            evidence = replace(proof.evidence, rehearsal=rehearsal)
+            return replace(proof, evidence=evidence, bypass=bypass)
+        why = incomplete_because(rehearsal, session.redactor).rstrip(".")
+        found = [] if verdict.violations else standing_failures(rehearsal, proof.evidence)
+        if found and session.cli.version < FIRST_CLI_WITH_EXCLUDE:
+            why += f"; Pulumi {FIRST_CLI_WITH_EXCLUDE} or later can go past it"
+        elif found and further:
+            left, further = left + 1, further - 1
+            failures += found
+            failing |= failing_in_state(found, proof.evidence, state)
+            excluded = dict.fromkeys(failing, Objection(Ground.STILL_FAILS)) | excluded
+            # The first preview would have shown these too, had it gone on.
+            shown = tuple(dict.fromkeys((*stack.preview.failures, *found)))
+            stack = replace(stack, preview=replace(stack.preview, failures=shown))
+            mapping = map_resources(state, stack.preview, stack.knowledge, later)
+            proof = _selected(stack, mapping, excluded)
+            continue
+        if copy is None and not hides_a_change(verdict):
+            copy = _copy_faults(stack)
+        urns = [repair.urn for repair in selection.repairs]
+        faulty = exclusions(verdict, copy or CopyFaults(), urns, urns_after, why)
+        if not faulty and bypass:
+            break  # Without a rehearsal, nothing would cover what the preview does not reach.
+        if not faulty:
+            reason = "a copy previews differently even without the repair"
+            return replace(proof, unrehearsed_because=reason)
+        excluded |= faulty
+        proof = _selected(stack, mapping, excluded)
+    return _selected(stack, mapping, dict.fromkeys(state.by_urn, rest) | excluded)
+
+
+def _selected(
+    stack: PreviewedStack, mapping: ResourceMapping, excluded: Mapping[str, Objection]
+) -> Proof:
+    state, evidence = stack.session.state, gather_evidence(stack, mapping)
+    selection = select(evidence, state, excluded, sync=stack.options.sync_dynamic)
+    return Proof(stack, selection.added_to(evidence, state), selection)
+
+
+def _copy_faults(stack: PreviewedStack) -> CopyFaults:
+    """Previews unrepaired state on the copy. If that cannot be done, it excuses nothing."""
+    try:
+        control = stack.session.rehearse(stack.session.state, "Comparing the copy with the stack")
+    except UnfaithfulCopyError:
+        return CopyFaults()
+    return copy_faults(stack.preview, control)

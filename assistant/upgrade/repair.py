@@ -1,0 +1,70 @@
+"""`repair`, as far as its plan. `transaction` writes one."""
+
+from assistant.diagnosis.wording import objection_text
+from assistant.engine.backend import require_writable
+from assistant.model.errors import PreviewError
+from assistant.model.objections import Ground
+from assistant.model.plan import Plan
+from assistant.model.report import Refusal, StackReport, stored_urn
+from assistant.proof.expectations import as_predicted, as_rehearsed
+from assistant.proof.selection import Selection
+from assistant.upgrade import transaction
+from assistant.upgrade.check import report_of
+from assistant.upgrade.options import Options
+from assistant.upgrade.previewed import blocker, preview_stack
+from assistant.upgrade.rehearsal import Proof, prove
+from assistant.upgrade.session import Session
+from assistant.upgrade.summary import quiet_but_unsafe
+
+
+def planned(session: Session, options: Options) -> Plan:
+    return make_plan(proved(session, options))
+
+
+def proved(session: Session, options: Options) -> Proof:
+    transaction.require_settled(session)
+    if session.state.pending_operations:
+        require_writable(session.cli, session.identity, session.export)
+    return prove(preview_stack(session, options))
+
+
+def make_plan(proof: Proof) -> Plan:
+    """Raises where the stack could not be judged."""
+    if error := blocker(proof.stack):
+        raise error
+    session, evidence, selection = proof.stack.session, proof.evidence, proof.selection
+    report = report_of(proof)
+    chosen = any(o.ground is Ground.LEFT_OUT for o in selection.objections.values())
+    if not (selection.repairs or report.complete or chosen):
+        raise _no_repair_error(report, selection)
+    cohorts = {stored_urn(finding): finding.cohort for finding in report.findings}
+    rehearsal, unsafe = evidence.rehearsal, quiet_but_unsafe(evidence)
+    return Plan(
+        identity=session.identity,
+        state_digest=session.export.digest,
+        repairs=tuple(
+            repair.model_copy(update={"cohort": cohorts.get(repair.urn, "")})
+            for repair in selection.repairs
+        ),
+        rebinds=selection.rebinds,
+        refusals=tuple(
+            Refusal(urn=urn, reason=objection_text(selection.objections[urn]))
+            for urn in sorted(selection.objections)
+            if urn in cohorts or urn in unsafe
+        ),
+        expectations=tuple(
+            as_rehearsed(rehearsal) if rehearsal else as_predicted(evidence, session.state)
+        ),
+        rehearsed=rehearsal is not None,
+        bypass=proof.bypass,
+        notes=proof.notes,
+        report=report,
+    ).sealed()
+
+
+def _no_repair_error(report: StackReport, selection: Selection) -> PreviewError:
+    failed = (stored_urn(finding) for finding in report.findings if finding.op == "error")
+    objection = next(filter(None, map(selection.objections.get, failed)), None)
+    first = report.errors[0]
+    advice = f"No repair is offered: {objection_text(objection)}." if objection else first.advice
+    return PreviewError(first.message, advice)

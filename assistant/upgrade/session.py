@@ -1,0 +1,206 @@
+"""One stack, opened for the length of one command."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from assistant.engine import state as engine_state
+from assistant.engine.cli import Cli, StackLike
+from assistant.engine.config import Config, declared_releases, private_config, read_config
+from assistant.engine.environment import open_environment, variables_of
+from assistant.engine.history import History, read_history
+from assistant.engine.identity import Location
+from assistant.engine.preview import Watcher, run_preview
+from assistant.engine.program_env import ExposedProgramError
+from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
+from assistant.model.errors import EngineError, PluginError, StackNotFoundError
+from assistant.model.evidence import Target
+from assistant.model.preview import Preview
+from assistant.model.redaction import Redactor
+from assistant.model.release import Release
+from assistant.model.serialized import DYNAMIC_PACKAGES, PROVIDER_KEY
+from assistant.model.state import State
+from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
+from assistant.model.values import Properties, has_masked, has_unknown, opened, revealed
+from assistant.plugins.listener import InputListener
+from assistant.plugins.locate import PluginHost
+from assistant.plugins.pool import PluginPool
+from assistant.plugins.shared import SharedPlugins
+from assistant.system.children import Reaper
+from assistant.upgrade.backups import BackupStore
+from assistant.upgrade.options import Progress, StrPath, silent
+
+BACKUP_VARIABLE = "ASSISTANT_BACKUP_DIR"
+
+
+class Session:
+    def __init__(
+        self,
+        stack: StackLike,
+        progress: Progress,
+        backup_dir: StrPath | None,
+        exits: ExitStack,
+        shared: SharedPlugins | None = None,
+    ) -> None:
+        self._shared = shared
+        self.progress = progress
+        self._exits = exits
+        self._backup_dir = backup_dir
+        self.reaper = shared.reaper if shared else exits.enter_context(closing(Reaper()))
+        cli = Cli.of(stack)
+        if not cli.work_dir.is_dir():
+            raise StackNotFoundError(f"The folder {cli.work_dir} does not exist")
+        progress(f"Reading the state of {stack.name}")
+        self.export = engine_state.export(cli)
+        self.state = engine_state.decrypted(cli, self.export)
+        self.redactor = Redactor(self.state)
+        self.cli = replace(cli, redactor=self.redactor)
+        self.location = Location(self.cli)
+        self.identity = self.location.identity
+
+    @cached_property
+    def pool(self) -> PluginPool:
+        host = replace(project_host(self.cli), variables=self._plugin_variables)
+        pool = PluginPool(host, self.redactor, self.reaper, shared=self._shared)
+        return self._exits.enter_context(closing(pool))
+
+    @cached_property
+    def backups(self) -> BackupStore:
+        root = self._backup_dir or self.cli.env.get(BACKUP_VARIABLE)
+        folder = Path(root or self.cli.home / "assistant" / "backups")
+        return BackupStore(folder, self.identity, self.location.is_own)
+
+    @cached_property
+    def config_file(self) -> Path | None:
+        return private_config(self.cli, self.location, self.state, self._private_folder())
+
+    @cached_property
+    def config(self) -> Config:
+        return read_config(self.cli, self.config_file)
+
+    @cached_property
+    def environment_variables(self) -> Properties:
+        """What the stack's ESC environments set, with secrets marked. Raises PluginError."""
+        environment = open_environment(self.cli, self.location)
+        self.redactor.learn([environment.variables, environment.files])
+        if not environment.files:
+            return environment.variables
+        with_files = self._exits.enter_context(variables_of(environment, self._private_folder()))
+        return with_files | environment.variables
+
+    def history(self) -> History:
+        return read_history(self.cli, on_service=self.location.on_service)
+
+    @cached_property
+    def declared(self) -> list[Release]:
+        return declared_releases(self.cli)
+
+    def preview(self, doing: str = "Previewing", meanwhile: Watcher | None = None) -> Preview:
+        self.progress(doing)
+        watcher = self._counting(doing, meanwhile)
+        return run_preview(self.cli, self.config_file, self.reaper, watcher)
+
+    def rehearse(
+        self,
+        state: State,
+        doing: str = "Rehearsing on a private copy",
+        excluded: Sequence[str] = (),
+    ) -> Preview:
+        """Preview this state on a copy of the stack. Raises UnfaithfulCopyError."""
+        self.progress(doing)
+        with _only_on_the_copy():
+            scratch = self._scratch
+            scratch.load(state)
+            watcher, flags = self._counting(doing), [f"--exclude={urn}" for urn in excluded]
+            return run_preview(scratch.cli, scratch.config_file, self.reaper, watcher, flags)
+
+    def program_blobs(self) -> dict[str, str]:
+        """The program's serialized dynamic providers. Neither old nor new ones are run."""
+        self.progress("Reading the program's dynamic providers")
+        with closing(InputListener(DYNAMIC_PACKAGES)) as listener, suppress(ExposedProgramError):
+            run_preview(self.cli.with_env(listener.env), self.config_file, self.reaper)
+        blobs = {urn: opened(inputs.get(PROVIDER_KEY)) for urn, inputs in listener.inputs.items()}
+        return {urn: blob for urn, blob in blobs.items() if isinstance(blob, str)}
+
+    def default_provider_config(self, package: str) -> Properties:
+        prefix = f"{package}:"
+        texts = self.config.texts
+        return {k.removeprefix(prefix): v for k, v in texts.items() if k.startswith(prefix)}
+
+    def program_configs(self, target: Target) -> Iterator[Properties]:
+        """The program's config for a provider, with the secrets that events mask put back."""
+        config = dict(target.config)
+        if is_default_provider(target.urn):
+            config |= self.default_provider_config(target.new.package)
+        stored = target.entry.inputs
+        config = {
+            k: stored.get(k) if has_masked(v) or has_unknown(v) else v for k, v in config.items()
+        }
+        yield {key: value for key, value in config.items() if value is not None}
+
+    @cached_property
+    def _scratch(self) -> ScratchStack:
+        scratch = ScratchStack(self.cli, self.location, self.config_file, self._private_folder())
+        self._exits.callback(scratch.close)
+        if self.location.on_service:
+            scratch.use_config(self.config.data, self.environment_variables)
+        return scratch
+
+    def _plugin_variables(self) -> dict[str, str]:
+        """`PULUMI_CONFIG` is left out: only plugins that run a program's own code read it."""
+        project = self.cli.project
+        options = project.runtime_options.items()
+        return {
+            **revealed(self.environment_variables),
+            **{f"PULUMI_RUNTIME_{name.upper()}": str(value) for name, value in options},
+            "PULUMI_PROJECT": project.name,
+        }
+
+    def _private_folder(self) -> Path:
+        return self._exits.enter_context(self.reaper.private_folder())
+
+    def _counting(self, doing: str, then: Watcher | None = None) -> Watcher:
+        total = sum(not entry.type.startswith(PROVIDER_PREFIX) for entry in self.state.resources)
+
+        def watch(so_far: Preview) -> None:
+            self.progress(f"{doing}: {min(len(so_far.steps), total)} of {total}")
+            if then:
+                then(so_far)
+
+        return watch
+
+
+@contextmanager
+def _only_on_the_copy() -> Iterator[None]:
+    """Raise engine errors as UnfaithfulCopyError. The real stack passed this step."""
+    try:
+        yield
+    except UnfaithfulCopyError:
+        raise
+    except ExposedProgramError as error:
+        raise UnfaithfulCopyError(f"on a copy {error.message}") from None
+    except (EngineError, PluginError) as error:
+        raise UnfaithfulCopyError(f"a copy cannot be previewed here ({error.message})") from None
+
+
+def plugin_host(
+    cli: Cli, folder: Path, project_plugins: Sequence[Mapping[str, object]] = ()
+) -> PluginHost:
+    return PluginHost(folder, cli.home, cli.env, project_plugins, cli.install_plugin)
+
+
+def project_host(cli: Cli) -> PluginHost:
+    return plugin_host(cli, cli.project.program_folder, cli.project.plugins("providers"))
+
+
+@contextmanager
+def open_session(
+    stack: StackLike,
+    progress: Progress | None = None,
+    backup_dir: StrPath | None = None,
+    shared: SharedPlugins | None = None,
+) -> Iterator[Session]:
+    with ExitStack() as exits:
+        yield Session(stack, progress or silent, backup_dir, exits, shared)

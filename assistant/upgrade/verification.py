@@ -1,0 +1,141 @@
+"""The real preview after a write, judged against what the plan predicted."""
+
+from collections.abc import Collection
+
+from assistant.diagnosis.wording import violation_text
+from assistant.engine.failures import incomplete_because
+from assistant.evidence.build import build_evidence
+from assistant.evidence.mapping import Knowledge, map_resources
+from assistant.model.errors import VerificationError
+from assistant.model.plan import Backup, Bypass, Plan
+from assistant.model.preview import Preview
+from assistant.model.report import Finding, Problem, Remedy, Report, StackReport, stored_urn
+from assistant.model.state import State
+from assistant.model.urn import STACK_TYPE, name_of, package_of
+from assistant.proof.expectations import expectations_of
+from assistant.proof.partial import comparable
+from assistant.proof.verdict import PreviewVerdict, judge, unused_release
+from assistant.recipes.loading import load_recipes
+from assistant.upgrade.bypassing import rehearse_past
+from assistant.upgrade.session import Session
+from assistant.upgrade.summary import stack_report
+
+
+def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report:
+    """Raises VerificationError. The report holds what the preview still shows."""
+    preview = session.preview("Verifying")
+    if plan.bypass:
+        # The stack's own preview stops early, so a copy of what was written covers the rest.
+        _judged(session, plan, comparable(preview, plan.bypass, state), state, whole=False)
+        state, preview = rehearse_past(session, state, plan.bypass, "Verifying the rest on a copy")
+    verdict = _judged(session, plan, preview, state)
+    remaining = _remaining(session, plan, state, preview, verdict.unpredicted_deletes)
+    if plan.bypass:
+        remaining = _with_failing(remaining, plan, plan.bypass)
+    summary = plan.summary("repaired", backup.path)
+    return Report(stacks=(remaining.model_copy(update={"repair": summary}),))
+
+
+def _judged(
+    session: Session, plan: Plan, preview: Preview, state: State, *, whole: bool = True
+) -> PreviewVerdict:
+    verdict = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
+    if preview.failures or preview.gaps or (whole and not verdict.complete):
+        why = incomplete_because(preview, session.redactor)
+        raise VerificationError(f"The verifying preview did not complete. {why}")
+    if change := unused_release(plan.rebinds, preview, state):
+        raise VerificationError(
+            f"The program does not use {change.package} {change.version}, "
+            "and deploying other code would undo the repair"
+        )
+    if verdict.violations:
+        first, *others = verdict.violations
+        more = f" (and {len(others)} more)" if others else ""
+        raise VerificationError(
+            f"Verification failed on {name_of(first.urn)}{more}: {violation_text(first)}"
+        )
+    return verdict
+
+
+def _with_failing(report: StackReport, plan: Plan, bypass: Bypass) -> StackReport:
+    failing = [f for f in plan.report.findings if {f.urn, stored_urn(f)} & {*bypass.urns}]
+    names = ", ".join(dict.fromkeys(map(name_of, bypass.urns)))
+    problem = Problem(
+        kind="preview",
+        message=f"The preview still fails on {names}, so `pulumi up` is not safe yet",
+        advice="Mend that, then run `assistant repair` again.",
+        state_changed=True,
+    )
+    findings = tuple(sorted((*report.findings, *failing), key=lambda finding: finding.urn))
+    return report.model_copy(
+        update={"complete": False, "errors": (problem, *report.errors), "findings": findings}
+    )
+
+
+def _remaining(
+    session: Session, plan: Plan, state: State, preview: Preview, unpredicted: Collection[str]
+) -> StackReport:
+    """The steps that are left keep the causes that the experiments gave them."""
+    recipes = load_recipes({package_of(entry.type) for entry in state.resources})
+    mapping = map_resources(state, preview, Knowledge(recipes))
+    bumped = bool(plan.report.upgrades)
+    evidence = build_evidence(
+        state, preview, mapping, recipes, session.redactor, repaired_for_a_bump=bumped
+    )
+    report = stack_report(session.cli.stack, session.identity.project, evidence)
+    earlier = {finding.urn: finding for finding in plan.report.findings}
+    repaired = {repair.urn for repair in plan.repairs}
+    findings = tuple(
+        _doubted(now) if stored_urn(now) in unpredicted else _merged(now, earlier, repaired)
+        for now in report.findings
+    )
+    return report.model_copy(update={"findings": findings, "upgrades": plan.report.upgrades})
+
+
+def _doubted(delete: Finding) -> Finding:
+    if not delete.is_own:
+        return delete
+    summary = "Run `assistant check` before `pulumi up`: the new release may have renamed its type."
+    update = {
+        "causes": ("unexplained",),
+        "rule": "unpredicted-delete",
+        "reason": "no preview before the repair reached it, so this delete was not predicted",
+        "remedies": (Remedy(kind="review", summary=summary),),
+        "cohort": f"{delete.cohort}-unexplained",
+    }
+    return delete.model_copy(update=update)
+
+
+def _merged(now: Finding, earlier: dict[str, Finding], repaired: set[str]) -> Finding:
+    before = earlier.get(now.urn)
+    # The repair settles whether a resource was only skipped, and what the stack exports.
+    if (
+        before is None
+        or now.type == STACK_TYPE
+        or (before.rule, now.op) == ("inside-apply", "delete")
+    ):
+        return now
+    if stored_urn(before) not in repaired and before.op == now.op:
+        return before
+    judged = {item.path: item for item in before.properties if item.cause != "churn"}
+    properties = tuple(judged.get(item.path, item) for item in now.properties)
+    beside = before if before.rule == "beside-edit" else now
+    whole = beside.causes if beside.rule else ()
+    causes = tuple(dict.fromkeys([*(item.cause for item in properties), *whole]))
+    causes = tuple(cause for cause in causes if cause != "churn" or "churn" in now.causes)
+    done = {"repair", "alias", "edit-code", *(() if "unexplained" in causes else ("review",))}
+    remedies = tuple(remedy for remedy in before.remedies if remedy.kind not in done)
+    kept = {name: why for name, why in before.hazard_reasons.items() if name.endswith("-replace")}
+    hazards = now.hazard_reasons | kept
+    update = {
+        "properties": properties,
+        "causes": causes,
+        "rule": beside.rule,
+        "reason": beside.reason,
+        "hazards": tuple(hazards),
+        "hazard_reasons": hazards,
+        "remedies": remedies if hazards or causes != ("program",) else (),
+        "evidence": "probed" if all(p.evidence == "probed" for p in properties) else "inferred",
+        "cohort": f"{now.cohort}-{'-'.join(causes)}",
+    }
+    return now.model_copy(update=update)

@@ -1,1 +1,0 @@
-"""The order of the steps. `transaction.py` owns every write to state."""
