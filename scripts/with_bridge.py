@@ -76,7 +76,8 @@ def install_providers() -> Path:
 
 def main() -> int | str:
     python_host = conda_pulumi()
-    if python_host is None:
+    vault = from_conda_forge("vault-server", "vault=1.21.4")
+    if python_host is None or vault is None:
         return "This tier needs micromamba or conda, for its packages from conda-forge."
     tools = build_go_tools()
     for host in python_host.glob("pulumi-*"):
@@ -85,6 +86,7 @@ def main() -> int | str:
     env = {
         "ASSISTANT_TEST_BRIDGE": str(tools / "pulumi-resource-terraform-provider"),
         "ASSISTANT_TEST_TERRAFORM": str(install_providers()),
+        "ASSISTANT_TEST_VAULT": str(vault / "bin" / "vault"),
     }
     return run_with([tools / "bin"], env)
 

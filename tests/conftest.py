@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.aws import moto_server
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.real_parts import note, note_part
+from tests.support.vault import vault_server
 
 settings.register_profile(
     "seeded",
@@ -67,6 +68,13 @@ def bumped(engine, tmp_path):
 def moto():
     with moto_server() as url:
         yield url
+
+
+@pytest.fixture
+def vault():
+    """An empty Vault server on loopback."""
+    with vault_server() as server:
+        yield server
 
 
 @pytest.fixture
