@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from assistant.codemod.syntax.tree import File, Language, Scalar
-from assistant.program.spelling import python_name
+from assistant.program.spelling import python_name, string_literal
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _YAML_WORD = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w.-]*", re.ASCII)
@@ -30,8 +30,8 @@ def scalar(value: Scalar, file: File) -> str:
         value = int(value) if isinstance(value, float) and value.is_integer() else value
         return repr(value) if file.language == "python" else json.dumps(value)
     if file.language == "yaml":
-        return value if _YAML_WORD.fullmatch(value) else json.dumps(value.replace("${", "$${"))
-    text = json.dumps(value, ensure_ascii=not value.isprintable())
+        return value if _YAML_WORD.fullmatch(value) else string_literal(value, "yaml")
+    text = string_literal(value, file.language)
     if (quote_of(file) == "'" or '"' in value) and "'" not in value and "\\" not in value:
         return "'" + text[1:-1].replace('\\"', '"') + "'"
     return text
