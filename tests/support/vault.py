@@ -15,11 +15,42 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.bridge import BridgeSandbox
+from tests.support.places import ROOT
 from tests.support.real_parts import note_part
 
 OLD, NEW = "3.0.1", "5.9.0"
 ROOT_TOKEN = "loopback-root-token"
+EXAMPLE = ROOT / "stacks" / "vault" / "Pulumi.yaml"
+EXAMPLE_HOST = "127.0.0.1:8200"
+EXAMPLE_EDITS = {"${root-ca.serial}": "${root-ca.serialNumber}"}
+"""The code edits that the example needs on the new release."""
+
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+# Where Vault keeps objects. A path that ends in a slash is a folder of them.
+_SERVER_PATHS = (
+    "sys/policies/acl/",
+    "sys/policies/password/",
+    "sys/quotas/rate-limit/",
+    "identity/entity/name/",
+    "identity/group/name/",
+    "identity/oidc/role/",
+    "identity/oidc/key/",
+)
+_PATHS_BY_MOUNT_TYPE = {
+    "approle": ("role/",),
+    "cert": ("certs/",),
+    "database": ("config/", "roles/"),
+    "jwt": ("config", "role/"),
+    "kubernetes": ("config", "role/"),
+    "pki": ("config/urls", "config/crl", "config/issuers", "roles/", "issuers/", "certs/"),
+    "ssh": ("config/ca", "roles/"),
+    "token": ("roles/",),
+    "transit": ("keys/",),
+    "userpass": ("users/",),
+}
+# PKI lists these in the plural, and serves each in the singular.
+_READ_FROM = {"issuers/": "issuer/", "certs/": "cert/"}
+_CLOCKS_AND_COUNTERS = {"last_update_time", "last_updated_time", "modify_index", "last_renewal"}
 
 
 class Vault:
@@ -43,6 +74,81 @@ class Vault:
             if error.code == 404:
                 return None
             raise
+
+    def names(self, folder):
+        return (self.call("LIST", folder) or {}).get("keys") or []
+
+    def mounts(self):
+        """Secrets engines and auth methods, by their path."""
+        logins = {f"auth/{path}": mount for path, mount in self.call("GET", "sys/auth").items()}
+        return self.call("GET", "sys/mounts") | logins
+
+    def snapshot(self):
+        """Every object on the server, by its path, without the values that change by themselves.
+
+        IDs, accessors and creation times stay, so an object that was created again differs.
+        Vault never gives passwords and private keys back, so those are not here.
+        """
+        found = self._tokens()
+        for path in _SERVER_PATHS:
+            found |= self._objects(path)
+        for path, mount in self.mounts().items():
+            found[f"sys/{path}" if path.startswith("auth/") else f"sys/mounts/{path}"] = mount
+            found |= self._contents(path, mount)
+        return {path.rstrip("/"): _steady(data) for path, data in found.items() if data is not None}
+
+    def _contents(self, path, mount):
+        if mount["type"] == "kv":
+            return self._secrets(path, (mount["options"] or {}).get("version") == "2")
+        found = {}
+        for place in _PATHS_BY_MOUNT_TYPE.get(mount["type"], ()):
+            served = _READ_FROM.get(place, place) if mount["type"] == "pki" else place
+            found |= self._objects(path + place, path + served)
+        if mount["type"] == "approle":
+            for role, data in found.items():
+                data |= self.call("GET", f"{role}/role-id")
+                data["secret_id_accessors"] = sorted(self.names(f"{role}/secret-id"))
+        return found
+
+    def _objects(self, path, served=None):
+        if path.endswith("/"):
+            return {path + n: self.call("GET", (served or path) + n) for n in self.names(path)}
+        try:
+            return {path: self.call("GET", path)}
+        except urllib.error.HTTPError as error:
+            # This is how an SSH engine says that it has no key yet.
+            if error.code == 400:
+                return {}
+            raise
+
+    def _secrets(self, mount, versioned, folder=""):
+        found = {}
+        for name in self.names(f"{mount}metadata/{folder}" if versioned else mount + folder):
+            path = folder + name
+            if name.endswith("/"):
+                found |= self._secrets(mount, versioned, path)
+            elif versioned:
+                found[mount + path] = (self.call("GET", f"{mount}data/{path}") or {}).get("data")
+            else:
+                found[mount + path] = self.call("GET", mount + path)
+        return found
+
+    def _tokens(self):
+        """By display name. The provider makes a token for itself each time that it starts."""
+        found = {}
+        for accessor in sorted(self.names("auth/token/accessors")):
+            token = self.call("POST", "auth/token/lookup-accessor", {"accessor": accessor})
+            if "root" not in token["policies"]:
+                path = f"auth/token/named/{token['display_name']}"
+                del token["ttl"]
+                found[f"{path}/{accessor}" if path in found else path] = token
+        return found
+
+
+def _steady(value):
+    if isinstance(value, dict):
+        return {k: _steady(v) for k, v in value.items() if k not in _CLOCKS_AND_COUNTERS}
+    return [_steady(item) for item in value] if isinstance(value, list) else value
 
 
 @contextmanager
@@ -83,14 +189,15 @@ def _wait_until_ready(vault, process):
 
 
 class VaultSandbox(BridgeSandbox):
-    """A YAML program on the old release, in a stack `dev` with nothing deployed."""
+    """The example, or another YAML program, on the old release, in an empty stack `dev`."""
 
-    def __init__(self, folder, vault, program):
+    def __init__(self, folder, vault, program=None):
         super().__init__(folder)
         self.vault = vault
         self.env |= {"VAULT_ADDR": vault.url, "VAULT_TOKEN": ROOT_TOKEN}
         self.program = self.project / "Pulumi.yaml"
-        self.program.write_text(program)
+        text = program or EXAMPLE.read_text()
+        self.program.write_text(text.replace(EXAMPLE_HOST, vault.url.removeprefix("http://")))
         self.use(OLD)
         self.create_stack("dev")
 
