@@ -10,15 +10,42 @@ _EXPANDED = re.compile(r'[$`"%!\u201c-\u201e]|\\$')
 
 
 def quoted(text: str) -> str:
-    return for_windows(text) if sys.platform == "win32" else shlex.quote(text)
+    """One word of a command, in printable characters, so that a report can show it as it is."""
+    return for_windows(text) if sys.platform == "win32" else _for_posix(text)
 
 
 def command_line(words: Iterable[str]) -> str:
     return " ".join(map(quoted, words))
 
 
+def _for_posix(text: str) -> str:
+    """A tab, a newline or the like is made by `printf`, since not every `sh` knows `$'...'`."""
+    if text.isprintable():
+        return shlex.quote(text)
+    body = text.rstrip("\n")
+    octal = "".join(
+        char
+        if char.isalnum() or char in " :/.$_"
+        else "".join(f"\\{byte:03o}" for byte in char.encode(errors="surrogatepass"))
+        for char in body
+    )
+    word = f"$(printf '{octal}')"
+    if body == text:
+        return f'"{word}"'
+    # `$(...)` drops the newlines at its end. The last character of the default `IFS` is one.
+    return f'"{word}' + "${IFS#??}" * (len(text) - len(body)) + '"'
+
+
 def for_windows(text: str) -> str:
     """Double quotes suit both shells, unless one would expand the text: then PowerShell's own."""
+    if not text.isprintable():
+        characters = (
+            char
+            if char.isalnum() or char in " :/._-"
+            else f"$([char]::ConvertFromUtf32({ord(char)}))"
+            for char in text
+        )
+        return f'"{"".join(characters)}"'
     if _PLAIN.fullmatch(text):
         return text
     if _EXPANDED.search(text):
