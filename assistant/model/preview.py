@@ -89,6 +89,8 @@ class Preview:
     """`pulumi preview --json` counts unchanged resources without naming them."""
     left_out: frozenset[str] = frozenset()
     """Resources that it was told to pass over."""
+    secrets_sought: bool = False
+    """True if this tool ran the preview, and so tried to read the secrets that events mask."""
 
     @cached_property
     def by_stored_urn(self) -> Mapping[str, Step]:

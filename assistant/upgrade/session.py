@@ -10,13 +10,13 @@ from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackLike
 from assistant.engine.config import Config, declared_releases, private_config, read_config
 from assistant.engine.environment import open_environment, variables_of
-from assistant.engine.history import History, read_history
+from assistant.engine.history import History, read_history, refreshed_since_deployment
 from assistant.engine.identity import Location
 from assistant.engine.preview import Watcher, run_preview
 from assistant.engine.program_env import ExposedProgramError
 from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
 from assistant.model.errors import EngineError, PluginError, StackNotFoundError
-from assistant.model.evidence import Target
+from assistant.model.evidence import Target, Ternary
 from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
@@ -92,6 +92,11 @@ class Session:
 
     def history(self) -> History:
         return read_history(self.cli, on_service=self.location.on_service)
+
+    @cached_property
+    def refreshed_since_deployment(self) -> Ternary:
+        """Whether a refresh, which can rewrite stored inputs, followed the last full deployment."""
+        return refreshed_since_deployment(self.cli)
 
     @cached_property
     def declared(self) -> list[Release]:

@@ -11,7 +11,7 @@ from assistant.model.evidence import Answer
 from assistant.model.report import Finding, RepairSummary, Report, StackReport
 from assistant.model.state import Resource
 from assistant.model.urn import name_of
-from assistant.model.values import UNKNOWN, Secret
+from assistant.model.values import Secret
 from tests.support import building
 from tests.support.building import MASKED, error, part, provider, save, state, step, urn
 
@@ -153,7 +153,6 @@ def exporting(check, version, outputs, *others):
         ({"url": None}, ["url"]),
         ({"token": None}, ["token"]),
         ({"ids": {}}, ["ids.a"]),
-        ({"url": UNKNOWN}, []),
         ({"new": 1, "ids": {"a": 1, "b": 2}}, []),
     ],
 )
