@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from filelock import FileLock
+
 _DEFAULT = (
     Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pulumi-upgrade-assistant"
 )
@@ -13,10 +15,14 @@ CACHE = Path(os.environ.get("ASSISTANT_TOOL_CACHE") or _DEFAULT)
 
 
 def from_conda_forge(name: str, *packages: str) -> Path | None:
-    """The prefix that holds these packages, without their dependencies. None if that fails."""
+    """Install these packages, without their dependencies. Returns their folder, or None."""
     prefix = CACHE / "conda" / name
-    if (prefix / "complete").exists():
-        return prefix
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(prefix.parent / f"{name}.lock"):
+        return prefix if (prefix / "complete").exists() else _install(prefix, packages)
+
+
+def _install(prefix: Path, packages: tuple[str, ...]) -> Path | None:
     conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if conda is None:
         return None

@@ -7,10 +7,15 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
+from assistant.demo.sandbox import Sandbox
 from tests.support.aws import moto_server
 from tests.support.dns import SECRET, dns_sandbox
+from tests.support.places import ROOT
+from tests.support.quick_python import python_with_pip_cache
 from tests.support.real_parts import note, note_part
 from tests.support.vault import vault_server
+
+BRIDGE_FOLDERS = (ROOT / "tests" / "bridge", ROOT / "tests" / "twin")
 
 settings.register_profile(
     "seeded",
@@ -29,23 +34,42 @@ os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 os.environ.setdefault("GOGC", "400")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Adds the markers that follow from a test's fixtures or folder, before `-m` selects."""
+    for item in items:
+        fixtures = getattr(item, "fixturenames", ())
+        if "vault" in fixtures or any(map(item.path.is_relative_to, BRIDGE_FOLDERS)):
+            item.add_marker("bridge")
+        if "engine" in fixtures and not item.get_closest_marker("smoke"):
+            item.add_marker("slow")
+
+
+def pytest_deselected(items):
+    for item in items:
+        if item.get_closest_marker("exhaustive"):
+            note("Left out", item.nodeid)
+
+
 def pytest_terminal_summary(terminalreporter, config):
     if hasattr(config, "workerinput"):
         return
-    skipped = terminalreporter.stats.get("skipped", [])
-    absent = sum("plugin is not installed" in str(report.longrepr) for report in skipped)
-    terminalreporter.write_line(f"Skipped for want of a real plugin: {absent}")
-    note("Skipped", absent)
+    stats = terminalreporter.stats
+    note("Passed", len(stats.get("passed", ())))
+    note("Failed", len(stats.get("failed", ())) + len(stats.get("error", ())))
+    for report in stats.get("skipped", ()):
+        note("Skipped", report.longrepr[2].removeprefix("Skipped: "))
 
 
 @pytest.fixture(scope="session")
-def engine():
+def engine(tmp_path_factory):
     """A Pulumi CLI. `make test` provides one, so its absence is a failure and not a skip."""
     assert shutil.which("pulumi"), "no Pulumi CLI on PATH; run the tests with `make test`"
     os.environ["PULUMI_SKIP_UPDATE_CHECK"] = "true"
     version = subprocess.run(["pulumi", "version"], capture_output=True, text=True, check=True)
     note_part(f"Pulumi {version.stdout.strip()}")
     note_part("the Python language host", shutil.which("pulumi-language-python") is not None)
+    Sandbox.python = python_with_pip_cache(tmp_path_factory.mktemp("python"))
 
 
 @pytest.fixture

@@ -6,7 +6,11 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
+
+from pulumi import automation as auto
 
 from assistant.demo import plugin_server, zone
 from assistant.demo.api import LoopbackApi
@@ -23,6 +27,8 @@ _INHERITED_PREFIXES = ("PULUMI_", "CLOUDFLARE_", "ASSISTANT_")
 class Sandbox:
     folder: Path
     env: dict[str, str] = field(default_factory=dict)
+    python: ClassVar[str] = sys.executable
+    """The interpreter that runs Python programs."""
 
     def __post_init__(self) -> None:
         for name in ("home", "backend", "project"):
@@ -35,7 +41,7 @@ class Sandbox:
             # Given `file:///C:/`, CLIs up to 3.259 double the drive.
             "PULUMI_BACKEND_URL": f"file://{(self.folder / 'backend').as_posix()}",
             "PULUMI_CONFIG_PASSPHRASE": "sandbox",
-            "PULUMI_PYTHON_CMD": sys.executable,
+            "PULUMI_PYTHON_CMD": self.python,
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
             "PULUMI_IGNORE_AMBIENT_PLUGINS": "false",
@@ -51,7 +57,15 @@ class Sandbox:
         return self.folder / "project"
 
     def stack(self, name: str = "dev") -> StackHandle:
-        return StackHandle(name, open_workspace(self.project, self.env))
+        workspace = auto.LocalWorkspace(
+            work_dir=str(self.project), env_vars=self.env, pulumi_command=self._command
+        )
+        return StackHandle(name, workspace)
+
+    @cached_property
+    def _command(self) -> auto.PulumiCommand:
+        """The CLI on PATH. Kept, because each look-up runs `pulumi version`."""
+        return open_workspace(self.project, self.env).pulumi_command
 
     def cli(self, name: str = "dev") -> Cli:
         return Cli.of(self.stack(name))

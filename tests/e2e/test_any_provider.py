@@ -37,7 +37,7 @@ def reshaped(version, big_size=9, provider=None):
     return program
 
 
-@pytest.mark.parametrize("provider", [None, "explicit"])
+@pytest.mark.parametrize("provider", [pytest.param(None, marks=pytest.mark.smoke), "explicit"])
 def test_errors_and_panics_are_all_found_and_repaired(shop, provider):
     shop.deploy(reshaped("1.0.0", provider=provider))
     edited = reshaped("5.0.0", big_size=10, provider=provider)

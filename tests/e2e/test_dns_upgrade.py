@@ -60,7 +60,7 @@ def test_fifty_false_steps_become_none(dns, version, op, code, provider):
     assert exported(dns) == unchanged
 
 
-@pytest.mark.parametrize("version", ["4.15.0", "5.49.1"])
+@pytest.mark.parametrize("version", [pytest.param("4.15.0", marks=pytest.mark.smoke), "5.49.1"])
 def test_three_real_edits_remain_and_deploy(dns, version):
     dns.deploy_3_6_0(SECRET)
     dns.use_sdk(version)
@@ -96,6 +96,7 @@ def test_three_real_edits_remain_and_deploy(dns, version):
     assert dns.api.records == {}
 
 
+@pytest.mark.smoke
 def test_nothing_is_written_without_consent_and_rollback_undoes(dns):
     dns.deploy_3_6_0(SECRET, count=9)
     dns.use_sdk("4.15.0")

@@ -1,4 +1,4 @@
-"""Lists the real plugins and hosts that tests ran on, or lacked. `.ci/run` ends with the list."""
+"""Notes for the closing lines of `.ci/run`: what tests ran on, what they lacked, what skipped."""
 
 import os
 

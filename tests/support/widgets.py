@@ -1,12 +1,12 @@
 """State files for the widgets test provider, and a Pulumi home that has its releases."""
 
 import json
-from pathlib import Path
 
-from assistant.demo.plugin_server import install
 from assistant.demo.sandbox import Sandbox
 from assistant.model.state import Resource, State
 from assistant.model.urn import name_of
+from tests.support import widget_plugin
+from tests.support.quick_python import install_plugin
 from tests.support.widget_plugin import WIDGET
 
 PREFIX = "urn:pulumi:prod::shopfront::"
@@ -27,9 +27,7 @@ class WidgetSandbox(Sandbox):
 
     def install(self, *versions):
         for version in versions:
-            install(
-                self.home, "widgets", version, str(Path(__file__).with_name("widget_plugin.py"))
-            )
+            install_plugin(self.home, "widgets", version, widget_plugin)
 
     def state_file(self, *resources, version="1.0.0", **config):
         config |= {"version": version} if version else {}

@@ -1,16 +1,17 @@
 """Inline programs on the test provider, driven through the library."""
 
 import json
+from unittest.mock import patch
 
 import pulumi
 from pulumi import automation as auto
 
 import assistant
-from assistant.demo import plugin_server
 from assistant.demo.sandbox import Sandbox
 from assistant.engine import scratch
 from assistant.model.urn import name_of
 from tests.support import widget_plugin
+from tests.support.quick_python import install_plugin
 
 
 class Thing(pulumi.CustomResource):
@@ -46,8 +47,10 @@ class Workshop(Sandbox):
         self.cloud.mkdir()
         self.env["WIDGETS_CLOUD"] = str(self.cloud)
         for version in widget_plugin.RELEASES:
-            plugin_server.install(self.home, "widgets", version, widget_plugin.__file__)
-        options = auto.LocalWorkspaceOptions(work_dir=str(self.project), env_vars=self.env)
+            install_plugin(self.home, "widgets", version, widget_plugin)
+        options = auto.LocalWorkspaceOptions(
+            work_dir=str(self.project), env_vars=self.env, pulumi_command=self._command
+        )
         self.inline = auto.create_stack(stack, "shop", lambda: None, opts=options)
 
     def running(self, program):
@@ -55,7 +58,10 @@ class Workshop(Sandbox):
         return self.inline
 
     def deploy(self, program):
-        self.running(program).up()
+        stack = self.running(program)
+        # After `up`, the SDK runs the CLI three more times for a result that no test reads.
+        with patch.object(stack, "outputs"), patch.object(stack, "info"):
+            stack.up()
 
     def check(self, program, **options):
         report = assistant.check(self.running(program), **options)
