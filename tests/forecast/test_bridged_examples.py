@@ -1,10 +1,14 @@
 """Forecast, bisect, bundle and the wizard on real Terraform providers, through the real bridge."""
 
+import pytest
+
 from assistant.model.values import opened
 from tests.support import cases
 from tests.support.forecasts import assert_agrees, forecast_of, ops
 from tests.support.running import assistant, files_holding, named, state_of, steps
 from tests.support.wizard import wizard
+
+pytestmark = pytest.mark.bridge
 
 JSON = ("--stack", "dev", "--format", "json")
 CHURNING = dict.fromkeys(("api", "db", "suffix"), "update")

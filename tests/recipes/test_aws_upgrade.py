@@ -11,6 +11,8 @@ from tests.support.cases import up
 from tests.support.places import ROOT
 from tests.support.running import assistant, named, pulumi, state_of, steps
 
+pytestmark = pytest.mark.bridge
+
 DEV = ("--stack", "dev")
 JSON = (*DEV, "--format", "json")
 EDITS = {

@@ -16,6 +16,8 @@ from tests.support.bridge import BridgeSandbox
 from tests.support.cases import up
 from tests.support.running import assistant, named, pulumi, state_of, steps
 
+pytestmark = pytest.mark.bridge
+
 OLD, NEW = "6.49.2", "7.33.0"
 SERVICES = ("STORAGE", "BIGTABLE", "GKE_HUB", "REDIS", "CLOUD_RUN_V2")
 TYPES = {

@@ -21,6 +21,8 @@ from tests.support import aws
 from tests.support.bridge import BRIDGE_VERSION, BridgeSandbox, parameter_value
 from tests.support.drafting import plain_renames
 
+pytestmark = pytest.mark.bridge
+
 # Each is a type, its inputs, and further outputs. The last five have an input that is no rename.
 WRITTEN = """
 - [Instance, &cpu {ami: ami-1, instanceType: c5.large, cpuCoreCount: 2, cpuThreadsPerCore: 1},

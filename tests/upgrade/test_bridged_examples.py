@@ -1,9 +1,13 @@
 """Real Terraform providers, through the real bridge, on the real engine."""
 
+import pytest
+
 from assistant.model.values import Secret, opened
 from tests.support import cases
 from tests.support.bridge import BridgeSandbox
 from tests.support.running import assistant, exported, files_holding, named, pulumi, state_of, steps
+
+pytestmark = pytest.mark.bridge
 
 JSON = ("--stack", "dev", "--format", "json")
 

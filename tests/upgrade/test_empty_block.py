@@ -11,6 +11,8 @@ from tests.support.bridge import BridgeSandbox
 from tests.support.places import RECORDINGS
 from tests.support.running import assistant, steps
 
+pytestmark = pytest.mark.bridge
+
 CASE = RECORDINGS / "cases" / "empty-block-recipe"
 PROGRAM = """name: ca
 runtime: yaml

@@ -1,9 +1,13 @@
 """Churn on real providers for which the tool has no recipe and no known issue."""
 
+import pytest
+
 from assistant.model.values import opened
 from tests.support import cases
 from tests.support.bridge import BridgeSandbox
 from tests.support.running import assistant, named, pulumi, state_of, steps
+
+pytestmark = pytest.mark.bridge
 
 PROGRAM = """name: found
 runtime: yaml

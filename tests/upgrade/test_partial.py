@@ -8,6 +8,8 @@ from tests.support.running import exported, named, state_of
 from tests.support.widget_plugin import WIDGET
 from tests.support.workshop import Provider, Thing, causes
 
+pytestmark = pytest.mark.bridge
+
 OLD, NEW = "1.0.0", "8.4.0"
 
 
