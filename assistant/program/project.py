@@ -1,4 +1,4 @@
-"""A Pulumi project's files."""
+"""Finds a Pulumi project, and reads its Pulumi.yaml."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,8 +59,19 @@ class Project:
         main = self.folder / str(self.settings.get("main") or "")
         return next(folder for folder in (main, *main.parents) if folder.is_dir())
 
+    @property
+    def packages(self) -> dict[str, dict[str, Any]]:
+        """The entries of `packages:`. One written as `source@version` gets those two keys."""
+        entries = self.settings.get("packages")
+        return {
+            name: entry
+            if isinstance(entry, dict)
+            else dict(zip(("source", "version"), str(entry).rsplit("@", 1), strict=False))
+            for name, entry in (entries.items() if isinstance(entries, dict) else ())
+        }
+
     def plugins(self, kind: str) -> list[dict[str, Any]]:
-        """The project's own `providers` or `languages`, with whole paths."""
+        """The project's own `providers` or `languages`, with absolute paths."""
         plugins = self.settings.get("plugins")
         entries = plugins.get(kind) if isinstance(plugins, dict) else None
         return [

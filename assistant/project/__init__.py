@@ -1,1 +1,1 @@
-"""Moves a project to another provider release, with the project's own package manager."""
+"""Upgrades a whole project: its package manifests, its code and the state of its stacks."""

@@ -1,6 +1,5 @@
 """Small rules about the engine, shells and services that need no process."""
 
-import json
 
 import pytest
 
@@ -12,8 +11,6 @@ from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.shell import for_windows
 from assistant.plugins import releases
-from assistant.program.project import Project
-from assistant.project.manifests import plan_bump
 from tests.support.fleet import Receiver
 
 
@@ -76,15 +73,6 @@ def test_only_our_import_may_follow(after, lost):
 def test_the_token_goes_to_github_alone(url, sent):
     request = releases._request(url, {"GITHUB_TOKEN": "t"})
     assert (bool(request.unredirected_hdrs), request.headers) == (sent, {})
-
-
-def test_a_go_sdk_with_a_module_for_each_service(tmp_path):
-    root = "github.com/pulumi/pulumi-azure-native-sdk"
-    lines = [f"{root}/storage/v2 v2.1.0", f"{root}/web/v2 v2.1.0", f"{root}/v2 v2.1.0 // indirect"]
-    (tmp_path / "go.mod").write_text("module x\nrequire (\n" + "\n".join(lines) + "\n)\n")
-    (tmp_path / "Pulumi.yaml").write_text(json.dumps({"name": "p", "runtime": "go"}))
-    bump = plan_bump(Project.find(tmp_path), Release("azure-native", "3.1.0"), {})
-    assert bump.command[2:] == (f"{root}/storage/v3@v3.1.0", f"{root}/web/v3@v3.1.0")
 
 
 def test_a_long_message_is_split_and_not_refused():

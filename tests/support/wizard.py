@@ -103,7 +103,7 @@ def use_pip(sandbox, version, *later):
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
     # All else, pip included, is borrowed from the tests' own environment.
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(pexpect.__file__).parents[1]))
     (sandbox.project / "Pulumi.yaml").write_text(
         "name: dns\nruntime:\n  name: python\n  options:\n    virtualenv: venv\n"
     )

@@ -1,7 +1,4 @@
-"""The wizard's first half: the baseline, the forecast, the code edits and the bump.
-
-It keeps no notes. A later run reads from the project and from state how far this one got.
-"""
+"""The wizard's first half: a preview as things are, the forecast, the code edits and the bump."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,9 +15,12 @@ from assistant.fleet.render import pages_of
 from assistant.forecast.forecasting import forecasted, unaffected
 from assistant.model.errors import DeclinedError
 from assistant.model.release import Release
-from assistant.model.report import Report, StackReport
-from assistant.project.bumping import bump_for, make_bump
-from assistant.project.manifests import Bump
+from assistant.model.report import Report, StackReport, Upgrade
+from assistant.project.bumping import make_bump
+from assistant.project.journal import Journal
+from assistant.project.managers.base import Bump
+from assistant.project.packages import Packages
+from assistant.project.snapshots import restore, snapshot
 from assistant.reports.outline import Code, Line, Page, count
 from assistant.upgrade import transaction
 from assistant.upgrade.check import report_of
@@ -40,6 +40,7 @@ class Preparation:
     package: str
     version: str
     sessions: Sessions
+    packages: Packages
     evidence: Evidence = field(default_factory=Evidence)
     baselines: dict[str, StackReport] = field(default_factory=dict)
     """By stack. Empty where the program had the release already."""
@@ -50,10 +51,16 @@ class Preparation:
         """Whether the program is ready for the check. If not, the user has been told why."""
         with self.sessions.take(self.stacks.chosen[0]) as session:
             session.progress("Reading the program's provider versions")
-            declared = {r.version for r in session.declared if r.package == self.package}
-            ahead = None if declared == {self.version} else self._look_ahead(session)
-            if ahead:
-                return self._bump(session, *ahead)
+            declared = [r for r in session.declared if r.package == self.package]
+            is_installed = {r.version for r in declared} == {self.version}
+            ahead = None if is_installed else self._look_ahead(session)
+        if ahead:
+            return self._bump(*ahead)
+        release = next(iter(declared), Release(self.package, "")).at(self.version)
+        # The next clean install would undo a bump that the manifests do not have.
+        if not self.packages.is_pinned(release):
+            self.dialogue.terminal.say(f"{release} is installed, but not pinned.", "yellow")
+            return self._bump(release, ())
         self.bumped = True
         self.dialogue.terminal.say(f"The program already has {self.package} {self.version}.")
         # Sites that are left do not stop a second run: the check shows whether they matter.
@@ -61,8 +68,21 @@ class Preparation:
             self.dialogue, self.stacks, self.package, self.version, self.options, self.evidence
         )
         if self.code.plan.files and self.dialogue.agrees("Write these edits?"):
-            self.code.write(self.backup_dir)
+            with self._journal().changing(self._code_files(self.code)):
+                self.code.write(self.backup_dir)
         return True
+
+    def _journal(self) -> Journal:
+        project = self.stacks.project
+        for journal in Journal.unfinished(project, self.backup_dir)[:1]:
+            if journal.versions == {self.package: self.version}:
+                return journal
+        old = self.packages.dependency(self.package).version or ""
+        upgrade = Upgrade(provider=self.package, old=old, new=self.version)
+        return Journal.new(project, self.backup_dir, [upgrade])
+
+    def _code_files(self, code: CodeStep) -> list[Path]:
+        return [(self.stacks.project.folder / name).resolve() for name in code.plan.files]
 
     @property
     def _resume(self) -> str:
@@ -128,7 +148,7 @@ class Preparation:
         if not (self.dialogue.asking and self.dialogue.agrees(f"{problem}. Go on all the same?")):
             raise DeclinedError(f"{problem}, so no bump was made", f"Mend that. {self._resume}")
 
-    def _bump(self, session: Session, release: Release, forecasts: Sequence[StackReport]) -> bool:
+    def _bump(self, release: Release, forecasts: Sequence[StackReport]) -> bool:
         self.code = code = CodeStep.planned(
             self.dialogue,
             self.stacks,
@@ -138,34 +158,43 @@ class Preparation:
             self.evidence,
             forecasts,
         )
-        bump = bump_for(session, release)
+        bump = self.packages.bump([release])
         self.dialogue.chapter("Bump", [f"To move the program to {release}:"], *self._steps(bump))
-        if not (bump.command or bump.rewrites):
-            return self._leave("Make the bump.")
+        if not (bump.commands or bump.rewrites):
+            return self._leave(*bump.by_hand)
         edits = "Write these edits, and make" if code.plan.files else "Make"
         if not self.dialogue.agrees(f"{edits} this bump now?"):
             raise DeclinedError("The bump was not made", f"Make it yourself. {self._resume}")
-        # The bump goes first, since it is the likelier to fail.
-        make_bump(session, bump)
+        journal, places = self._journal(), [*self.packages.files(), *self._code_files(code)]
+        with journal.changing(places):
+            before = snapshot(places)
+            try:
+                code.write(self.backup_dir)
+                # In a YAML program, the edits and the pins share a file.
+                packages = self.packages.reread()
+                make_bump(packages, packages.bump([release]), self.dialogue.terminal.progress)
+            except BaseException:
+                restore(places, before)
+                raise
         self.bumped = True
-        code.write(self.backup_dir)
         self.dialogue.terminal.say(
             "The bump is made. If you stop here, this command resumes.", "green"
         )
         left = [f"Edit the {count(len(code.plan.left), 'site')} left for you."] * bool(
             code.plan.left
         )
-        return self._leave(*left, *bump.notes) if left or bump.notes else True
+        return self._leave(*left, *bump.by_hand) if left or bump.by_hand else True
 
     def _steps(self, bump: Bump) -> Iterator[Line]:
         root = self.stacks.project.folder
-        if bump.command:
-            where: Line = [" in ", Code(relpath(bump.folder, root))] if bump.folder != root else []
-            yield ["  run ", Code(bump.command_line), *where]
         for rewrite in bump.rewrites:
             for line in dict.fromkeys(rewrite.lines):
                 yield ["  in ", Code(relpath(rewrite.file, root)), ", set ", Code(line)]
-        yield from ([f"  {note}"] for note in bump.notes)
+        for command in bump.commands:
+            folder = relpath(command.folder, root)
+            where: Line = [" in ", Code(folder)] if folder != "." else []
+            yield ["  run ", Code(str(command)), *where]
+        yield from ([f"  {note}"] for note in (*bump.notes, *bump.by_hand))
 
     def _leave(self, *work: str) -> bool:
         self.dialogue.show(Page(["Your turn"], [*([line] for line in work), [self._resume]]))

@@ -14,8 +14,10 @@ from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackHandle
-from assistant.model.errors import AssistantError
+from assistant.model.errors import AssistantError, InputError
+from assistant.model.release import version_key
 from assistant.model.report import DEFAULT_FAIL_ON
+from assistant.project.packages import Packages
 from assistant.upgrade.options import Options
 
 
@@ -34,8 +36,17 @@ class Wizard:
 
     def _run(self, sessions: Sessions) -> int:
         outcomes = dict(self._finish_interrupted(sessions))
+        packages = Packages(self.stacks.project, Cli.of(self.stacks.chosen[0]).env)
+        if not self.release:
+            _require_agreement(packages)
         preparation = self.release and Preparation(
-            self.dialogue, self.stacks, self.options, self.backup_dir, *self.release, sessions
+            self.dialogue,
+            self.stacks,
+            self.options,
+            self.backup_dir,
+            *self.release,
+            sessions,
+            packages,
         )
         checker = Checker(self.dialogue, self.options, preparation)
         waiting = [stack for stack in self.stacks.chosen if stack.name not in outcomes]
@@ -77,6 +88,17 @@ class Wizard:
             [*outcomes.values(), *unchecked], release, bool(upgrades), self.stacks.unlisted
         )
         self.dialogue.show(page)
+
+
+def _require_agreement(packages: Packages) -> None:
+    """A repair for the installed release is wrong if a clean install gives another."""
+    for one in packages.disagreements():
+        listed = one.version or ", ".join(allowed.text for allowed in one.ranges)
+        newer = max(one.release.version, one.version or one.ranges[0].lowest, key=version_key)
+        raise InputError(
+            f"{one.release} is installed, but the project asks for {listed}",
+            f"Finish the bump with `assistant upgrade {one.name}@{newer}`.",
+        )
 
 
 def _may_be_behind(stack: StackHandle, upgrades: Mapping[str, str]) -> bool:

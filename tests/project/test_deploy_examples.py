@@ -17,7 +17,10 @@ from tests.support.fleet import Receiver, add_stack
 from tests.support.places import ROOT
 from tests.support.running import assistant, run, steps
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the examples are for Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="the examples are for Linux"),
+]
 
 DEPLOY = ROOT / "deploy"
 ACTION = yaml.safe_load((DEPLOY / "action/action.yml").read_text())

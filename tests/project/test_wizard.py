@@ -6,10 +6,13 @@ from contextlib import closing
 import pytest
 
 from tests.support.dns import SECRET, dns_sandbox
-from tests.support.running import assistant, exported, files_holding, steps
+from tests.support.running import assistant, exported, files_holding, run, steps
 from tests.support.wizard import project_files, use_pip, wizard
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminal")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminal"),
+]
 
 EDIT = {"edits": {"host1": {"value": "198.51.100.7"}}}
 TARGET = ("cloudflare@4.15.0", "--stack", "dev")
@@ -25,7 +28,8 @@ def unbumped(engine, tmp_path):
 
 
 def everything(sandbox):
-    return exported(sandbox), project_files(sandbox), list(sandbox.home.glob("assistant/**/*.json"))
+    backups = list(sandbox.home.glob("assistant/**/*.state.json"))
+    return exported(sandbox), project_files(sandbox), backups
 
 
 def test_the_whole_upgrade(dns):
@@ -90,6 +94,20 @@ def test_a_bump_that_is_not_agreed_or_fails_changes_nothing(unbumped):
         talk.interrupt("The forecast is incomplete. Go on")
         assert "4.99.0 is not installed" in talk.end(1)
     assert everything(unbumped) == before
+
+
+def test_an_install_without_the_pin_is_no_bump(unbumped):
+    run(unbumped, ["venv/bin/python", "-m", "pip", "install", "pulumi-cloudflare==4.15.0"], 0)
+    before = everything(unbumped)
+    refused = assistant(unbumped, "upgrade", "--yes", code=1)
+    assert "cloudflare 4.15.0 is installed, but the project asks for 3.6.0" in refused.stderr
+    assert everything(unbumped) == before
+
+    assistant(unbumped, "upgrade", *TARGET, "--yes", code=0)
+    assert "pulumi-cloudflare==4.15.0" in (unbumped.project / "requirements.txt").read_text()
+    (copies,) = unbumped.home.glob("assistant/backups/dns/upgrades.*/*/before")
+    for name in ("requirements.txt", "Pulumi.yaml"):
+        assert (copies / name).read_bytes() == before[1][name]
 
 
 def test_a_bump_that_the_program_does_not_get_is_not_repaired_for(unbumped):

@@ -1,0 +1,1 @@
+"""One module for each language's package manager. `base.Manager` is what they all provide."""

@@ -1,0 +1,129 @@
+"""A project's provider and component packages, whichever package managers they come from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Final
+
+from assistant.model.release import Release, version_key
+from assistant.plugins.releases import terraform_address
+from assistant.program.project import Project
+from assistant.project.commands import Command
+from assistant.project.managers.base import Bump, Dependency, Manager
+from assistant.project.managers.dotnet import Dotnet
+from assistant.project.managers.go import Go
+from assistant.project.managers.node import Node
+from assistant.project.managers.python import Python
+from assistant.project.managers.terraform import Terraform
+from assistant.project.managers.yaml_program import YamlProgram
+from assistant.project.ranges import Range, is_stable
+
+_MANAGERS: Final[dict[str, type[Manager]]] = {
+    "python": Python,
+    "nodejs": Node,
+    "bun": Node,
+    "go": Go,
+    "dotnet": Dotnet,
+    "yaml": YamlProgram,
+}
+
+
+class Packages:
+    """It reads each file and asks each question once, so make a new one after a bump."""
+
+    def __init__(self, project: Project, env: Mapping[str, str]) -> None:
+        self.project = project
+        self.env = env
+        self._language = _MANAGERS.get(project.runtime, Manager)(project, env)
+        self._terraform = Terraform(project, env)
+        self._versions: dict[str, list[str]] = {}
+        self._requirements: dict[tuple[str, str], dict[str, Range]] = {}
+
+    def reread(self) -> "Packages":
+        return Packages(Project.find(self.project.folder), self.env)
+
+    @cached_property
+    def listed(self) -> dict[str, Dependency]:
+        """The packages that the project's manifests list, by their Pulumi names."""
+        found = (*self._language.dependencies(), *self._terraform.dependencies())
+        return dict(sorted({one.name: one for one in found}.items()))
+
+    def disagreements(self) -> list[Dependency]:
+        """The packages whose installed release is not one that the manifests allow."""
+        return [
+            one for one in self.listed.values() if (v := one.release.version) and not one.allows(v)
+        ]
+
+    def is_pinned(self, release: Release) -> bool:
+        """True if the manifests ask for this release, or there is none to write it in."""
+        dependency = self.dependency(release.package, release)
+        if not dependency.ranges:
+            return not self.bump([release]).rewrites
+        return dependency.is_pinned_to(release.version)
+
+    def dependency(self, name: str, deployed: Release | None = None) -> Dependency:
+        """`deployed` is a release of the package in state, which tells a Terraform provider."""
+        found = self.listed.get(name) or self._language.unlisted(name)
+        if deployed and terraform_address(deployed) and not found.release.parameterization:
+            return self._terraform.dependency_on(deployed)
+        return found
+
+    def versions(self, name: str) -> list[str]:
+        """The stable releases that can be installed, oldest first."""
+        if name not in self._versions:
+            dependency = self.dependency(name)
+            found = self._manager(dependency).versions(dependency)
+            self._versions[name] = sorted(set(filter(is_stable, found)), key=version_key)
+        return self._versions[name]
+
+    def current(self, name: str) -> str | None:
+        """The project's release. With a range and nothing installed, what an install would give."""
+        dependency = self.dependency(name)
+        if dependency.version or not dependency.ranges:
+            return dependency.version
+        allowed = (
+            v for v in reversed(self.versions(name)) if all(r.allows(v) for r in dependency.ranges)
+        )
+        return next(allowed, None)
+
+    def required_of(self, other: str, name: str, version: str) -> Range | None:
+        """The releases of `other` that this release of `name` works with, if it requires it."""
+        if (name, version) not in self._requirements:
+            dependency = self.dependency(name)
+            found = self._manager(dependency).requirements(dependency, version)
+            self._requirements[name, version] = found
+        key = self._language.key(self.dependency(other).listed_as)
+        return self._requirements[name, version].get(key)
+
+    def types(self, name: str, version: str) -> set[str]:
+        """The resource types that this release knows. It may download the release."""
+        dependency = self.dependency(name)
+        return self._manager(dependency).types(dependency, version)
+
+    def files(self) -> list[Path]:
+        """The files and folders that a bump may change or create."""
+        return list(dict.fromkeys([*self._terraform.files(), *self._language.files()]))
+
+    def bump(self, releases: Iterable[Release]) -> Bump:
+        versions = {self.dependency(one.package, one): one.version for one in releases}
+        bump = Bump()
+        for manager in (self._language, self._terraform):
+            if own := {one: v for one, v in versions.items() if self._manager(one) is manager}:
+                bump += manager.bump(own)
+        return bump
+
+    def install(self, versions: Mapping[str, str]) -> Sequence[Command]:
+        """The commands that install what the manifests list, with these exact versions."""
+        found = {self.dependency(name): version for name, version in versions.items()}
+        own = {one: v for one, v in found.items() if self._manager(one) is self._language}
+        return self._language.install(own)
+
+    def isolated(self, scratch: Path) -> "Packages":
+        """For a fresh checkout inside `scratch`: what is installed from now on stays in there."""
+        env = {**self.env, **self._language.isolate(scratch)}
+        env = {name: value for name, value in env.items() if value or self.env.get(name) == ""}
+        Terraform(self.project, env).isolate(scratch)
+        return Packages(self.project, env)
+
+    def _manager(self, dependency: Dependency) -> Manager:
+        return self._terraform if dependency.release.parameterization else self._language
