@@ -58,6 +58,7 @@ def test_its_drift_record_keeps_known_drift_known(bumped, first_release, tmp_pat
     assert {name: f["status"] for name, f in found.items()} == {"host1": "known", "host2": "new"}
 
 
+@pytest.mark.exhaustive
 def test_what_it_stored_under_another_spelling_of_a_service_stack_is_found(
     bumped, first_release, service, tmp_path
 ):

@@ -23,7 +23,7 @@ def committed_copy(folder):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.exhaustive)])
 def test_it_runs_the_demo_and_repairs_a_stack(bumped, tmp_path_factory, source):
     folder = tmp_path_factory.mktemp("install")
     requirement = f"git+{committed_copy(folder / 'source').as_uri()}"

@@ -113,7 +113,7 @@ def test_a_saved_recipe_repairs_each_stack_once(dns):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
-@pytest.mark.parametrize("how", ["SIGTERM", "Ctrl-C"])
+@pytest.mark.parametrize("how", ["SIGTERM", pytest.param("Ctrl-C", marks=pytest.mark.exhaustive)])
 def test_an_interrupted_repair_leaves_each_stack_settled(sandbox, moto, how):
     use_s3(sandbox, moto)
     names = ("a", "b", "c")

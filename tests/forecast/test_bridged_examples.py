@@ -50,6 +50,7 @@ def test_the_wizard_on_a_yaml_program(tmp_path):
     assert steps(sandbox) == {}
 
 
+@pytest.mark.exhaustive
 def test_redis(tmp_path, moto):
     sandbox = cases.redis(tmp_path, moto)
     edit = ("--set", "engineVersion=6.2")

@@ -129,6 +129,7 @@ def small_program(names, more=""):
     return yaml.safe_dump(program | {"resources": resources, "outputs": {}}, sort_keys=False)
 
 
+@pytest.mark.exhaustive
 def test_three_that_cannot_be_repaired_do_not_hold_back_the_rest(tmp_path, empty_moto):
     program = small_program(("network", "role", "logs", "alerts"), STUBBORN)
     sandbox = aws.deployed(tmp_path, empty_moto, program)

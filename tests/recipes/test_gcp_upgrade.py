@@ -11,8 +11,7 @@ import pytest
 import yaml
 
 from assistant.recipes.loading import load_recipes
-from tests.support.aws import terraform_names
-from tests.support.bridge import BridgeSandbox
+from tests.support.bridge import BridgeSandbox, terraform_names
 from tests.support.cases import up
 from tests.support.running import assistant, named, pulumi, state_of, steps
 

@@ -1,19 +1,12 @@
 """The example in stacks/aws, on Terraform's AWS provider and moto."""
 
-import re
 from contextlib import contextmanager
 
-from tests.support.bridge import BridgeSandbox
+from tests.support.bridge import BridgeSandbox, terraform_names
 from tests.support.cases import up
 
 OLD, NEW = "5.100.0", "6.7.0"
 EXAMPLE_ENDPOINT = "http://127.0.0.1:5055"
-
-
-def terraform_names(program, package="aws"):
-    """The types that a YAML program uses. The bridge starts much sooner with only these."""
-    tokens = set(re.findall(rf"type: \"?{package}:(\w+)", program))
-    return sorted(package + re.sub("[A-Z]", lambda m: f"_{m[0].lower()}", name) for name in tokens)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -21,10 +22,16 @@ def parameter_value(name, version, **options):
     return json.dumps(remote | options, separators=(",", ":")).encode()
 
 
+def terraform_names(program, package="aws"):
+    """The types that a YAML program uses. The bridge starts much sooner with only these."""
+    tokens = set(re.findall(rf"type: \"?{package}:(\w+)", program))
+    return sorted(package + re.sub("[A-Z]", lambda m: f"_{m[0].lower()}", name) for name in tokens)
+
+
 class BridgeSandbox(Sandbox):
     def __init__(self, folder, example=None):
         if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
-            pytest.skip("needs the tools that `make test-bridge` builds")
+            pytest.skip("needs the marker `bridge`, and the tools of `make test-bridge`")
         note_part(f"the Terraform bridge {BRIDGE_VERSION}")
         super().__init__(folder)
         self.use_plugin(Path(os.environ["ASSISTANT_TEST_BRIDGE"]), BRIDGE_VERSION)

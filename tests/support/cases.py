@@ -5,7 +5,7 @@ import sys
 
 from assistant.demo.sandbox import Sandbox
 from assistant.saved.reading import read_state
-from tests.support.bridge import BridgeSandbox
+from tests.support.bridge import BridgeSandbox, terraform_names
 from tests.support.places import RECORDINGS, ROOT
 from tests.support.running import import_state, pulumi, run, state_of
 
@@ -28,8 +28,15 @@ def access_list(folder):
     return sandbox
 
 
+class _Example(BridgeSandbox):
+    def use_provider(self, name, version):
+        """Takes only the program's own types from aws, whose whole schema is slow to generate."""
+        includes = terraform_names((self.project / "Pulumi.yaml").read_text())
+        super().use_provider(name, version, **({"includes": includes} if name == "aws" else {}))
+
+
 def _bridged(folder, example, provider, version, config=None):
-    sandbox = BridgeSandbox(folder, example)
+    sandbox = _Example(folder, example)
     sandbox.use_provider(provider, version)
     sandbox.create_stack("dev")
     if config:

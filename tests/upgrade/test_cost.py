@@ -74,6 +74,7 @@ def test_a_real_change_beside_settled_churn_still_shows(bumped, change):
     assert [name_of(f.urn) for f in findings if "program" in f.causes] == [change]
 
 
+@pytest.mark.bridge
 def test_the_plugins_are_questioned_while_the_program_runs(bumped, monkeypatch):
     if bumped.cli().version < Version("3.131"):
         pytest.skip("this CLI does not show default providers, so their release is not known early")

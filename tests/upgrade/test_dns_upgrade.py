@@ -19,9 +19,14 @@ EDITS = {"host1": {"value": "198.51.100.7"}, "host2": {"name": "renamed"}}
 JSON = ("--stack", "dev", "--format", "json")
 
 
-@pytest.mark.parametrize("provider", ["default", "explicit"])
 @pytest.mark.parametrize(
-    ("version", "op", "code"), [("4.15.0", "replace", 3), ("5.49.1", "error", 1)]
+    ("version", "op", "code", "provider"),
+    [
+        ("4.15.0", "replace", 3, "default"),
+        pytest.param("5.49.1", "error", 1, "explicit", marks=pytest.mark.bridge),
+        pytest.param("4.15.0", "replace", 3, "explicit", marks=pytest.mark.exhaustive),
+        pytest.param("5.49.1", "error", 1, "default", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_fifty_false_steps_become_none(dns, version, op, code, provider):
     dns.deploy_3_6_0(SECRET, explicit_provider=provider == "explicit")
@@ -60,7 +65,13 @@ def test_fifty_false_steps_become_none(dns, version, op, code, provider):
     assert exported(dns) == unchanged
 
 
-@pytest.mark.parametrize("version", [pytest.param("4.15.0", marks=pytest.mark.smoke), "5.49.1"])
+@pytest.mark.parametrize(
+    "version",
+    [
+        pytest.param("4.15.0", marks=pytest.mark.smoke),
+        pytest.param("5.49.1", marks=pytest.mark.exhaustive),
+    ],
+)
 def test_three_real_edits_remain_and_deploy(dns, version):
     dns.deploy_3_6_0(SECRET)
     dns.use_sdk(version)

@@ -91,7 +91,7 @@ def test_the_number_of_previews_does_not_grow_with_the_stack(bumped):
     assert stacks == ["dev"] * 3 + ["large"] * 3
 
 
-@pytest.mark.parametrize("route", ["file", "socket"])
+@pytest.mark.parametrize("route", ["file", pytest.param("socket", marks=pytest.mark.bridge)])
 def test_the_routes_that_events_take_on_windows(bumped, monkeypatch, route):
     if route == "socket" and bumped.cli().version < Version("3.206"):
         pytest.skip("this CLI cannot send events to a socket")
