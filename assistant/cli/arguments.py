@@ -31,7 +31,7 @@ def options_from(
     recipes: Sequence[Path] | None = None,
     renames: Sequence[str] | None = None,
     *,
-    live: bool = False,
+    live: bool | None = None,
     recipes_only: bool = False,
     sync_dynamic: bool = False,
     rehearse: bool = False,

@@ -71,7 +71,12 @@ Rename = Annotated[
     typer.Option("--rename", metavar="OLD=NEW", help="Treat two resource types as one, renamed."),
 ]
 Live = Annotated[
-    bool, typer.Option("--live", help="Read the cloud, to confirm assumptions and find drift.")
+    bool | None,
+    typer.Option(
+        "--live/--no-live",
+        help="Read every resource from the cloud, or none. By default, those that need it.",
+        show_default=False,
+    ),
 ]
 BackupDir = Annotated[
     Path | None,

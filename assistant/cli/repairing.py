@@ -1,6 +1,5 @@
 """The conversation around a write, shared by `repair` and the wizard."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -111,18 +110,3 @@ def finish_interrupted(terminal: Terminal, session: Session, yes: bool) -> Repor
         transaction.require_settled(session)
     transaction.roll_back(session, backup.id, lambda _: True)
     raise DeclinedError("The unverified repair was undone, as you chose", state_changed=True)
-
-
-def exit_code(report: Report, words: Collection[str], *, explicit: bool) -> int:
-    codes = {_stack_code(stack, words, explicit) for stack in report.stacks}
-    return 1 if 1 in codes or report.errors else max(codes, default=0)
-
-
-def _stack_code(stack: StackReport, words: Collection[str], explicit: bool) -> int:
-    status = stack.repair.status if stack.repair else None
-    if status == "planned":
-        # The preview may have stopped on just what the plan mends.
-        return 3 if stack.matches(words) else 0
-    if status != "repaired" or explicit or stack.failing:
-        return Report(stacks=(stack,)).exit_code(words)
-    return 3 if stack.unsafe_to_deploy or stack.policy_violations else 0

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Final
 
 from assistant.model.comparison import Likeness, compare, differences, is_rearranged
-from assistant.model.evidence import ComponentPackage, Evidence, Target, Trial
+from assistant.model.evidence import ComponentPackage, Evidence, LiveObject, Target, Trial
 from assistant.model.failures import Failure
 from assistant.model.paths import Path, among, look_up, parse_path, touches
 from assistant.model.preview import Changes, Step
@@ -169,9 +169,20 @@ class Case:
         if self.program is None:
             return None
         if (known := self._likenesses.get(path)) is None:
-            known = compare(look_up(self.deployed, path), look_up(self.program, path))
+            deployed, program = look_up(self.deployed, path), look_up(self.program, path)
+            known = compare(deployed, program, typed=self._keeps_its_type(path))
             self._likenesses[path] = known
         return known
+
+    def _keeps_its_type(self, path: Path) -> bool:
+        """True if no release changed this input's type, so that `"80"` to `80` is an edit."""
+        if self.bumped:
+            if not (self.probe and self.probe.schema):
+                return False
+            converted = (parse_path(e.path) for e in self.probe.carrying if e.op == "convert")
+            return bool(path) and not touches(path, converted)
+        same_release = self.target is not None or bool(self.step and self.step.provider)
+        return same_release and not self.evidence.upgrading
 
     @cached_property
     def _likenesses(self) -> dict[Path, Likeness]:
@@ -188,7 +199,10 @@ class Case:
     @cached_property
     def edits(self) -> tuple[Path, ...]:
         """The smallest paths at which the program's inputs differ from the deployed ones."""
-        return () if self.program is None else tuple(differences(self.deployed, self.program))
+        if self.program is None:
+            return ()
+        found = differences(self.deployed, self.program, typed=True)
+        return tuple(path for path in found if self.likeness(path) is Likeness.DIFFERENT)
 
     def is_shifted(self, path: Path) -> bool:
         """Whether the path leads through an edited list whose indexes name other items now."""
@@ -204,10 +218,39 @@ class Case:
                     return True
         return False
 
+    @cached_property
+    def live(self) -> LiveObject | None:
+        return self.trial.live if self.trial else None
+
+    @cached_property
+    def step_remains(self) -> bool:
+        """True if `pulumi up` would write to this resource, even after the repair."""
+        if self.rehearsed:
+            return not self.rehearsed.quiet
+        if self.key in self.evidence.repaired and self.trial and self.trial.candidate:
+            return bool(self.trial.candidate.answer.changes or self.edits)
+        return self.op in ("update", "replace", "error")
+
+    @cached_property
+    def drifted(self) -> tuple[Path, ...]:
+        """Where the cloud differs from state. Drift that no step touches counts under `--live`."""
+        counts = self.live and (self.evidence.reads_everything or self.step_remains)
+        return self.live.drifted if self.live and counts else ()
+
+    def present_value(self, path: Path) -> Value:
+        """The value in the cloud if it was read, and otherwise the one in state."""
+        return look_up(self.live.outputs, path) if self.live else self.stored_value(path)
+
+    def planned_value(self, path: Path) -> Value:
+        """What `up` would write, with the provider's own defaults, or NOT_PLANNED."""
+        steps = (self.rehearsed, None if self.paired else self.step)
+        planned = next((step.planned for step in steps if step and step.planned), None)
+        return NOT_PLANNED if planned is None else look_up(planned, path)
+
     def can_pin(self, path: Path) -> bool:
         """Whether the program could keep the stored value by setting it."""
         if self.trial:
-            return path not in self.trial.unsettable
+            return not among(path, self.trial.unsettable)
         return look_up(self.program, path) is None
 
     def stored_value(self, path: Path) -> Value:
@@ -225,11 +268,8 @@ class Case:
 
     def wanted_value(self, path: Path) -> Value:
         """What the new plugin would make the value, or NOT_PLANNED."""
-        if (given := self.checked_input(path)) is not None:
-            return given
-        steps = (self.rehearsed, None if self.paired else self.step)
-        planned = next((step.planned for step in steps if step and step.planned), None)
-        return NOT_PLANNED if planned is None else look_up(planned, path)
+        given = self.checked_input(path)
+        return self.planned_value(path) if given is None else given
 
     def changing_dependencies(self, path: Path) -> Iterator[Step]:
         """Steps of the resources that this input was last computed from."""

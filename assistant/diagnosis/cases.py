@@ -37,8 +37,15 @@ def cases(evidence: Evidence) -> Iterator[Case]:
             yield Case(evidence, pairs[urn], stored, preview.steps.get(pairs[urn]))
             continue
         case = Case(evidence, urn, stored, step, failures.pop(urn, None))
-        drifted = case.refresh or (case.trial and case.trial.drifted)
-        if not step.quiet or case.failure or drifted:
+        needs_repair = case.trial and case.trial.quiet_recipe
+        if (
+            not step.quiet
+            or case.failure
+            or case.refresh
+            or case.drifted
+            or needs_repair
+            or case.step_remains
+        ):
             yield case
 
     for urn, entry in in_state.items():

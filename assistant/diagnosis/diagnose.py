@@ -1,23 +1,25 @@
 """Runs the rules over every resource that is not quiet."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
 from assistant.diagnosis.cases import cases
 from assistant.diagnosis.hazards import HAZARD_RULES
+from assistant.diagnosis.keys import changed_keys
 from assistant.diagnosis.outputs import output_finding
 from assistant.diagnosis.remedies import remedies
-from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED
+from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED, library
 from assistant.diagnosis.rules.component import instead_of_program
 from assistant.diagnosis.rules.edited import beside_edit
 from assistant.model.comparison import Likeness
-from assistant.model.evidence import Evidence
-from assistant.model.paths import Path, format_path, look_up, related, touches
+from assistant.model.evidence import Evidence, Unread
+from assistant.model.paths import Path, format_path, look_up, overlaps, related, touches
 from assistant.model.report import CAUSES, Finding, PropertyFinding
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import digest
-from assistant.model.values import MASK, UNKNOWN, Value, has_secret
+from assistant.model.values import MASK, UNKNOWN, Value, has_secret, is_zero, masked, opened
 
 _LONGEST_ERROR = 600
 _Judged = dict[Path, tuple[str, Verdict]]
@@ -61,7 +63,11 @@ def _finding(case: Case) -> Finding:
         culprit = Verdict("churn", "its stored form makes the new plugin fail", "probed")
         judged |= {p: ("culprit", culprit) for p in case.culprits if not touches(p, judged)}
     if verdict is None:
-        edited = (path for path, (_, found) in judged.items() if found.cause == "program")
+        # A block whose keys were judged one by one needs no second cause.
+        whole = judged.keys() & case.changes.keys()
+        edited = (p for p in case.changes if p in whole and judged[p][1].cause == "program")
+        if not case.probe:
+            edited = (p for p in case.changes if case.likeness(p) is Likeness.DIFFERENT)
         verdict = next(filter(None, (beside_edit(case, path) for path in edited)), None)
         rule = "beside-edit" if verdict else ""
     verdicts = [*([verdict] if verdict else []), *(found for _, found in judged.values())]
@@ -92,15 +98,24 @@ def _finding(case: Case) -> Finding:
         error=_error(case),
         op_after_repair=case.rehearsed.op if case.rehearsed else None,
         notes=tuple(_notes(case)),
+        release=f"{case.release.package}@{case.release.version}" if case.release else None,
         cohort=digest([case.type, case.op, causes, [remedy.kind for remedy in advice]])[:8],
     )
 
 
 def _judge_properties(case: Case) -> _Judged:
-    paths = {*case.changes, *(case.trial.drifted if case.trial else ())}
+    paths = {*case.changes, *case.drifted}
     paths |= {path for path in (case.refresh.changes if case.refresh else ()) if path}
     paths = {path for path in paths if not _recomputed(case, path)} or paths
-    return {path: _judge(case, path) for path in sorted(paths, key=format_path)}
+    judged: _Judged = {}
+    for path in sorted(paths, key=format_path):
+        whole = _judge(case, path)
+        is_named = whole[1].cause in ("churn", "cascade") and whole[0] != "equal-values"
+        keys = [path] if is_named or path not in case.changes else changed_keys(case, path)
+        for key in keys:
+            shares_cause = key == path or key in case.edits or whole[0] == "void"
+            judged[key] = whole if shares_cause else _judge(case, key)
+    return judged
 
 
 def _recomputed(case: Case, path: Path) -> bool:
@@ -125,10 +140,12 @@ def _judge(case: Case, path: Path) -> tuple[str, Verdict]:
 
 
 def _attributed(case: Case, rule: str, verdict: Verdict) -> tuple[str, Verdict]:
-    """Inside a component package, "the program" is the package."""
+    """A component from a package or a library writes its children's inputs, not the user."""
     if verdict.cause == "program" or rule == "unknown-author":
         if instead := instead_of_program(case):
             return "component-package", instead
+        if case.component is None and (instead := library.instead_of_program(case)):
+            return "component-library", instead
     return rule, verdict
 
 
@@ -144,10 +161,14 @@ def _property(case: Case, path: Path, rule: str, verdict: Verdict) -> PropertyFi
             return None
         if hidden:
             return "[hidden]"
+        if rule == "live-value" and value is after and is_zero(value):
+            return case.evidence.redactor.value(opened(value))  # The provider's own default.
         return MASK if secret and not has_secret(value) else case.evidence.redactor.value(value)
 
+    is_cut = any(text and text.endswith("…") for text in (shown(before), shown(after)))
     return PropertyFinding(
         path=format_path(path),
+        fingerprint=_fingerprint(case, before, after) if is_cut else "",
         cause=verdict.cause,
         evidence=verdict.evidence,
         rule=rule,
@@ -158,11 +179,19 @@ def _property(case: Case, path: Path, rule: str, verdict: Verdict) -> PropertyFi
     )
 
 
+def _fingerprint(case: Case, before: Value, after: Value) -> str:
+    """Stands for two values that the report cuts short. Secrets are left out of it."""
+    values = masked([before, None if after is NOT_PLANNED else after])
+    return digest(case.evidence.redactor.text(json.dumps(values, sort_keys=True)))[:16]
+
+
 def _replaces(case: Case, path: Path, verdict: Verdict) -> bool:
     """For a real change, what it does once the churn around it is gone."""
     if verdict.cause != "churn" and case.rehearsed and touches(path, case.rehearsed.changes):
         return any(flag and related(path, other) for other, flag in case.rehearsed.changes.items())
-    return case.changes.get(path, False)
+    if path not in case.changes:
+        return any(flag and overlaps(path, block) for block, flag in case.changes.items())
+    return case.changes[path]
 
 
 def _is_public_config(case: Case, path: Path) -> bool:
@@ -171,8 +200,8 @@ def _is_public_config(case: Case, path: Path) -> bool:
 
 
 def _values(case: Case, path: Path, rule: str) -> tuple[Value, Value]:
-    if rule == "live-drift" and case.trial and path in case.trial.drifted:
-        return case.stored_value(path), case.trial.drifted[path]
+    if rule == "live-drift" and path in case.drifted:
+        return case.stored_value(path), case.present_value(path)
     refresh = case.refresh
     if (
         rule in ("refreshed-computed", "refreshed-value")
@@ -181,9 +210,9 @@ def _values(case: Case, path: Path, rule: str) -> tuple[Value, Value]:
         and refresh.new
     ):
         return look_up(refresh.old.outputs, path), look_up(refresh.new.outputs, path)
-    if case.likeness(path) not in (None, Likeness.EQUAL):
+    if rule != "live-value" and case.likeness(path) not in (None, Likeness.EQUAL):
         return look_up(case.deployed, path), look_up(case.program, path)
-    return case.stored_value(path), case.wanted_value(path)
+    return case.present_value(path), case.wanted_value(path)
 
 
 def _error(case: Case) -> str | None:
@@ -200,8 +229,9 @@ def _notes(case: Case) -> Iterator[str]:
         yield "No preview reached this resource, so edits in the program are not seen."
     if case.key in case.evidence.mapping.maybe_skipped and case.key in case.evidence.repaired:
         yield "Its state is repaired in any case: the program may register it in an `apply()`."
-    if trial and trial.live_problem:
-        yield f"Not confirmed: {trial.live_problem}."
+    if trial and trial.read_problem and trial.read_problem.message != trial.refusal:
+        if trial.read_problem.kind not in (Unread.NOT_ALLOWED, Unread.NOT_FOUND):
+            yield f"It was not compared with the cloud: {trial.read_problem.message}."
     old = trial.old_plugin_on_program if trial else None
     if trial and old and step and {old.op, step.op} == {"update", "replace"}:
         if case.rehearsed or trial.bump.op == "same":

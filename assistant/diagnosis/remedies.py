@@ -7,6 +7,7 @@ from assistant.diagnosis.hazards.identity import renamed_in_place
 from assistant.diagnosis.hazards.needless_replace import matching_issue
 from assistant.diagnosis.successors import forget_steps, imports_for
 from assistant.diagnosis.wording import objection_text
+from assistant.model.evidence import Unread
 from assistant.model.failures import FailureKind
 from assistant.model.paths import format_path, generalised, parse_path
 from assistant.model.recipe import KnownIssue, Recipe
@@ -14,6 +15,13 @@ from assistant.model.report import PropertyFinding, Remedy
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.shell import quoted
 from assistant.model.urn import Urn
+from assistant.model.values import MASK
+
+_AFTER_NO_READ = {
+    Unread.NOT_ALLOWED: "Run this again without --no-live, so that the cloud is read.",
+    Unread.FAILED: "Check that your credentials can read this resource, then run this again.",
+    Unread.NOT_FOUND: "Check that the object exists, and that the provider points at its account.",
+}
 
 
 def remedies(
@@ -71,19 +79,11 @@ def _component(case: Case, causes: Collection[str], rules: Collection[str]) -> I
 
 def _more_evidence(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
     if {"unknown-author", "inside-apply"} & {*rules} and "unexplained" in causes and not case.trial:
-        summary = (
-            "Run `assistant check` on the stack, which asks the plugins. "
-            "`assistant check --live` also reads the cloud."
-        )
+        summary = "Run `assistant check` on the stack, which asks the plugins and reads the cloud."
         yield Remedy(kind="check", summary=summary)
-    # A new release often records what the cloud had all along, such as the region.
-    probe = case.probe
-    if not probe or not probe.bumped or probe.live:
-        return
-    if {"provider-change", "unexplained"} & {*causes}:
-        if any(map(case.is_unrecorded, probe.outcome.changes)):
-            summary = "The cloud may have the value already: try `assistant repair --live`."
-            yield Remedy(kind="read-live", summary=summary)
+    problem = case.trial.read_problem if case.trial else None
+    if problem and problem.kind in _AFTER_NO_READ and {"unread", "missing-object"} & {*rules}:
+        yield Remedy(kind="read-live", summary=_AFTER_NO_READ[problem.kind])
 
 
 def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
@@ -103,8 +103,10 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         summary = f"Give the resource an alias with the type `{case.stored.type}`. {enough}"
         yield Remedy(kind="alias", summary=summary)
     needed = (recipe for recipe in case.recipes if not _drops_only_unset_inputs(case, recipe))
+    # A program whose own inputs are quiet on repaired state has all the edits that it needs.
+    is_done = case.rehearsed is not None and case.rehearsed.quiet
     if steps := tuple(step for recipe in needed for step in recipe.code):
-        if {*causes} - {"program", "cascade"}:
+        if {*causes} - {"program", "cascade"} and not is_done:
             summary = "The program needs these edits, where it does not have them yet."
             yield Remedy(kind="edit-code", summary=summary, steps=steps)
 
@@ -117,20 +119,23 @@ def _drops_only_unset_inputs(case: Case, recipe: Recipe) -> bool:
 
 
 def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:
-    paths = [
-        parse_path(item.path)
+    items = [
+        item
         for item in properties
-        if item.rule == "new-value" and item.cause == "provider-change"
+        if item.rule in ("new-value", "live-value") and item.cause == "provider-change"
     ]
-    if not paths or any(recipe.steps for recipe in case.recipes):
+    if not items or any(recipe.steps for recipe in case.recipes):
         return
-    if pinnable := [f"`{format_path(path)}`" for path in paths if case.can_pin(path)]:
-        which = "" if len(pinnable) == len(paths) else f" of {', '.join(pinnable)}"
+    pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
+    if pinnable:
+        values = ", ".join(f"`{item.path}` to {item.before}" for item in pinnable)
         yield Remedy(
-            kind="pin", summary=f"Set the present value{which} in the program, to keep it."
+            kind="pin", summary=f"To keep what the cloud has, set {values} in the program."
         )
-    summary = f"{'Or deploy' if pinnable else 'Deploy'}, and accept the new value."
-    yield Remedy(kind="accept", summary=summary)
+    is_shown = not any(item.after in (MASK, '"[unknown]"') for item in items)
+    if is_shown and not any(item.replaces for item in items):
+        summary = f"{'Or accept' if pinnable else 'Accept'} the new value, and deploy."
+        yield Remedy(kind="accept", summary=summary)
 
 
 def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
@@ -158,8 +163,7 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         warnings += [warning for recipe in case.recipes for warning in recipe.warnings]
         if case.trial and case.trial.bumped:
             warnings.append(f"Going back to {case.trial.old} after the next `up` may fail.")
-        flag = " --live" if case.trial and case.trial.live else ""
-        yield Remedy(kind="repair", summary=" ".join([f"Run `assistant repair{flag}`.", *warnings]))
+        yield Remedy(kind="repair", summary=" ".join(["Run `assistant repair`.", *warnings]))
     elif case.trial is None and not (case.stored and case.stored.is_provider):
         if case.failure and case.failure.kind is FailureKind.CRASH:
             yield Remedy(kind="change-version", summary="Try another version of the provider.")
@@ -192,7 +196,7 @@ def _decisions(
     if "drift" in causes:
         yield Remedy(kind="adopt", summary="Write the live value into the program, to keep it.")
         yield Remedy(kind="revert", summary="Or run `pulumi up --refresh` to put it back.")
-    if "pre-existing" in causes and case.trial and not case.trial.bumped:
+    if "pre-existing" in causes and case.trial and not (case.bumped or case.evidence.upgrading):
         summary = "If an older version wrote this state, name it with `--from`."
         yield Remedy(kind="review", summary=summary)
     if "unexplained" in causes:

@@ -5,7 +5,7 @@ from assistant.model.urn import name_of
 
 _GROUNDS = {
     Ground.NO_CANDIDATE: "{subject}",
-    Ground.LEFT_OUT: "you left its cohort out",
+    Ground.LEFT_OUT: "you left it out",
     Ground.TARGET_MOVED: "the provider's {subject} changed, so it may target another place",
     Ground.PROVIDER_REPLACED: "the provider {provider} is itself replaced, "
     "and rebinding could hide that",

@@ -25,8 +25,8 @@ from assistant.model.secrecy import with_secrets_marked
 from assistant.model.state import Resource
 from assistant.model.values import Properties, Value, opened, revealed, without_defaults
 from assistant.repairs.questions import Plugin, baseline_of, read_live
-from assistant.upgrade.experiments import in_parallel
 from assistant.upgrade.options import Progress
+from assistant.upgrade.parallel import in_parallel
 
 WAIT_VARIABLE: Final = "ASSISTANT_DRIFT_WAIT"
 _FIRST_WAIT: Final = 0.5

@@ -14,12 +14,17 @@ from assistant.model.release import version_key
 from assistant.model.state import State
 
 
-def require_writable(cli: Cli, identity: StackIdentity, current: Export) -> None:
-    if count := current.state.pending_operations:
+def require_no_pending_operations(state: State) -> None:
+    """State may then differ from the cloud, and an import would erase the only record of that."""
+    if count := state.pending_operations:
         raise PendingOperationsError(
-            f"The stack has {count} pending operation(s), which an import would erase",
+            f"The stack has {count} pending operation(s): an update is running, or was interrupted",
             "Wait for the running update, or resolve them with `pulumi refresh` on the old code.",
         )
+
+
+def require_writable(cli: Cli, identity: StackIdentity, current: Export) -> None:
+    require_no_pending_operations(current.state)
     writer = current.state.written_by
     if version_key(writer) > cli.version and not _keeps_all_fields(cli, identity, current):
         raise CliError(

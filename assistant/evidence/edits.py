@@ -1,4 +1,4 @@
-"""Questions the plugins about the program's edits. This informs findings, never a repair."""
+"""Compares the plugins' answers with the program's edits. No value here enters a repair."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,9 +7,11 @@ from typing import Final
 
 from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.evidence import Trial
-from assistant.model.paths import ABSENT, Path, look_up, update_at
+from assistant.model.paths import ABSENT, Path, look_up, touches, update_at
+from assistant.model.preview import Step
 from assistant.model.state import Resource
 from assistant.model.values import Properties, Value, has_masked, has_unknown, without_defaults
+from assistant.repairs.guards import beyond
 from assistant.repairs.questions import Plugin
 
 _MOST_VARIED: Final = 50
@@ -34,6 +36,26 @@ def with_edits_questioned(
         for name, value in program.items()
     }
     return replace(trial, old_plugin_on_program=old_plugin.ask(stored, known))
+
+
+def will_change(trial: Trial, step: Step) -> bool:
+    """False only if the repair leaves the resource quiet and the program sends the same inputs."""
+    if trial.candidate is None or trial.candidate.answer.changes:
+        return True
+    return compare(trial.sent, without_defaults(step.inputs)) is not Likeness.EQUAL
+
+
+def without_useless_repair(trial: Trial, step: Step | None) -> Trial:
+    """Withdraw a repair after which the upgrade would still cause the same step."""
+    candidate = trial.candidate
+    if candidate is None or trial.quiet_recipe or candidate.answer.op != trial.bump.op:
+        return trial
+    left = beyond(candidate.answer, trial.baseline)
+    program = without_defaults(step.inputs) if step and step.new else trial.sent
+    # The user may have written the live values into the program, which ends those changes.
+    if all(touches(path, list(differences(trial.sent, program))) for path in left):
+        return trial
+    return replace(trial, candidate=None, refusal="a repair would not remove this step")
 
 
 def _changed_defaults(

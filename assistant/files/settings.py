@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Final
 
 from assistant.files.documents import validated
-from assistant.files.text import read_text
+from assistant.files.text import encoded_like, read_text, write_through
 from assistant.model.errors import InputError
-from assistant.model.settings import Guard, Settings
+from assistant.model.settings import AcceptRule, Guard, Settings
 
 FILE_NAME: Final = "assistant.toml"
 LARGEST_SETTINGS: Final = 1024**2
@@ -37,13 +37,13 @@ def load_settings(folder: Path, named: Path | None = None) -> Settings:
     if any(key.count(".") >= _MOST_KEY_PARTS for key in keys):
         raise InputError(
             f"{path}: a dotted key has more than the limit of {_MOST_KEY_PARTS} parts",
-            "See docs/drift.md.",
+            "See docs/settings.md.",
         )
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         why = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too large"
-        raise InputError(f"{path} is not valid TOML: {why}", "See docs/drift.md.") from None
+        raise InputError(f"{path} is not valid TOML: {why}", "See docs/settings.md.") from None
     settings = validated(Settings, document, path, "a settings file")
     if settings.drift.record is None:
         return settings
@@ -54,3 +54,25 @@ def load_settings(folder: Path, named: Path | None = None) -> Settings:
         )
     drift = settings.drift.model_copy(update={"record": str(path.parent / settings.drift.record)})
     return settings.model_copy(update={"drift": drift})
+
+
+def load_accept_rules(project: Path) -> tuple[AcceptRule, ...]:
+    """Those of the project's folder and, in a git repository, of each folder above it."""
+    folders = [project.absolute(), *project.absolute().parents]
+    depth = next((i for i, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+    return tuple(rule for folder in folders[: depth + 1] for rule in load_settings(folder).accept)
+
+
+def append_to_settings(folder: Path, text: str) -> Path:
+    """Add text to the folder's assistant.toml, in the file's own encoding and line endings."""
+    path = folder / FILE_NAME
+    present = read_text(path, LARGEST_SETTINGS) if path.exists() else ""
+    added = f"\n\n{text}\n" if present.strip() else f"{text}\n"
+    whole = present.rstrip() + (added.replace("\n", "\r\n") if "\r\n" in present else added)
+    try:
+        tomllib.loads(whole)
+        write_through(path, encoded_like(path.read_bytes() if present else b"", whole))
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        why = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"Nothing was added to {path}: {why}", "Add the rule by hand.") from None
+    return path

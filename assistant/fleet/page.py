@@ -6,7 +6,7 @@ from typing import Final
 
 from assistant.drift.page import VERBS
 from assistant.model.errors import sentence, state_sentence
-from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport
+from assistant.model.report import Finding, Report, StackReport
 from assistant.model.urn import short_type
 from assistant.reports.findings import is_false, problem_entry
 from assistant.reports.outline import Code, Entry, Page, Row, Section, Table, Tone, count, listing
@@ -38,7 +38,7 @@ def outcome(stack: StackReport) -> str:
         return "repair planned"  # The preview may have stopped on just what the plan mends.
     if stack.failing:
         return "failed"
-    if stack.matches(DEFAULT_FAIL_ON):
+    if stack.verdict().exit_code:
         return "needs attention"
     if status == "repaired":
         return "repaired"
@@ -99,7 +99,7 @@ def fleet_page(report: Report) -> Page:
     sections = [
         Section("The run failed", list(map(problem_entry, report.errors)), "danger"),
         Section("Failed stacks", list(_failures(stacks)), "danger"),
-        Section("Cohorts", list(_cohorts([stack for stack in stacks if not stack.drift]))),
+        Section("Changes by type", list(_cohorts([stack for stack in stacks if not stack.drift]))),
         Section("Drift by type", list(_drift_groups([stack for stack in stacks if stack.drift]))),
     ]
     rows = [Row((s.label, outcome(s), _tally([s])), _TONES[outcome(s)]) for s in stacks]
@@ -140,7 +140,7 @@ def _cohorts(stacks: Sequence[StackReport]) -> Iterator[Entry]:
             where if len(where) > 7 else (),
         )
     if left_out := ranked[_MOST_COHORTS:]:
-        yield Entry([f"and {count(len(left_out), 'more cohort')}, under their stacks"])
+        yield Entry([f"and {count(len(left_out), 'more group')}, under their stacks"])
 
 
 def _drift_groups(stacks: Sequence[StackReport]) -> Iterator[Entry]:

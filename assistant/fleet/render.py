@@ -11,6 +11,7 @@ from assistant.fleet.page import fleet_page, worst_first
 from assistant.forecast.page import forecast_page
 from assistant.model.errors import InputError
 from assistant.model.report import Report, StackReport
+from assistant.reports.closing import fleet_closing
 from assistant.reports.findings import stack_page
 from assistant.reports.markdown import as_markdown
 from assistant.reports.outline import Code, Line, Page
@@ -25,7 +26,9 @@ def pages_of(report: Report) -> list[Page]:
         replace(page := _page(stack), title=_labelled(page.title, stack))
         for stack in worst_first(report.stacks)
     ]
-    return [fleet_page(report), *(page for page in pages if page.sections or page.tone != "good")]
+    telling = [page for page in pages if page.sections or page.tone != "good"]
+    summary, closing = fleet_page(report), fleet_closing(report)
+    return [summary, *telling, *([Page([], tone=summary.tone, closing=closing)] if closing else ())]
 
 
 def _page(stack: StackReport) -> Page:

@@ -30,11 +30,12 @@ class Likeness(IntEnum):
     DIFFERENT = 4
 
 
-def compare(old: Value, new: Value) -> Likeness:
+def compare(old: Value, new: Value, *, typed: bool = False) -> Likeness:
     """Compare by meaning, across the shapes that provider versions give one value.
 
-    `[x]` equals `x` for an object, and `"1"` equals `1`. Every zero differs from null, since
-    setting one is an edit: `{allow: {}}` opens a firewall, and `ingress: []` removes every rule.
+    `[x]` equals `x` for an object. `"1"` equals `1`, unless `typed` is set. Every zero differs from
+    null, since setting one is an edit: `{allow: {}}` opens a firewall, and `ingress: []` removes
+    every rule.
     """
     old, new = opened(old), opened(new)
     if UNKNOWN in (old, new):
@@ -45,28 +46,30 @@ def compare(old: Value, new: Value) -> Likeness:
     if isinstance(old, dict) and isinstance(new, dict):
         if SIGNATURE in old:
             return _compare_special(old, new)
-        parts = [compare(old.get(key), new.get(key)) for key in _keys(old, new)]
+        parts = [compare(old.get(key), new.get(key), typed=typed) for key in _keys(old, new)]
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        parts = list(map(compare, old, new))
+        parts = [compare(item, new[index], typed=typed) for index, item in enumerate(old)]
+    elif typed and _scalar_type(old) != _scalar_type(new):
+        return Likeness.DIFFERENT
     else:
         return Likeness.EQUAL if _same_scalar(old, new) else Likeness.DIFFERENT
     return max(parts, default=Likeness.EQUAL)
 
 
-def differences(old: Value, new: Value, path: Path = ()) -> Iterator[Path]:
+def differences(old: Value, new: Value, path: Path = (), *, typed: bool = False) -> Iterator[Path]:
     """The smallest paths at which two values surely differ.
 
     It stays out of secrets, whose keys are secret too, and out of rearranged lists.
     """
-    if compare(old, new) is not Likeness.DIFFERENT:
+    if compare(old, new, typed=typed) is not Likeness.DIFFERENT:
         return
     old, new = _unwrapped(old, new), _unwrapped(new, old)
     if is_object(old) and is_object(new):
         for key in sorted(_keys(old, new)):
-            yield from differences(old.get(key), new.get(key), (*path, key))
+            yield from differences(old.get(key), new.get(key), (*path, key), typed=typed)
     elif isinstance(old, list) and isinstance(new, list) and not is_rearranged(old, new):
         for index, item in enumerate(old):
-            yield from differences(item, new[index], (*path, index))
+            yield from differences(item, new[index], (*path, index), typed=typed)
     else:
         yield path
 
@@ -117,3 +120,8 @@ def _same_scalar(old: Value, new: Value) -> bool:
     if isinstance(old, _SCALARS) and isinstance(new, _SCALARS):
         return scalar_to_string(old) == scalar_to_string(new)
     return old is None and new is None
+
+
+def _scalar_type(value: Value) -> type:
+    """Pulumi has one type for all numbers."""
+    return float if type(value) is int else type(value)

@@ -23,7 +23,7 @@ class Edit(Model):
     """The recipe or the pipeline step that made the edit."""
     reason: str = ""
     assumed: bool = False
-    """Whether the edit writes a value that state never held and no live read confirmed."""
+    """True for a guessed value that no live read has confirmed. Such an edit is never written."""
     before: str | None = None
     after: str | None = None
     """For people, with secrets masked. None is absent. Applying the edit ignores both."""
@@ -62,3 +62,5 @@ class Rebind(Model):
     urns: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
     """What recipes do to the entry's config, so that the new plugin takes it in a refresh."""
+    note: str | None = None
+    """A `RepairNote` as JSON, which stays in state until the next deployment."""

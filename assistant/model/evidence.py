@@ -74,6 +74,38 @@ class Candidate:
     complete: bool = False
 
 
+class Unread(Enum):
+    """Why there is no live value for a resource that needs one."""
+
+    NOT_ALLOWED = auto()
+    """The user passed `--no-live`."""
+    FAILED = auto()
+    NOT_FOUND = auto()
+    OTHER_OBJECT = auto()
+    """The read gave another ID than state has."""
+    UNUSABLE = auto()
+    """The plugin fails on the stored state, or on what it read."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadProblem:
+    kind: Unread
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class LiveObject:
+    """A resource as the cloud has it now, read by the new release."""
+
+    outputs: Properties = field(repr=False)
+    answer: Answer
+    """What the new release would change in it, if the program were unchanged."""
+    drifted: tuple[Path, ...] = ()
+    """Where it differs from state, although the preview shows no change there."""
+    corrected: tuple[Path, ...] = ()
+    """Where a recipe moved a value that the cloud does not have."""
+
+
 @dataclass(frozen=True, slots=True)
 class Trial:
     """The experiments on one resource."""
@@ -105,11 +137,10 @@ class Trial:
     unsettable: tuple[Path, ...] = ()
     """Changes whose stored output is no value that a program could set, such as a digest."""
     schema: ResourceSchema | None = field(default=None, repr=False, compare=False)
-    live: bool = False
-    """Whether a live read was asked for."""
-    drifted: Mapping[Path, object] = field(default_factory=dict, repr=False)
-    """Live values that differ from state."""
-    live_problem: str | None = None
+    best: Candidate | None = field(default=None, repr=False, compare=False)
+    """The best state that the search reached, good enough or not. A live read starts from it."""
+    live: LiveObject | None = None
+    read_problem: ReadProblem | None = None
 
     @property
     def bumped(self) -> bool:
@@ -219,6 +250,16 @@ class Experiments:
 
 
 @dataclass(frozen=True)
+class Refreshed:
+    """A refresh followed the last deployment, so stored inputs may not be the deployed ones."""
+
+    urns: frozenset[str]
+    """The resources that it may have changed."""
+    deployed: State | None = None
+    """State as the last deployment left it, where the backend keeps that."""
+
+
+@dataclass(frozen=True)
 class Evidence:
     """Every mapping is keyed by a resource's URN in state. `build_evidence` makes it."""
 
@@ -239,6 +280,9 @@ class Evidence:
     """Each resource that the plan changes, with its URN afterwards."""
     rehearsal: Preview | None = None
     """The preview of the repaired state."""
+    reads_everything: bool = False
+    """True under `--live`, where drift is reported even if no step touches it."""
+    refreshed: Refreshed | None = None
 
     @property
     def trials(self) -> Mapping[str, Trial]:

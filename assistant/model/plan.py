@@ -1,7 +1,7 @@
 """A proven repair, tied to the state that it was made from, and the record of its backup."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from assistant.model.base import Model
 from assistant.model.edit import Edit, Rebind, Repair
@@ -33,7 +33,7 @@ class Expectation(Model):
     seen_deleted: bool = False
     """It is `unseen` because a preview deleted it, perhaps only for want of an unknown value."""
     assumed: tuple[str, ...] = ()
-    """Outputs that the repair fills. If the program now sets one, that edit must show."""
+    """Filled outputs that the cloud does not report. If the program sets one, that must show."""
 
 
 class Bypass(Model):
@@ -55,20 +55,23 @@ class Plan(Model):
     rehearsed: bool = False
     bypass: Bypass | None = None
     notes: tuple[str, ...] = ()
+    live: bool | None = None
+    """`--live`, `--no-live` or neither. The verification reads the cloud as the plan did."""
     report: StackReport
     """The diagnosis before the repair."""
     checksum: str = ""
 
     @property
     def assumptions(self) -> tuple[tuple[str, Edit], ...]:
-        """Each value that the repair writes without having seen it, with its resource."""
+        """Each guessed value, with its resource. A plan that has any cannot be applied."""
         return tuple(
             (repair.urn, edit) for repair in self.repairs for edit in repair.edits if edit.assumed
         )
 
     def content_digest(self) -> str:
         # Defaults are left out, so that a field added in a later release keeps old plans valid.
-        return digest(self.model_dump(mode="json", exclude={"checksum"}, exclude_defaults=True))
+        derived: dict[str, Any] = {"checksum": True, "report": {"safe_to_deploy"}}
+        return digest(self.model_dump(mode="json", exclude=derived, exclude_defaults=True))
 
     def sealed(self) -> "Plan":
         return self.model_copy(update={"checksum": self.content_digest()})

@@ -60,19 +60,21 @@ class Condition(StrictModel):
 
 
 class Source(StrictModel):
-    """A place in state that holds a value. Wildcards take the values of the edit's own."""
+    """Where a value is found: in state, or in the cloud. Wildcards take the edit's own values."""
 
     provider: PathPattern | None = None
     """In the stored config of the resource's own provider."""
     output: PathPattern | None = None
     """Passed over where it is an input too: an `arn` that the program sets is another object's."""
+    live: bool = False
+    """The edit's own path, in a live read of each resource."""
     separator: str | None = Field(None, min_length=1)
     field: int | None = Field(None, ge=1)
 
     @model_validator(mode="after")
     def _names_one_place(self) -> "Source":
-        if (self.provider is None) == (self.output is None):
-            raise ValueError("a source needs either `provider` or `output`")
+        if [self.provider is not None, self.output is not None, self.live].count(True) != 1:
+            raise ValueError("a source needs either `provider`, `output` or `live: true`")
         if (self.separator is None) != (self.field is None):
             raise ValueError("`separator` and `field` go together")
         return self
@@ -102,6 +104,10 @@ class RecipeEdit(StrictModel):
         if self.to and parse_path(self.to).count(ANY) > parse_path(self.path).count(ANY):
             raise ValueError("`to` has more wildcards than `path`")
         return self
+
+    @property
+    def reads_live(self) -> bool:
+        return any(source.live for source in self.sources)
 
     def placed(self) -> tuple["RecipeEdit", ...]:
         """This edit at each place that `under` names, with whole paths."""

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from typing import Final, Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from assistant.model.base import Model
+from assistant.model.deploy_verdict import POLICY, DeployVerdict, deploy_verdict
 from assistant.model.edit import Rebind, Repair
 from assistant.model.errors import AssistantError, InputError
 from assistant.model.forecast import Forecast
@@ -29,7 +30,6 @@ HAZARDS: Final = (
     "output-changed",
     "protected",
 )
-POLICY: Final = "policy"
 DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS, POLICY} - {"program", "cascade"})
 STEPS: Final = ("create", "update", "replace", "delete")
 MOST_SHARDS: Final = 1000
@@ -59,7 +59,7 @@ class PropertyFinding(Model):
     after: str | None = None
     """Short JSON with secrets masked. None is absent, or not known."""
     fingerprint: str = ""
-    """For drift: tells one live value from the next. Empty where a secret is involved."""
+    """Tells one value from another where `before` and `after` cannot. Never made from a secret."""
     items_only: bool = False
     """For drift in a list: `before` holds just the removed items, and `after` the added ones."""
     former_marks: tuple[str, ...] = ()
@@ -106,6 +106,12 @@ class Finding(Model):
     op_after_repair: str | None = None
     notes: tuple[str, ...] = ()
     cohort: str = ""
+    release: str | None = None
+    """The provider release that the program uses for it, as in `vault@5.9.0`."""
+    accepted: str | None = None
+    """The reason in the `[[accept]]` rules that cover all of it. It then stops no deployment."""
+    accept_rules: str = ""
+    """The `[[accept]]` rules that would cover the rest of it, as text for assistant.toml."""
     status: str | None = None
     """For drift: `new`, or `known` to the record."""
     severity: str | None = None
@@ -126,6 +132,16 @@ class Finding(Model):
     def is_own(self) -> bool:
         """Whether the program accounts for all of it."""
         return {*self.causes} <= {"program", "cascade"}
+
+    @property
+    def is_repairable(self) -> bool:
+        """True if `assistant repair` would remove the step, or a part of it."""
+        return any(remedy.kind == "repair" for remedy in self.remedies)
+
+    @property
+    def real_op(self) -> str:
+        """The step that is left once the planned repair, if any, is written."""
+        return self.op_after_repair or self.op
 
     def matches(self, words: Collection[str]) -> bool:
         # Where nothing is repaired, the engine carries out a rename as a create and a delete.
@@ -241,19 +257,17 @@ class StackReport(Model):
     def failing(self) -> bool:
         return not self.complete or bool(self.errors)
 
-    def matches(self, words: Collection[str]) -> bool:
-        violates = POLICY in words and bool(self.policy_violations)
-        return violates or any(finding.matches(words) for finding in self.findings)
+    def verdict(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> DeployVerdict:
+        return deploy_verdict(self, fail_on)
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
-    def unsafe_to_deploy(self) -> tuple[Finding, ...]:
-        """The findings that must stop a pipeline even after a repair, since it deploys next."""
-        return tuple(
-            finding
-            for finding in self.findings
-            if "output-changed" in finding.hazards
-            or (finding.op in ("replace", "delete", "error") and not finding.is_own)
-        )
+    def safe_to_deploy(self) -> bool | None:
+        """True if `pulumi up` would now do only what the user wrote or accepted.
+
+        None for a forecast or a drift report, which do not run the program.
+        """
+        return None if self.forecast or self.drift else self.verdict().exit_code == 0
 
     @classmethod
     def failed(cls, stack: str, error: AssistantError) -> "StackReport":
@@ -292,14 +306,13 @@ class Report(Model):
         return self.model_copy(update={"errors": (*self.errors, Problem.of(error))})
 
     def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> int:
-        """1 if incomplete, 3 if a finding has a cause, hazard or step in `fail_on`, else 0.
+        """The worst of the stacks' exit codes: 1 beats 3, and 3 beats 0.
 
         Raises InputError for a word that is none of these, which would otherwise never fail.
         """
         words = fail_on_words(fail_on or (), also=("new", "known"))
-        if not self.complete:
-            return 1
-        return 3 if any(stack.matches(words) for stack in self.stacks) else 0
+        codes = {stack.verdict(words).exit_code for stack in self.stacks}
+        return 1 if self.errors or 1 in codes else max(codes, default=0)
 
 
 def cohorts(findings: Iterable[Finding]) -> list[list[Finding]]:

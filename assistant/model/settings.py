@@ -1,4 +1,4 @@
-"""What assistant.toml holds. See docs/drift.md."""
+"""What assistant.toml holds. See docs/settings.md."""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -39,6 +39,35 @@ class IgnoreRule(StrictModel):
         return self
 
 
+class AcceptRule(StrictModel):
+    """One reviewed change, which then no longer stops a deployment."""
+
+    reason: Text
+    resource: Text | None = None
+    """A name or a URN. Like `type` and `stack`, it may be a pattern."""
+    type: Text | None = None
+    stack: Text | None = None
+    release: Annotated[str, StringConstraints(pattern=r"^[\w.-]+@[\w.+-]*$")] | None = None
+    """Left out only for a finding that has no release."""
+    step: Literal["same", "create", "update", "replace", "delete", "import"] = "update"
+    property: str = ""
+    """Empty for a finding that names no property."""
+    before: str | None = Field(None, alias="from")
+    """The present value, as the report prints it. Left out, any present value is covered."""
+    after: str | None = Field(None, alias="to")
+    digest: str = ""
+    """Stands for values that are too long to print."""
+    hazards: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_one_change(self) -> "AcceptRule":
+        if not (self.resource or self.type):
+            raise ValueError("a rule needs a `resource` or a `type`")
+        if self.property and self.after is None:
+            raise ValueError("a rule needs `to`, the reviewed value; `assistant check` prints it")
+        return self
+
+
 class Guard(StrictModel):
     """Properties that guard access, so that drift in them has high severity."""
 
@@ -61,5 +90,6 @@ class Settings(StrictModel):
     """Optional, so that a pasted rule is a whole file."""
     fleet: FleetSettings = Field(default_factory=FleetSettings)
     drift: DriftSettings = Field(default_factory=DriftSettings)
+    accept: tuple[AcceptRule, ...] = ()
     ignore: tuple[IgnoreRule, ...] = ()
     guard: tuple[Guard, ...] = ()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,6 +23,8 @@ from assistant.model.values import (
     opened,
     revealed,
 )
+
+_IN_A_LIBRARY = re.compile(r"^project:///\.\./|/(?:node_modules|site-packages|dist-packages)/|@v\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +97,11 @@ class Resource:
         passive = self.pending_delete or self.fields.get("external") or self.fields.get("viewOf")
         builtin = self.type.startswith("pulumi:")
         return bool(self.fields.get("custom") and self.provider) and not passive and not builtin
+
+    @property
+    def declared_in_a_library(self) -> bool:
+        """True if the code that declares it is an installed package, or outside the project."""
+        return bool(_IN_A_LIBRARY.search(str(self.fields.get("sourcePosition") or "")))
 
     @property
     def reference(self) -> str:

@@ -9,7 +9,7 @@ from assistant.model.plan import Expectation, Plan
 from assistant.model.preview import Preview, Step
 from assistant.model.state import State
 from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
-from assistant.model.values import without_defaults
+from assistant.model.values import is_blank, without_defaults
 
 
 def as_rehearsed(rehearsal: Preview) -> list[Expectation]:
@@ -104,22 +104,25 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
     edits = [p for p in differences(trial.sent, inputs) if not among(p, trial.changed_defaults)]
     # The old plugin may know two values to be one, as with letter case.
     listed = answered.changes if answered else shown.changes if shown else ()
+    present = trial.live.outputs if trial.live else trial.carried.outputs
     return [
         path
         for path in listed
         if among(path, edits)
         and (answered or look_up(inputs, path) is not None)
-        and compare(look_up(trial.carried.outputs, path), look_up(inputs, path))
-        is not Likeness.EQUAL
+        and compare(look_up(present, path), look_up(inputs, path)) is not Likeness.EQUAL
     ]
 
 
 def _assumed(trial: Trial) -> Iterator[Path]:
-    """Fills of what an unchanged program does not send."""
+    """Filled outputs that no live value backs, and that an unchanged program does not send."""
     assert trial.candidate
     for edit in trial.candidate.edits:
-        if edit.assumed and look_up(trial.sent, parse_path(edit.path)) is None:
-            yield parse_path(edit.path)
+        path = parse_path(edit.path)
+        known = (look_up(side, path) for side in (trial.sent, trial.live and trial.live.outputs))
+        if (edit.op, edit.side) == ("fill", "outputs") and is_blank(edit.value):
+            if all(value is None for value in known):
+                yield path
 
 
 def _is_provider(step: Step) -> bool:

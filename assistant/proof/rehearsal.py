@@ -31,7 +31,7 @@ def copy_faults(real: Preview, control: Preview) -> CopyFaults:
 
 
 def hides_a_change(verdict: PreviewVerdict) -> bool:
-    """No fault of the copy excuses that."""
+    """True if an expected change disappeared."""
     return any(violation.breach is Breach.HIDDEN_CHANGE for violation in verdict.violations)
 
 

@@ -80,7 +80,7 @@ def _violation(expected: Expectation, step: Step, exact: bool) -> Violation | No
 
 
 def _is_allowed(step: Step, expected: Expectation, exact: bool) -> bool:
-    """A delete is no milder form of a replacement, nor the reverse."""
+    """True if the step is the expected one, or a permitted milder one."""
     if step.quiet or step.op == expected.op:
         return True
     if expected.op == "delete" and expected.unseen:

@@ -1,13 +1,13 @@
 """The experiments on one resource, and the repair that they support."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from assistant.model.edit import Edit
-from assistant.model.evidence import Answer, Candidate, Trial
-from assistant.model.paths import Path, format_path, leaves, look_up
+from assistant.model.evidence import Answer, Candidate, ReadProblem, Trial, Unread
+from assistant.model.paths import Path, format_path, leaves, look_up, parse_path
 from assistant.model.provider_config import BOOKKEEPING
 from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
@@ -20,8 +20,15 @@ from assistant.repairs.edits import apply_edit
 from assistant.repairs.empties import Settings
 from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.guards import beyond, hides, under_new_names
-from assistant.repairs.live import with_live_read
-from assistant.repairs.questions import Plugin, baseline_of, could_be_set, unseen_inputs
+from assistant.repairs.live import LiveValues, needs_a_read
+from assistant.repairs.live_reading import is_understood, read_object
+from assistant.repairs.questions import (
+    IMPOSSIBLE_MARKER,
+    Plugin,
+    baseline_of,
+    could_be_set,
+    unseen_inputs,
+)
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
 from assistant.repairs.sources import UnknownValueError
@@ -40,6 +47,7 @@ class RepairBuilder:
     redactor: Redactor = field(default_factory=Redactor)
     recipes_only: bool = False
     live: bool = False
+    """Whether `with_live_read` will follow, and so can supply what a recipe cannot find."""
     config: Properties = field(default_factory=dict, repr=False)
     """The provider's, as stored."""
     solved: dict[object, Candidate] = field(default_factory=dict, init=False)
@@ -49,15 +57,18 @@ class RepairBuilder:
     def run(
         self, stored: Resource, new_type: str | None = None, *, retyping: bool = False
     ) -> Trial:
-        """`retyping` says that the resource would otherwise be deleted, for want of an alias."""
+        """Ask both plugins, and search for a repair. Its values may still be guesses.
+
+        `retyping` says that the resource would otherwise be deleted, for want of an alias.
+        """
         new_type = new_type or stored.type
         baseline = baseline_of(self.old_plugin, stored)
         if self.old == self.new and new_type == stored.type:
             deployed = without_defaults(stored.inputs)
             trial = Trial(self.old, self.new, new_type, baseline, baseline, stored, deployed)
-            return self._read_live(trial, stored) if self.live else trial
+            return replace(trial, best=Candidate(stored, (), baseline, complete=True))
 
-        resource = replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
+        resource = _retyped(stored, new_type)
         schema = self.schema.resource(new_type)
         recipes = self.recipes.matching(stored, self.old, self.new, schema)
         carried, given, refusal = self._carried(resource, recipes, schema)
@@ -84,11 +95,90 @@ class RepairBuilder:
         if refusal := refusal or self._refusal(trial, stored):
             return replace(trial, refusal=refusal)
 
-        search = Search(self.new_plugin, resource, deployed, baseline, bump, schema, retyping)
-        search.settings = self._settings
-        even_if_quiet = {recipe.id for recipe in recipes if recipe.even_if_quiet}
-        search.needed = any(edit.source in even_if_quiet for edit in given)
-        trial = self._repair(trial, search, given)
+        search = self._search(stored, trial, retyping)
+        if _is_fine(trial, search):
+            best = Candidate(search.stored, (), trial.bump, complete=True)
+        elif self.recipes_only and not trial.recipes:
+            return replace(trial, refusal="no recipe covers it, and --recipes-only is set")
+        elif self.recipes_only:
+            best = search.attempt(given)
+        else:
+            best = self._search_once_per_shape(search, given)
+        return self._concluded(stored, trial, search, best)
+
+    def with_live_read(
+        self,
+        stored: Resource,
+        trial: Trial,
+        *,
+        retyping: bool = False,
+        outputs: Collection[str] = (),
+    ) -> Trial:
+        """Read the resource, and build its repair from what the cloud has.
+
+        `outputs` are stored values that the program would lose, unless an output is filled.
+        """
+        assert trial.best
+        search, best = self._search(stored, trial, retyping), trial.best
+        live = read_object(search, trial.carrying, best, self.redactor)
+        if isinstance(live, ReadProblem):
+            return _unread(trial, live, needed=retyping or needs_a_read(best))
+        answer = self.new_plugin.ask(live, trial.deployed)
+        if answer.error is not None:
+            problem = ReadProblem(Unread.UNUSABLE, "the new plugin fails on what it has just read")
+            return _unread(trial, problem, needed=retyping or needs_a_read(best))
+        if not (is_understood(best, search) or self.recipes_only):
+            if live.marker not in (best.resource.marker, IMPOSSIBLE_MARKER):
+                best = search.best(trial.carrying, live.marker)
+        allowed = _paths_to_read(trial.recipes) if self.recipes_only else None
+        values = LiveValues(search, live, answer, self.redactor, allowed)
+        best, found = values.settled(best)
+        trial = replace(trial, live=found, candidate=None, refusal=None)
+        if not trial.bumped and trial.new_type == stored.type:
+            return trial
+        if outputs and (filled := values.with_outputs(best, outputs)) is not best:
+            best, search.needed = filled, True
+        return self._concluded(stored, trial, search, best)
+
+    def without_guesses(self, stored: Resource, trial: Trial, *, retyping: bool = False) -> Trial:
+        """For `--no-live`: keep only the edits that state, schemas and recipes justify."""
+        assert trial.best
+        edits = trial.best.edits
+        if any(edit.source == "marker" for edit in edits):
+            message = "only a live read shows that the new release still finds the object"
+            problem = ReadProblem(Unread.NOT_ALLOWED, f"{message}, and --no-live is set")
+            return _unread(trial, problem, needed=True)
+        if not any(edit.assumed for edit in edits):
+            return trial
+        problem = ReadProblem(Unread.NOT_ALLOWED, "state lacks a value, and --no-live is set")
+        search = self._search(stored, trial, retyping)
+        unread = replace(trial, read_problem=problem, candidate=None)
+        trial = self._concluded(stored, unread, search, search.attempt_without_guesses(edits))
+        return trial if trial.candidate else replace(trial, refusal=problem.message)
+
+    def _search(self, stored: Resource, trial: Trial, retyping: bool) -> Search:
+        even_if_quiet = {recipe.id for recipe in trial.recipes if recipe.even_if_quiet}
+        return Search(
+            self.new_plugin,
+            _retyped(stored, trial.new_type),
+            trial.deployed,
+            trial.baseline,
+            trial.bump,
+            self.schema.resource(trial.new_type),
+            retyping,
+            needed=any(edit.source in even_if_quiet for edit in trial.carrying),
+            settings=self._settings,
+        )
+
+    def _concluded(self, stored: Resource, trial: Trial, search: Search, best: Candidate) -> Trial:
+        """The trial with `best` as its repair, or with the reason why it has none."""
+        if search.schema is None and (unseen := self._unseen_inputs(search, best)):
+            return replace(trial, unmapped_inputs=unseen, refusal=_no_place(unseen, self.new))
+        trial = replace(trial, best=best)
+        if _is_fine(trial, search):
+            return trial
+        refusal = self._objection(search, best)
+        trial = replace(trial, refusal=refusal, candidate=None if refusal else best)
         return replace(trial, unsettable=tuple(self._unsettable(trial, stored)))
 
     @cached_property
@@ -125,13 +215,6 @@ class RepairBuilder:
         again = baseline_of(self.old_plugin, ordered)
         return again if again.error is None and not beyond(again, baseline) else baseline
 
-    def _read_live(self, trial: Trial, stored: Resource) -> Trial:
-        baseline = trial.baseline
-        schema = self.schema.resource(stored.type)
-        search = Search(self.new_plugin, stored, trial.deployed, baseline, baseline, schema)
-        result = with_live_read(search, [], Candidate(stored, (), baseline), self.redactor)
-        return result.added_to(trial)
-
     def _carried(
         self, resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
     ) -> tuple[Resource, list[Edit], str | None]:
@@ -139,7 +222,7 @@ class RepairBuilder:
             return *carry(resource, recipes, schema, self.config), None
         except UnknownValueError as error:
             if not self.live:
-                return resource, [], f"{error}; `--live` reads it from the cloud"
+                return resource, [], f"{error}; only a live read can give it"
             return self._carried(resource, [*map(_without_lookups, recipes)], schema)
         except EditError as error:
             return resource, [], self.redactor.text(str(error))
@@ -167,29 +250,6 @@ class RepairBuilder:
             return "this is a downgrade, and lowering a schema version cannot undo a migration"
         return None
 
-    def _repair(self, trial: Trial, search: Search, given: list[Edit]) -> Trial:
-        quiet = trial.bump.error is None and not beyond(trial.bump, trial.baseline)
-        fine = quiet and not search.retyping and not search.needed
-        if fine:
-            best = Candidate(search.stored, (), trial.bump, complete=True)
-        elif self.recipes_only and not trial.recipes:
-            return replace(trial, refusal="no recipe covers it, and --recipes-only is set")
-        elif self.recipes_only:
-            best = search.attempt(given)
-        else:
-            best = self._search_once_per_shape(search, given)
-        if self.live:
-            result = with_live_read(search, given if best.edits else [], best, self.redactor)
-            trial = result.added_to(trial)
-            best = best if self.recipes_only and not best.edits else result.candidate
-        if search.schema is None and (unseen := self._unseen_inputs(search, best)):
-            return replace(trial, unmapped_inputs=unseen, refusal=_no_place(unseen, self.new))
-        if fine:
-            return trial
-        if refusal := trial.live_problem or self._objection(search, best):
-            return replace(trial, refusal=refusal)
-        return replace(trial, candidate=best)
-
     def _search_once_per_shape(self, search: Search, given: list[Edit]) -> Candidate:
         shape = _shape(search, given)
         if (known := self.solved.get(shape)) is not None:
@@ -214,15 +274,39 @@ class RepairBuilder:
         if best.answer.error is not None:
             return f"no safe edit ends the error: {self.redactor.message(best.answer.error)}"
         if hides(best.answer, search.baseline):
-            return "the repair would hide a difference that the old plugin shows"
+            return f"the repair would hide a difference that {self.old} shows too"
         if not search.accepts(best):
-            return "no edit that keeps the state's meaning improves the new plugin's answer"
+            return f"no safe edit to state makes {self.new} drop this change"
         if best.answer.checked == best.resource.inputs:
             return None
         # A refresh diffs the stored inputs unchecked, so a clean preview does not cover it.
         if (error := self.new_plugin.diff(best.resource, best.resource.inputs).error) is not None:
             return f"a refresh would fail on the stored inputs: {self.redactor.message(error)}"
         return None
+
+
+def _retyped(stored: Resource, new_type: str) -> Resource:
+    return replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
+
+
+def _is_fine(trial: Trial, search: Search) -> bool:
+    """True if the resource needs no repair."""
+    quiet = trial.bump.error is None and not beyond(trial.bump, trial.baseline)
+    return quiet and not search.retyping and not search.needed
+
+
+def _unread(trial: Trial, problem: ReadProblem, *, needed: bool) -> Trial:
+    """`needed` says that the repair rests on the read, and so is withdrawn."""
+    if not needed:
+        return replace(trial, read_problem=problem)
+    refusal = trial.refusal if problem.kind is Unread.UNUSABLE else None
+    return replace(trial, read_problem=problem, candidate=None, refusal=refusal or problem.message)
+
+
+def _paths_to_read(recipes: Sequence[Recipe]) -> list[Path]:
+    """The outputs that these recipes fill."""
+    edits = (placed for recipe in recipes for edit in recipe.edits for placed in edit.placed())
+    return [parse_path(edit.path) for edit in edits if edit.op == "fill"]
 
 
 def _without_lookups(recipe: Recipe) -> Recipe:

@@ -72,6 +72,8 @@ def _edited(resource: Resource, edit: Edit, path: Path) -> Value:
         return _put(properties, path, Secret(new) if isinstance(current, Secret) else new)
     if current is ABSENT:
         raise EditError("there is no such value")
+    if edit.op == "set":
+        return _put(properties, path, Secret(edit.value) if has_secret(current) else edit.value)
     if edit.op == "move":
         return _move(properties, path, parse_path(edit.to or ""))
     if edit.op == "append":

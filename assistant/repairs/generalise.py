@@ -12,9 +12,10 @@ from assistant.model.state import Resource, State
 from assistant.model.urn import short_type
 from assistant.model.values import Secret
 from assistant.repairs.edits import side_of
+from assistant.repairs.live import LIVE
 
 _PORTABLE_SOURCES = ("schema", "empties")
-"""Their constants come from a schema. A live read's come from one cloud."""
+"""Their constants come from a schema, so they hold for any stack."""
 
 
 def recipes_of(
@@ -46,10 +47,11 @@ def recipes_of(
             numbering="terraform" if new.numbering == "terraform" else "pulumi",
             reason=f"{new} misreads {short_type(entry.type)} as it is stored",
         )
-        if lookups := tuple(_lookup(edit) for edit in repair.edits if edit.source == "config"):
-            yield saved.model_copy(
-                update={"id": f"{saved.id}/config", "state_only": True, "edits": lookups}
-            )
+        for source in ("config", LIVE):
+            own = (e for e in repair.edits if e.source == source)
+            if lookups := tuple(_lookup(e) for e in own if not _names_a_secret(e, entry, redactor)):
+                update = {"id": f"{saved.id}/{source}", "state_only": True, "edits": lookups}
+                yield saved.model_copy(update=update)
         if edits or marker is not None or successor:
             yield saved.model_copy(
                 update={"successor": successor, "marker": marker, "edits": tuple(edits)}
@@ -59,9 +61,10 @@ def recipes_of(
 
 
 def _lookup(fill: Edit) -> RecipeEdit:
-    """Each stack has its own provider, so the recipe names the setting and not its value."""
-    source = {"provider": fill.path}
-    return RecipeEdit.model_validate({"op": "fill", "path": fill.path, "from": [source]})
+    """Each stack has its own value, so the recipe says where to find it."""
+    source = {"live": True} if fill.source == LIVE else {"provider": fill.path}
+    path = format_path(generalised(parse_path(fill.path)))
+    return RecipeEdit.model_validate({"op": "fill", "path": path, "from": [source]})
 
 
 def _renames(recipe: Recipe, repair: Repair, entry: Resource, old: Release, new: Release) -> bool:

@@ -1,137 +1,222 @@
-"""Checks a repair against the cloud, through the new plugin's own Read.
+"""Puts live values into a repair, in the place of guesses and where state has none.
 
-A live value only ever goes where state has none. Stored values, write-only ones and secrets stay,
-and drift is reported rather than absorbed.
+A stored value is replaced only where that ends a false change, or where a recipe moved a value
+that the cloud does not have. So drift is reported, and never absorbed.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
 
-from assistant.model.comparison import Likeness, compare
+from assistant.model.comparison import Likeness, compare, differences, same_but_for_zeros
 from assistant.model.edit import Edit
-from assistant.model.evidence import Candidate, Reading, Trial
-from assistant.model.paths import Path, format_path, get_at, leaves, look_up, parse_path
+from assistant.model.evidence import Answer, Candidate, LiveObject
+from assistant.model.paths import (
+    ABSENT,
+    Path,
+    among,
+    children,
+    format_path,
+    get_at,
+    leaves,
+    look_up,
+    parse_path,
+    provider_path,
+    touches,
+)
 from assistant.model.redaction import Redactor
-from assistant.model.values import RESERVED, Properties, Secret, Value, is_zero, opened
-from assistant.repairs.edits import DROP_DELTA, marker_edit
-from assistant.repairs.guards import beyond
-from assistant.repairs.questions import IMPOSSIBLE_MARKER, read_live
+from assistant.model.state import Resource
+from assistant.model.values import Value, has_secret, is_blank, is_object, opened, revealed
+from assistant.repairs.edits import DROP_DELTA, MOVES
+from assistant.repairs.guards import beyond, distance, hides
 from assistant.repairs.search import Search
+
+LIVE: Final = "live"
+"""The `source` of an edit whose value comes from a live read."""
+
+
+def needs_a_read(candidate: Candidate) -> bool:
+    """False only for a complete repair that respells stored values, or copies what state proves."""
+    return not candidate.complete or any(
+        edit.assumed or (edit.side == "outputs" and edit.op in ("marker", *MOVES))
+        for edit in candidate.edits
+    )
 
 
 @dataclass(frozen=True)
-class LiveResult:
-    candidate: Candidate
-    drifted: dict[Path, object] = field(default_factory=dict, repr=False)
-    problem: str | None = None
+class LiveValues:
+    """One resource's live values, and the edits that they justify."""
 
-    def added_to(self, trial: Trial) -> Trial:
-        return replace(trial, live=True, drifted=self.drifted, live_problem=self.problem)
+    search: Search
+    live: Resource
+    answer: Answer
+    """The new plugin's answer for the live object and the deployed inputs."""
+    redactor: Redactor
+    allowed: Collection[Path] | None = None
+    """With `--recipes-only`, the paths that recipes say to fill. None allows all."""
+
+    def settled(self, best: Candidate) -> tuple[Candidate, LiveObject]:
+        """The repair with no guess left in it, and how the cloud differs from its result."""
+        edits = [edit for e in best.edits if e != DROP_DELTA and (edit := self._confirmed(e))]
+        best = self.search.attempt(edits) if best.edits else best
+        complaints = beyond(best.answer, self.search.baseline)
+        for name in sorted({path[0] for path in complaints if path}, key=str):
+            best = self._with_live_property(best, name)
+        corrected = tuple(self._wrongly_moved(best))
+        if corrected:
+            reason = "a recipe moved the stored value here, but the cloud has this one"
+            best = self._extended(best, [self._edit(best, path, reason) for path in corrected])
+        return best, LiveObject(self.live.outputs, self.answer, tuple(self._drift(best)), corrected)
+
+    def with_outputs(self, best: Candidate, values: Collection[str]) -> Candidate:
+        """Also fill the outputs that state lacks and that hold one of these values in the cloud.
+
+        A release may give an output a new name, and a program that reads it would get nothing.
+        """
+        reason = "the program needs this value, which state has only under another name"
+        fills = [
+            self._edit(best, path, reason)
+            for name, value in children(self.live.outputs)
+            for path in _differing(best.resource.outputs.get(str(name)), value, (name,))
+            if look_up(best.resource.outputs, path) is None
+            and self._can_store(path)
+            and any(
+                leaf in values
+                for _, leaf in leaves([get_at(self.live.outputs, path)])
+                if isinstance(leaf, str)
+            )
+        ]
+        filled = self._extended(best, fills) if fills else best
+        return filled if self._is_no_worse(filled, best) else best
+
+    def _confirmed(self, edit: Edit) -> Edit | None:
+        """A guess is kept only if the cloud agrees. A zero agrees with no value at all."""
+        if not edit.assumed:
+            return edit
+        actual = look_up(self.live.outputs, parse_path(edit.path))
+        if opened(actual) is None:
+            agrees, reason = is_blank(edit.value), "a live read shows that the cloud has none"
+        else:
+            agrees, reason = (
+                compare(actual, edit.value) is Likeness.EQUAL,
+                "a live read confirms it",
+            )
+        return edit.model_copy(update={"assumed": False, "reason": reason}) if agrees else None
+
+    def _with_live_property(self, best: Candidate, name: object) -> Candidate:
+        """Store live values under one property that the new plugin wants to change."""
+        stored, live = (side.outputs.get(str(name)) for side in (best.resource, self.live))
+        paths = [p for p in _differing(stored, live, (str(name),)) if self._can_store(p)]
+        gaps = [path for path in paths if look_up(best.resource.outputs, path) is None]
+        filled = best
+        if gaps:
+            reason = "state has no value, and a live read gives this one"
+            filled = self._extended(best, [self._edit(best, path, reason) for path in gaps])
+            filled = filled if self._is_no_worse(filled, best) else best
+        others = [path for path in paths if path not in gaps]
+        if others and filled.answer.shows((str(name),)):
+            reason = "a live read gives this value, which is the one that the new release wants"
+            updated = self._extended(filled, [self._edit(filled, path, reason) for path in others])
+            if self._is_no_worse(updated, filled) and not updated.answer.shows((str(name),)):
+                return updated
+        return filled
+
+    def _wrongly_moved(self, best: Candidate) -> Iterator[Path]:
+        """The old release may have stored an input that it never sent to the cloud."""
+        unshown = beyond(self.answer, best.answer)
+        for edit in best.edits:
+            if edit.op in MOVES and edit.side == "outputs" and edit.to:
+                path = parse_path(edit.to)
+                stored, live = (
+                    look_up(best.resource.outputs, path),
+                    look_up(self.live.outputs, path),
+                )
+                if stored is not None and touches(path, unshown) and _really_differ(stored, live):
+                    yield path
+
+    def _drift(self, best: Candidate) -> Iterator[Path]:
+        """Settings in which the cloud differs from state, and that the preview does not show."""
+        stored, schema = best.resource.outputs, self.search.schema
+        noticed = beyond(self.answer, best.answer)
+        for path in differences(stored, self.live.outputs):
+            before, now = look_up(stored, path), look_up(self.live.outputs, path)
+            if not path or best.answer.surely_shows(path) or not _really_differ(before, now):
+                continue
+            is_setting = schema is not None and schema.inputs.child(path[0]) is not None
+            # An update may send the stored value again, even one that the plugin does not compare.
+            resent = is_setting and None not in (before, now) and not self._is_ignored(path)
+            is_write_only = now is None and has_secret(before)
+            if (among(path, noticed) or resent) and not is_write_only:
+                yield path
+
+    def _is_ignored(self, path: Path) -> bool:
+        return touches(path, map(provider_path, self.live.ignore_changes))
+
+    def _can_store(self, path: Path) -> bool:
+        """A plan holds its values in the clear. Without a schema, any value may be a secret."""
+        value = get_at(self.live.outputs, path)
+        is_public = self.search.schema is not None and not self.redactor.holds_secret(value)
+        is_allowed = self.allowed is None or touches(path, self.allowed)
+        return is_allowed and (is_blank(value) or is_public)
+
+    def _edit(self, best: Candidate, path: Path, reason: str) -> Edit:
+        """A value that a plan cannot hold is cleared, so that the step shows."""
+        value = get_at(self.live.outputs, path)
+        known = value is not ABSENT and (is_blank(value) or not self.redactor.holds_secret(value))
+        return Edit(
+            op="fill" if opened(look_up(best.resource.outputs, path)) is None else "set",
+            side="outputs",
+            path=format_path(path),
+            value=revealed(value) if known else None,
+            source=LIVE,
+            reason=reason,
+        )
+
+    def _extended(self, best: Candidate, more: Sequence[Edit]) -> Candidate:
+        return self.search.attempt([*(e for e in best.edits if e != DROP_DELTA), *more])
+
+    def _is_no_worse(self, candidate: Candidate, other: Candidate) -> bool:
+        baseline = self.search.baseline
+        if candidate.answer.error is not None or hides(candidate.answer, baseline):
+            return False
+        return distance(candidate.answer, baseline) <= distance(other.answer, baseline)
 
 
-def with_live_read(
-    search: Search, given: Sequence[Edit], best: Candidate, redactor: Redactor
-) -> LiveResult:
-    readable = best
-    if not _is_readable(best, search):
-        # A plugin that takes any marker skips its faulty upgrader, then tells us its own.
-        readable = search.attempt([*given, marker_edit(IMPOSSIBLE_MARKER, "", "")])
-        if not _is_readable(readable, search):
-            return LiveResult(best)
-    reading = read_live(search.plugin, readable.resource, search.schema)
-    if problem := _problem(reading, best, redactor):
-        return LiveResult(best, problem=problem)
-    outputs = _with_copies_marked(reading.outputs, Redactor(others=[reading.outputs]))
-    live = replace(readable.resource, outputs=outputs)
-    if readable is not best:
-        best = search.best(given, live.marker)
-    edits = [
-        checked
-        for edit in best.edits
-        if edit != DROP_DELTA and (checked := _checked(edit, live.outputs, search, redactor))
-    ]
-    best = search.attempt(edits)
-    if fills := _live_fills(best, live.outputs, search, redactor):
-        filled = search.attempt([*edits, *fills])
-        best = filled if search.accepts(filled) else best
-    now = search.plugin.ask(live, search.deployed)
-    if now.error is not None:
-        return LiveResult(best, problem="the plugin cannot compare the live object with state")
-    drifted: dict[Path, object] = {
-        path: look_up(live.outputs, path)
-        for path in beyond(now, best.answer)
-        if compare(look_up(live.outputs, path), look_up(best.resource.outputs, path))
-        is Likeness.DIFFERENT
-        and look_up(live.outputs, path) is not None
-    }
-    return LiveResult(best, drifted)
+def _differing(stored: Value, live: Value, path: Path) -> Iterator[Path]:
+    """The smallest paths at which the cloud has a value, and state has none or another."""
+    before, now = opened(stored), opened(live)
+    if now is None:
+        return
+    if (is_object(before) and is_object(now)) or _line_up(before, now):
+        for part, item in children(now):
+            inner = get_at(before, (part,))
+            yield from _differing(None if inner is ABSENT else inner, item, (*path, part))
+    elif compare(before, now, typed=True) is Likeness.DIFFERENT and not has_secret(stored):
+        yield path
 
 
-def _is_readable(candidate: Candidate, search: Search) -> bool:
-    """A plugin that misreads the state can ask for the wrong object, and answer "gone"."""
-    answer = candidate.answer
-    return answer.error is None and not any(beyond(answer, search.baseline).values())
-
-
-def _problem(reading: Reading, best: Candidate, redactor: Redactor) -> str | None:
-    if reading.error is not None:
-        return f"the live read failed: {redactor.message(reading.error)}"
-    if reading.outputs is None:
-        return "the live read did not find the object"
-    return "the live read found another object" if reading.id != best.resource.id else None
-
-
-def _with_copies_marked(value: Value, secrets: Redactor) -> Value:
-    """A plugin may repeat a secret that only this read has seen, as in a connection string."""
-    if isinstance(value, dict):
-        return {key: _with_copies_marked(item, secrets) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_copies_marked(item, secrets) for item in value]
-    return Secret(value) if isinstance(value, str) and secrets.holds_secret(value) else value
-
-
-def _can_copy(value: Value, search: Search, redactor: Redactor) -> bool:
-    """A plan holds its fills in the clear. Without a schema, any value may be a secret."""
-    return is_zero(value) or (search.schema is not None and not redactor.holds_secret(value))
-
-
-def _checked(edit: Edit, live: Properties, search: Search, redactor: Redactor) -> Edit | None:
-    """The edit confirmed, corrected, or withdrawn where the cloud contradicts it."""
-    path = parse_path(edit.path)
-    actual = look_up(live, path)
-    if not edit.assumed or actual is None:
-        return edit
-    if compare(actual, edit.value) is Likeness.EQUAL:
-        return edit.model_copy(update={"assumed": False, "reason": "a live read confirms it"})
-    return _fill(path, actual) if _can_copy(actual, search, redactor) else None
-
-
-def _live_fills(
-    best: Candidate, live: Properties, search: Search, redactor: Redactor
-) -> list[Edit]:
-    wanted = beyond(best.answer, search.baseline)
-    gaps: dict[Path, None] = {}
-    for path, value in leaves(live):
-        # Indexes of sets differ between reads, so only paths through objects are safe.
-        if opened(value) is None or not any(path[:1] == other[:1] for other in wanted):
-            continue
-        ends = range(1, len(path) + 1)
-        gap = next((path[:n] for n in ends if look_up(best.resource.outputs, path[:n]) is None), ())
-        if gap and all(isinstance(part, str) for part in gap) and gap[0] not in RESERVED:
-            gaps[gap] = None
-    return [
-        _fill(path, get_at(live, path))
-        for path in gaps
-        if _can_copy(get_at(live, path), search, redactor)
-    ]
-
-
-def _fill(path: Path, value: object) -> Edit:
-    return Edit(
-        op="fill",
-        side="outputs",
-        path=format_path(path),
-        value=opened(value),
-        source="live",
-        reason="state has no value, and a live read gives this one",
+def _line_up(stored: Value, live: Value) -> bool:
+    """True if two lists hold the same objects in the same order. A set's order can change."""
+    if not (isinstance(stored, list) and isinstance(live, list) and len(stored) == len(live)):
+        return False
+    if not all(is_object(opened(item)) for item in (*stored, *live)):
+        return False
+    return len(stored) == 1 or all(
+        look_up(before, path) is None
+        for before, now in zip(stored, live, strict=True)
+        for path in differences(before, now)
     )
+
+
+def _really_differ(one: Value, other: Value) -> bool:
+    """False where they differ only in zeros that stand for "not set", or in a list's order."""
+    first, second = opened(one), opened(other)
+    if isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
+        rest = list(second)
+        for item in first:
+            match = next((i for i, x in enumerate(rest) if same_but_for_zeros(item, x)), None)
+            if match is None:
+                return True
+            del rest[match]
+        return False
+    return not same_but_for_zeros(first, second)

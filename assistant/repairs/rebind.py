@@ -7,6 +7,7 @@ from dataclasses import replace
 from assistant.model.edit import Rebind
 from assistant.model.evidence import Target
 from assistant.model.recipe import Recipes
+from assistant.model.repair_note import with_note
 from assistant.model.state import Resource, State
 from assistant.model.urn import is_default_provider
 from assistant.model.values import INTERNAL, Properties
@@ -36,7 +37,16 @@ def plan_rebind(state: State, target: Target, urns: Sequence[str], recipes: Reci
 
 
 def rebind(state: State, change: Rebind) -> State:
-    """Raises EditError."""
+    """State with the change made, and with its note if it has one. Raises EditError."""
+    rebound = _rebound(state, change)
+    if change.note is None:
+        return rebound
+    return with_note(
+        rebound, change.note, rebound.providers[change.new_provider or change.provider]
+    )
+
+
+def _rebound(state: State, change: Rebind) -> State:
     old = state.providers[change.provider]
     # The config stays the stored one. Writing the program's would hide a changed region.
     new = with_config_edits(old, change.edits)

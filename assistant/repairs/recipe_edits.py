@@ -40,6 +40,10 @@ def problems_in(recipe: Recipe) -> Iterator[str]:
             yield f"{where}: `fill` needs a `value`, or else `from`"
         if edit.sources and edit.op not in ("fill", "drop"):
             yield f"{where}: `from` goes with `fill` and `drop`, and only with those"
+        if edit.reads_live and (
+            edit.op != "fill" or len(edit.sources) > 1 or edit.side == "inputs"
+        ):
+            yield f"{where}: `live` is the only source of a `fill` of the outputs"
         if edit.optional and not (edit.op == "fill" and edit.sources):
             yield f"{where}: `optional` goes with a `fill` that has `from`"
         if edit.op == "drop-empty" and not isinstance(edit.value, list | None):
@@ -61,11 +65,12 @@ def follow(
 ) -> tuple[Resource, list[Edit]]:
     """Apply recipes in order. What is already done yields no edit. Raises EditError.
 
-    `config` is the stored one of the resource's provider.
+    `config` is the stored one of the resource's provider. Fills from a live read come later.
     """
     edits = []
     for recipe in recipes:
-        for pattern in (placed for edit in recipe.edits for placed in edit.placed()):
+        from_state = (edit for edit in recipe.edits if not edit.reads_live)
+        for pattern in (placed for edit in from_state for placed in edit.placed()):
             # Conditions see the resource as it was before this pattern touched either side.
             start = resource
             for side in _sides(pattern):
@@ -134,7 +139,7 @@ def _edit_for(
         value=None if op == "drop-empty" else value,
         source=recipe.id,
         reason=pattern.reason or recipe.reason,
-        assumed=op == "fill" and not pattern.sources,
+        assumed=op == "fill" and side == "outputs" and not pattern.sources,
     )
 
 

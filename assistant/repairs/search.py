@@ -48,6 +48,9 @@ class Search:
         answer = self.plugin.ask(resource, self.deployed)
         return Candidate(resource, complete_edits, answer, self._rank(answer) == _COMPLETE)
 
+    def attempt_without_guesses(self, edits: Sequence[Edit]) -> Candidate:
+        return self.attempt([edit for edit in edits if not edit.assumed and edit != DROP_DELTA])
+
     def _id_moves(self, edits: Sequence[Edit]) -> Iterator[Edit]:
         """Only the delta may say that an output which the new schema lacks is the `id`."""
         outputs = self.stored.outputs

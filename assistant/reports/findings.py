@@ -7,9 +7,10 @@ from functools import partial
 
 from assistant.model.errors import ProgramError, sentence, state_sentence
 from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
-from assistant.model.urn import name_of, short_type
+from assistant.model.urn import STACK_TYPE, name_of, short_type
+from assistant.reports.closing import stack_closing
 from assistant.reports.groups import counted, joined, type_lines
-from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
+from assistant.reports.outline import Action, Code, Entry, Line, Page, Section, Tone, count, listing
 from assistant.reports.repairs import repair_sections
 
 FALSE_CAUSES = frozenset({"churn", "renamed"})
@@ -17,6 +18,7 @@ DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"}
 
 
 _AGAINST_CHURN = frozenset({"change-version", "alias", "edit-code", "repair", "no-repair", "sync"})
+_MOST_RULES = 3
 _Told = set[tuple[str, ...]]
 """The lists of steps that a page has already spelt out."""
 
@@ -32,6 +34,8 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
     upgrades = ", ".join(f"{item.provider} {item.old} → {item.new}" for item in stack.upgrades)
     title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
     findings = sorted(stack.findings, key=lambda finding: _natural(name_of(finding.urn)))
+    accepted = [f for f in findings if f.accepted]
+    findings = [f for f in findings if not f.accepted]
     own = [f for f in findings if "program" in f.causes]
     doubtful = [f for f in findings if DOUBTFUL & {*f.causes}]
     false = [f for f in findings if FALSE_CAUSES & {*f.causes}]
@@ -46,13 +50,14 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
         Section("Policies that stop a deployment", list(_policy_entries(stack)), "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
         Section("Your changes", list(_own_entries(own, told)), "good"),
+        Section("Accepted in assistant.toml", list(map(_accepted_entry, accepted)), "good"),
         Section("Needs a decision", list(_doubtful_entries(doubtful, told)), "danger"),
         Section("Caused by the upgrade", list(_false_entries(false, told)), "warning"),
         Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
     ]
     repair = list(repair_sections(stack.repair, stack)) if stack.repair and not brief else []
     stopped = not stack.complete or stack.policy_violations
-    tone: Tone = "danger" if stopped else "warning" if false or doubtful else "good"
+    tone: Tone = "danger" if stopped else "good" if stack.safe_to_deploy else "warning"
     return Page(
         [*title, f": {upgrades}"] if upgrades else title,
         [[headline(stack)]] if stack.complete or stack.findings or stack.unreached else [],
@@ -62,6 +67,7 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
             if section.entries
         ],
         tone,
+        closing=stack_closing(stack),
     )
 
 
@@ -76,16 +82,18 @@ def headline(stack: StackReport) -> str:
     if not findings:
         quiet = f"The preview is quiet: {count(stack.quiet, 'resource')} unchanged."
         return (lead + quiet) if stack.complete else lead.strip()
-    false = sum(map(is_false, findings))
-    own = sum("program" in finding.causes for finding in findings)
-    doubtful = sum(bool(DOUBTFUL & {*finding.causes}) for finding in findings)
+    open_ones = [finding for finding in findings if not finding.accepted]
+    false = sum(map(is_false, open_ones))
+    own = sum("program" in finding.causes for finding in open_ones)
+    doubtful = sum(bool(DOUBTFUL & {*finding.causes}) for finding in open_ones)
     parts = [
         f"{number:,} {label}"
         for number, label in (
             (false, "only because of the upgrade"),
             (own, "changed by you"),
+            (len(findings) - len(open_ones), "accepted"),
             (doubtful, "to decide on"),
-            (sum(finding.causes == ("cascade",) for finding in findings), "following from others"),
+            (sum(finding.causes == ("cascade",) for finding in open_ones), "following from others"),
         )
         if number
     ]
@@ -123,6 +131,9 @@ def _natural(name: str) -> list[tuple[int, int | str]]:
 
 
 def _head(group: Sequence[Finding], op: str) -> list[str | Code]:
+    op = "no step on" if op == "same" else op
+    if group[0].type == STACK_TYPE:
+        return ["change the stack's outputs"]
     if len(group) == 1:
         return [f"{op} ", Code(name_of(group[0].urn)), " (", Code(short_type(group[0].type)), ")"]
     return [f"{op} ", *counted(group)]
@@ -146,8 +157,13 @@ def _real_op(finding: Finding) -> str:
 
 def change_line(item: PropertyFinding) -> list[str | Code]:
     line: list[str | Code] = [Code(item.path or "(no property named)")]
-    if item.before is not None or item.after is not None:
-        line += [": ", Code(item.before or "not set"), " → ", Code(item.after or "not set")]
+    before, after = Code(item.before or "not set"), Code(item.after or "not set")
+    if item.rule == "live-drift":
+        line += [": state has ", before, ", the cloud has ", after]
+    elif item.rule in ("live-value", "live-moved") and item.cause != "churn":
+        line += [": the cloud has ", before, ", `up` would write ", after]
+    elif item.before is not None or item.after is not None:
+        line += [": ", before, " → ", after]
     return [*line, " (forces replacement)"] if item.replaces else line
 
 
@@ -187,19 +203,44 @@ def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
         advice = _advice(group, told) if first.is_own else []
         if not advice:
             advice = _hazards(group, of_replacing=_real_op(first) != "update")
-        yield Entry(_head(group, _real_op(first)), [*_names(group, len(group)), *details, *advice])
+        yield Entry(
+            _head(group, _real_op(first)),
+            [*_names(group, len(group)), *details, *advice],
+            actions=() if DOUBTFUL & {*first.causes} else _accept_action(group),
+        )
+
+
+def _accepted_entry(finding: Finding) -> Entry:
+    changes = [change_line(item) for item in finding.properties if item.cause != "churn"]
+    reason: Line = ["reason: ", Code(finding.accepted or "")]
+    return Entry(_head([finding], finding.op), [*changes, *_hazards([finding]), reason])
+
+
+def _accept_action(group: Sequence[Finding]) -> list[Action]:
+    rules = [finding.accept_rules for finding in group if finding.accept_rules]
+    if not rules:
+        return []
+    if any(finding.real_op in ("replace", "delete") for finding in group):
+        head = "Only if you mean to destroy the present object, add to `assistant.toml`:"
+    else:
+        head = "If you have reviewed this and want it, add to `assistant.toml`:"
+    more = len(rules) - _MOST_RULES
+    rest = [f"# {more:,} more are in `--format json`. Without `resource`, a rule covers the type."]
+    return [Action([head], ["\n\n".join([*rules[:_MOST_RULES], *(rest if more > 0 else ())])])]
 
 
 def _doubtful_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
     for group in joined(_grouped(findings, DOUBTFUL), partial(_likeness, DOUBTFUL)):
         first = group[0]
-        details: list[Line] = [[f"{first.causes[0]}: {first.reason}"]] if first.reason else []
+        details: list[Line] = (
+            [[f"{_resource_cause(first)}: {first.reason}"]] if first.reason else []
+        )
         by_reason: dict[str, list[PropertyFinding]] = {}
         for item in first.properties:
             if item.cause in DOUBTFUL:
-                by_reason.setdefault(f"{item.cause} ({item.evidence}): {item.reason}", []).append(
-                    item
-                )
+                by_reason.setdefault(
+                    f"{_cause(item.cause, item.evidence)}: {item.reason}", []
+                ).append(item)
         for reason, items in by_reason.items():
             details += [*map(change_line, items), [reason]]
         if first.error:
@@ -208,7 +249,14 @@ def _doubtful_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entr
         yield Entry(
             _head(group, op),
             [*_names(group, len(group)), *details, *_advice(group, told, churn=False)],
+            actions=_accept_action(group),
         )
+
+
+def _resource_cause(finding: Finding) -> str:
+    """The cause that `finding.reason` explains."""
+    of_properties = {item.cause for item in finding.properties}
+    return next((c for c in finding.causes if c not in of_properties), finding.causes[-1])
 
 
 def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
@@ -229,8 +277,8 @@ def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
             else first.evidence == "probed"
         )
         cause = "renamed" if "renamed" in first.causes else "churn"
-        why = first.reason or items[0].reason
-        details = [*_names(group), [f"{cause} ({'probed' if probed else 'inferred'}): {why}"]]
+        why = first.reason or next((item.reason for item in items), "")
+        details = [*_names(group), [f"{_cause(cause, 'probed' if probed else 'inferred')}: {why}"]]
         if first.error:
             details.append(["fails: ", Code(first.error)])
         shown = [item for item in items if item.rule != "culprit"]
@@ -242,8 +290,17 @@ def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
         if mixed := sum(not is_false(finding) for finding in group):
             details.append([f"{mixed:,} of them also changed as listed above"])
         yield Entry(
-            _head(group, first.op), [*details, *_advice(group, told, churn=True)], _members(group)
+            _head(group, first.op),
+            [*details, *_advice(group, told, churn=True)],
+            _members(group),
+            _accept_action([finding for finding in group if is_false(finding)]),
         )
+
+
+def _cause(cause: str, evidence: str) -> str:
+    """Says so where no plugin was asked."""
+    is_sure = evidence == "probed" or cause == "unexplained"
+    return cause if is_sure else f"{cause} (judged from the preview alone)"
 
 
 def _by_frequency(paths: Sequence[str]) -> list[str]:
@@ -264,7 +321,7 @@ def _cascade_entry(group: Sequence[Finding]) -> Entry:
     line: list[str | Code] = [*listing(_by_frequency(paths)), " "] if paths else []
     line += ["follows from ", *listing(roots)] if roots else ["follows from another step"]
     details = [*_names(group), line, *_hazards(group)]
-    return Entry(_head(group, group[0].op), details, _members(group))
+    return Entry(_head(group, group[0].op), details, _members(group), _accept_action(group))
 
 
 def _hazards(group: Sequence[Finding], *, of_replacing: bool = True) -> list[Line]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Final
 
 from assistant.reports.outline import Code, Line, Page, count, printable, printable_lines, spans
@@ -14,8 +15,10 @@ _LINKED = re.compile(r"@|#(?=\d)|:(?=//|\w)|(?<=www)\.", re.IGNORECASE)
 
 
 def as_markdown(pages: Sequence[Page], longest: int = LONGEST_COMMENT) -> str:
+    last = [f"\n{inline(page.closing)}" for page in pages[-1:] if page.closing]
+    pages = [*pages[:-1], *(replace(page, closing=()) for page in pages[-1:])]
     blocks = list(_blocks(pages, with_actions=True))
-    room = longest - 200
+    room = longest - 200 - sum(len(line.encode()) for line in last)
     # Actions give way before any finding does.
     if sum(len(block.encode()) + 1 for block in blocks) > room:
         if len(brief := list(_blocks(pages, with_actions=False))) < len(blocks):
@@ -26,12 +29,13 @@ def as_markdown(pages: Sequence[Page], longest: int = LONGEST_COMMENT) -> str:
             left_out = count(len(blocks) - index, "more line")
             blocks[index:] = [f"\n**Cut to fit: {left_out}.** `--format json` has everything."]
             break
-    return "\n".join(blocks).strip() + "\n"
+    return "\n".join([*blocks, *last]).strip() + "\n"
 
 
 def _blocks(pages: Sequence[Page], *, with_actions: bool) -> Iterator[str]:
     for page in pages:
-        yield f"\n## {inline(page.title)}"
+        if page.title:
+            yield f"\n## {inline(page.title)}"
         yield from (f"\n{inline(line)}" for line in page.summary)
         for section in page.sections:
             yield f"\n### {inline([section.title])}\n"
@@ -45,6 +49,8 @@ def _blocks(pages: Sequence[Page], *, with_actions: bool) -> Iterator[str]:
             yield f"\n### {inline([table.title])}\n\n{_row(table.columns)}"
             yield "|" + " --- |" * len(table.columns)
             yield from (_row(row.cells) for row in table.rows)
+        if page.closing:
+            yield f"\n{inline(page.closing)}"
 
 
 def _fenced(block: str) -> str:

@@ -65,6 +65,8 @@ class Page:
     tone: Tone = "plain"
     tables: Sequence[Table] = ()
     """They follow the sections."""
+    closing: Line = ()
+    """The last line. A format that cuts a report short keeps it."""
 
 
 def printable(text: str) -> str:

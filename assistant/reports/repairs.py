@@ -1,4 +1,4 @@
-"""Lays out a repair: the exact edits, what they assume, and what to do next."""
+"""Lays out a repair: the exact edits, and what to do next."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,13 +21,12 @@ def repair_sections(
     summary: RepairSummary, stack: StackReport, *, brief: bool = False
 ) -> Iterator[Section]:
     if summary.status == "repaired":
-        tone: Tone = "good" if stack.complete else "warning"
-        yield Section("Next", list(_next_steps(summary, stack)), tone)
+        tone: Tone = "good" if stack.safe_to_deploy else "warning"
+        yield Section("Next", list(_next_steps(summary)), tone)
     elif summary.repairs:
         if not brief:
             edits = edit_entries(summary.repairs, stack)
             yield Section("Edits to state", [*edits, *_rebinds(summary)])
-        yield Section("Assumed values", list(_assumptions(summary.repairs)), "warning")
         if not brief:
             rehearsed = "Rehearsed on a private copy: only the changes listed above remain."
             lines = [*[rehearsed] * summary.rehearsed, *cautions(summary)]
@@ -80,7 +79,8 @@ def _edit_lines(group: Sequence[Repair]) -> Iterator[Line]:
             empties.append(f"{edit.side}.{edit.path}")
             continue
         alike = len({(other.before, other.after) for other in column}) == 1
-        yield [*_describe(edit, alike), f"  ({edit.reason})" if edit.op == "drop" else ""]
+        explained = edit.op in ("drop", "fill", "set")
+        yield [*_describe(edit, alike), f"  ({edit.reason})" if explained else ""]
     if empties:
         yield ["remove, being empty: ", *listing(empties, len(empties))]
 
@@ -108,18 +108,8 @@ def _rebinds(summary: RepairSummary) -> Iterator[Entry]:
         edits = [_describe(edit, False) for edit in change.edits if edit.side == "inputs"]
         config = "its config is respelt" if edits else "its config stays"
         yield Entry(["Provider ", Code(name), f": {versions}, for {who}; {config}"], edits)
-
-
-def _assumptions(repairs: Sequence[Repair]) -> Iterator[Entry]:
-    names: dict[tuple[str, str], list[str]] = {}
-    for repair in repairs:
-        for edit in repair.edits:
-            if edit.assumed:
-                names.setdefault((edit.path, edit.after or ""), []).append(name_of(repair.urn))
-    for (path, value), users in names.items():
-        yield Entry([Code(path), " = ", Code(value), " on ", *listing(users)])
-    if names:
-        yield Entry(["State never held these. `--live` checks them against the cloud."])
+        if change.note:
+            yield Entry(["A note of the steps that are left stays in state until `pulumi up`."])
 
 
 def cautions(summary: RepairSummary) -> list[str]:
@@ -132,16 +122,9 @@ def cautions_section(lines: Sequence[str]) -> Section:
     return Section("Before you confirm", [Entry([line]) for line in lines], "warning")
 
 
-def _next_steps(summary: RepairSummary, stack: StackReport) -> Iterator[Entry]:
-    if not stack.complete:
-        yield Entry(["`pulumi up` is not safe yet. Mend what fails, and repair again."])
-    if unsafe := [name_of(finding.urn) for finding in stack.unsafe_to_deploy]:
-        yield Entry(["Do not run `pulumi up` until you have decided on ", *listing(unsafe)])
-    run = "Then run" if unsafe or not stack.complete else "Run"
-    yield Entry(
-        [f"{run} `pulumi up` with the bumped code. Deploying the old code undoes the repair."]
-    )
+def _next_steps(summary: RepairSummary) -> Iterator[Entry]:
+    yield Entry(["Deploy only the bumped code from now on. The old code undoes the repair."])
     if summary.backup:
-        yield Entry(["Until then, `assistant rollback` restores ", Code(summary.backup)])
+        yield Entry(["Until you deploy, `assistant rollback` restores ", Code(summary.backup)])
     if summary.rebinds:
-        yield Entry(["After that `up`, going back to the old provider version may fail."])
+        yield Entry(["After you deploy, going back to the old provider version may fail."])

@@ -36,7 +36,8 @@ def _lines(pages: Sequence[Page]) -> Iterator[tuple[int, Text]]:
     for number, page in enumerate(pages):
         if number:
             yield 0, Text()
-        yield 0, _text(page.title, _STYLES[page.tone])
+        if page.title:
+            yield 0, _text(page.title, _STYLES[page.tone])
         yield from ((0, _text(line)) for line in page.summary)
         for section in page.sections:
             yield 0, Text()
@@ -52,6 +53,9 @@ def _lines(pages: Sequence[Page]) -> Iterator[tuple[int, Text]]:
             yield 0, Text()
             yield 0, Text(printable(table.title), _STYLES["plain"])
             yield from ((2, line) for line in _aligned(table))
+        if page.closing:
+            yield from [(0, Text())] if page.title else ()
+            yield 0, _text(page.closing, _STYLES[page.tone])
 
 
 def _aligned(table: Table) -> Iterator[Text]:

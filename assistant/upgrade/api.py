@@ -20,7 +20,7 @@ def check(
     from_version: str | Iterable[str] | None = None,
     recipes: StrPath | Iterable[StrPath] = (),
     renames: Mapping[str, str] | None = None,
-    live: bool = False,
+    live: bool | None = None,
     rehearse: bool = False,
     progress: Progress | None = None,
 ) -> Report:
@@ -53,7 +53,7 @@ def plan_repair(
     from_version: str | Iterable[str] | None = None,
     recipes: StrPath | Iterable[StrPath] = (),
     renames: Mapping[str, str] | None = None,
-    live: bool = False,
+    live: bool | None = None,
     recipes_only: bool = False,
     sync_dynamic: bool = False,
     backup_dir: StrPath | None = None,

@@ -1,34 +1,46 @@
 """`check`: the diagnosis of a stack's next preview."""
 
+from collections.abc import Iterator
+
+from assistant.engine.backend import require_no_pending_operations
 from assistant.evidence.renames import is_named
-from assistant.model.report import StackReport
+from assistant.model.errors import AssistantError, PreviewError
+from assistant.model.report import Problem, StackReport
 from assistant.upgrade import transaction
 from assistant.upgrade.options import Options
 from assistant.upgrade.previewed import preview_stack
-from assistant.upgrade.rehearsal import Proof, prove_for_a_report
+from assistant.upgrade.rehearsal import Proof, prove
+from assistant.upgrade.reviewed import reviewed_report
 from assistant.upgrade.session import Session
-from assistant.upgrade.summary import stack_report
 
 
 def checked(session: Session, options: Options) -> StackReport:
-    return report_of(prove_for_a_report(preview_stack(session, options)))
+    return report_of(prove(preview_stack(session, options)))
 
 
 def report_of(proof: Proof) -> StackReport:
-    stack, session = proof.stack, proof.stack.session
-    warnings = [*stack.runner.warnings, *proof.notes]
-    if backup := transaction.unverified(session):
-        warnings[:0] = [
-            f"The repair {backup.id} is unverified. Finish it with `assistant repair`, "
-            "or undo it with `assistant rollback`."
-        ]
-    paired = {session.state.by_urn[urn].type for urn in proof.evidence.mapping.pairing.renamed}
-    warnings += [
+    stack = proof.stack
+    paired = {stack.state.by_urn[urn].type for urn in proof.evidence.mapping.pairing.renamed}
+    unused_renames = [
         f"The rename {old}={new} matches no planned delete and create with one name and parent."
         for old, new in stack.options.renames.items()
         if not any(is_named(token, old) for token in paired)
     ]
-    if count := session.state.pending_operations:
-        warnings.append(f"The stack has {count} pending operation(s), which block a repair.")
-    project = session.identity.project
-    return stack_report(session.cli.stack, project, proof.evidence, stack.runner.errors, warnings)
+    report = reviewed_report(stack, proof.evidence, [*proof.notes, *unused_renames])
+    errors = (*report.errors, *map(Problem.of, _obstacles(proof)))
+    return report.model_copy(update={"errors": errors})
+
+
+def _obstacles(proof: Proof) -> Iterator[AssistantError]:
+    """What makes a deployment unsafe whatever the preview shows."""
+    session = proof.stack.session
+    try:
+        transaction.require_settled(session)
+        require_no_pending_operations(session.state)
+    except AssistantError as error:
+        yield error
+    if proof.stack.options.rehearse and proof.unrehearsed_because:
+        yield PreviewError(
+            f"The repair cannot be rehearsed, because {proof.unrehearsed_because}",
+            "Leave out --rehearse to rely on the plugins' answers.",
+        )

@@ -1,13 +1,14 @@
-"""Puts resources to the old and the new plugin."""
+"""Asks the old and the new plugin about each resource, and keeps their answers."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Final, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from assistant.evidence.edits import with_edits_questioned
+from assistant.evidence.edits import will_change, with_edits_questioned, without_useless_repair
 from assistant.evidence.reconfiguring import reconfigured, with_config_questioned
 from assistant.model.errors import PluginError
 from assistant.model.evidence import Evidence, Experiments, ResourceMapping, Target, Ternary, Trial
+from assistant.model.preview import Step
 from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
@@ -20,23 +21,25 @@ from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.config_edits import config_edits, with_config_edits
 from assistant.repairs.drafts import drafts_for
 from assistant.repairs.questions import Plugin
+from assistant.upgrade.live_reads import is_undecided, read_all
 from assistant.upgrade.options import Options, Progress, silent
+from assistant.upgrade.parallel import in_parallel
 
-_THREADS: Final = 4
-T = TypeVar("T")
-R = TypeVar("R")
-
-
-def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    executor = ThreadPoolExecutor(_THREADS)
-    try:
-        return list(executor.map(work, items))
-    finally:
-        # On an interruption, the calls under way end when the pool stops the plugins.
-        executor.shutdown(wait=False, cancel_futures=True)
+_Key = tuple[str, Release, str, bool]
 
 
-def _key(state: State, mapping: ResourceMapping, urn: str) -> tuple[str, Release, str, bool]:
+@dataclass(frozen=True)
+class ReadPolicy:
+    """Which resources `check` and `repair` read from the cloud. A forecast has none."""
+
+    live: bool | None
+    """True reads all, False none, and None those that need it."""
+    first_wait: float
+    awaiting_deployment: bool = False
+    """True if a repair has hidden the bump by pointing state at the new release."""
+
+
+def _key(state: State, mapping: ResourceMapping, urn: str) -> _Key:
     new_type = mapping.type_of(state.by_urn[urn])
     return urn, mapping.targets[urn].new, new_type, urn in mapping.pairing.renamed
 
@@ -52,7 +55,9 @@ class ExperimentRunner:
         options: Options,
         other_configs: Callable[[Target], Iterable[Properties]],
         progress: Progress = silent,
+        reads: ReadPolicy | None = None,
     ) -> None:
+        self._reads = reads
         self._pool = pool
         self._redactor = redactor
         self._recipes = recipes
@@ -60,7 +65,8 @@ class ExperimentRunner:
         self._other_configs = other_configs
         self._progress = progress
         self._builders: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
-        self._trials: dict[tuple[str, Release, str, bool], Trial] = {}
+        self._trials: dict[_Key, Trial] = {}
+        self._read_trials: dict[tuple[_Key, frozenset[str]], Trial] = {}
         self._replaces: dict[str, Ternary] = {}
         self._errors: dict[str, PluginError] = {}
         self.warnings: dict[str, None] = {}
@@ -70,10 +76,16 @@ class ExperimentRunner:
         """Of the bumped plugins that could not be questioned."""
         return list(self._errors.values())
 
-    def schema(self, release: Release) -> PackageSchema:
+    @property
+    def _reads_unbumped(self) -> bool:
+        """True if a resource may be read although its provider's release is the one in state."""
+        reads = self._reads
+        return bool(reads and (reads.live or (reads.awaiting_deployment and reads.live is None)))
+
+    def schema(self, release: Release, *, exact: bool = False) -> PackageSchema:
         """Empty where it cannot be had. No experiment runs on such a stand-in."""
         try:
-            return self._pool.schema(release)
+            return self._pool.schema(release, exact=exact)
         except PluginError:
             return PackageSchema({})
 
@@ -89,17 +101,31 @@ class ExperimentRunner:
 
         in_parallel(ask, list(builders))
 
-    def run(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> Experiments:
+    def run(
+        self,
+        state: State,
+        mapping: ResourceMapping,
+        urns: Sequence[str],
+        lost_values: Mapping[str, frozenset[str]] | None = None,
+    ) -> Experiments:
+        """`lost_values` are, by resource, stored outputs that the program no longer finds."""
         keys = {urn: _key(state, mapping, urn) for urn in urns}
         if any(key not in self._trials for key in keys.values()):
             self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
         self.ask(state, mapping, urns)
         builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
+        confirmed = self._confirmed(state, mapping, builders, lost_values or {})
 
         def trial(urn: str) -> Trial:
-            key, builder, stored = keys[urn], builders[urn], state.by_urn[urn]
+            builder, stored = builders[urn], state.by_urn[urn]
             step, plugins = mapping.steps.get(urn), (builder.old_plugin, builder.new_plugin)
-            found = self._trials[key]
+            found = confirmed[urn]
+            if (
+                self._reads
+                and urn not in mapping.pairing.renamed
+                and urn not in (lost_values or ())
+            ):
+                found = without_useless_repair(found, step)
             if edited := self._reconfigured(mapping.targets[urn]):
                 found = with_config_questioned(found, stored, edited)
             if step is None or step.new is None:
@@ -115,6 +141,51 @@ class ExperimentRunner:
                 self._replaces[target.entry.reference] = plugin.replaces(self._carried(target))
         return Experiments(trials, dict(self._replaces))
 
+    def _confirmed(
+        self,
+        state: State,
+        mapping: ResourceMapping,
+        builders: Mapping[str, RepairBuilder],
+        lost_values: Mapping[str, frozenset[str]],
+    ) -> dict[str, Trial]:
+        """The trials with live values in the place of guesses, or with the guesses left out."""
+        keys = {u: (_key(state, mapping, u), lost_values.get(u, frozenset())) for u in builders}
+        trials = {urn: self._trials[key] for urn, (key, _) in keys.items()}
+        if self._reads is None:
+            return trials
+        reads: dict[str, Callable[[], Trial]] = {}
+        for urn, trial in trials.items():
+            builder, stored, retyping = builders[urn], state.by_urn[urn], keys[urn][0][3]
+            if trial.best is None or keys[urn] in self._read_trials:
+                continue
+            if self._reads.live is False:
+                self._read_trials[keys[urn]] = builder.without_guesses(
+                    stored, trial, retyping=retyping
+                )
+            elif (
+                is_undecided(trial, retyping=retyping)
+                or urn in lost_values
+                or self._is_wanted(trial, mapping.steps.get(urn))
+            ):
+                reads[urn] = partial(
+                    builder.with_live_read, stored, trial, retyping=retyping, outputs=keys[urn][1]
+                )
+        read = read_all(reads, self._reads.first_wait, self._progress)
+        self._read_trials |= {keys[urn]: trial for urn, trial in read.items()}
+        if read:
+            self._redactor.learn([trial.live.outputs for trial in read.values() if trial.live])
+        return {urn: self._read_trials.get(keys[urn], trial) for urn, trial in trials.items()}
+
+    def _is_wanted(self, trial: Trial, step: Step | None) -> bool:
+        """True under `--live`, or if the upgrade's deployment will write to this resource.
+
+        The new release writes from state that it has never read, and may overwrite what differs.
+        """
+        assert self._reads
+        if self._reads.live or not (trial.bumped or self._reads.awaiting_deployment):
+            return bool(self._reads.live)
+        return step is not None and step.op in ("update", "replace") and will_change(trial, step)
+
     def drafts(self, state: State, evidence: Evidence) -> Iterator[Recipe]:
         for urn, trial in evidence.trials.items():
             if trial.unmapped_inputs and (builder := self._builder(evidence.mapping.targets[urn])):
@@ -129,7 +200,7 @@ class ExperimentRunner:
                 try:
                     self._builders[key] = self._start(target)
                 except PluginError as error:
-                    self._note(error, target.bumped or self._options.live)
+                    self._note(error, target.bumped or self._reads_unbumped)
         return self._builders[key]
 
     def _start(self, target: Target) -> RepairBuilder:
@@ -142,11 +213,11 @@ class ExperimentRunner:
             old,
             new,
             # A live read needs it to know what is secret.
-            pool.schema(target.new) if target.bumped or options.live else PackageSchema({}),
+            pool.schema(target.new) if target.bumped or self._reads_unbumped else PackageSchema({}),
             self._recipes,
             self._redactor,
             recipes_only=options.recipes_only,
-            live=options.live,
+            live=self._reads is not None and self._reads.live is not False,
             config=entry.inputs,
         )
         builder.solved = new.solved.setdefault((target.old, digest(revealed(entry.inputs))), {})

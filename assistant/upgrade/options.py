@@ -24,11 +24,12 @@ class Options:
     """Old versions by package. The empty name stands for whichever provider is bumped."""
     recipes: tuple[Path, ...] = ()
     renames: Mapping[str, str] = field(default_factory=dict)
-    live: bool = False
+    live: bool | None = None
+    """True reads every resource from the cloud, False none, and None those that need it."""
     recipes_only: bool = False
     sync_dynamic: bool = False
     rehearse: bool = False
-    """Whether `check` rehearses even where the plugins settle every finding."""
+    """Whether a repair that cannot be rehearsed on a copy of the stack is an error."""
 
 
 def paths(given: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:

@@ -2,24 +2,29 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
+from assistant.diagnosis.lost_values import lost_values
 from assistant.engine.failures import preview_errors
 from assistant.evidence.build import build_evidence
 from assistant.evidence.mapping import Knowledge
 from assistant.evidence.targets import default_releases
+from assistant.files.settings import load_accept_rules
 from assistant.model.errors import AssistantError, PluginError, PreviewError
 from assistant.model.evidence import Evidence, ResourceMapping
 from assistant.model.preview import Preview
 from assistant.model.release import Release
+from assistant.model.repair_note import RepairNote, read_note
 from assistant.model.serialized import DYNAMIC_PACKAGES, PROVIDER_KEY
+from assistant.model.settings import AcceptRule
+from assistant.model.state import State
 from assistant.model.urn import is_default_provider, package_of
 from assistant.recipes.loading import load_recipes
-from assistant.upgrade import transaction
 from assistant.upgrade.early_questions import EarlyQuestions
-from assistant.upgrade.experiments import ExperimentRunner
+from assistant.upgrade.experiments import ExperimentRunner, ReadPolicy
 from assistant.upgrade.options import Options
+from assistant.upgrade.retrying import WAIT_VARIABLE, first_wait
 from assistant.upgrade.session import Session
 
 
@@ -27,42 +32,79 @@ from assistant.upgrade.session import Session
 class PreviewedStack:
     session: Session
     options: Options
+    state: State = field(repr=False)
+    """The state that was previewed. After a write, it is no longer the session's."""
     preview: Preview
     knowledge: Knowledge
     runner: ExperimentRunner
+    accept_rules: tuple[AcceptRule, ...]
+    note: RepairNote | None
+    """What an earlier repair left in state, if no deployment has followed it."""
     program_blobs: Mapping[str, str] = field(repr=False)
+    lost_values: Mapping[str, frozenset[str]] = field(default_factory=dict, repr=False)
+    """By resource, stored outputs that the program would lose because they have a new name."""
 
 
 def preview_stack(session: Session, options: Options) -> PreviewedStack:
-    recipes = load_recipes({package_of(e.type) for e in session.state.resources}, options.recipes)
-    runner = ExperimentRunner(
-        session.pool, session.redactor, recipes, options, session.program_configs, session.progress
-    )
+    stack = prepared(session, options, session.state, Preview())
     # This knows no `declared`, which could run the program a second time at once.
-    early = EarlyQuestions(session.state, Knowledge(recipes, {}, options.written_by), runner)
-    preview = session.preview(meanwhile=None if options.live else early.ask)
+    knowledge = Knowledge(stack.knowledge.recipes, {}, options.written_by)
+    preview = session.preview(meanwhile=EarlyQuestions(stack.state, knowledge, stack.runner).ask)
     declared = cache(partial(_declared, session, preview))
-    knowledge = Knowledge(recipes, options.renames, options.written_by, runner.schema, declared)
     reserialized = any(
         (PROVIDER_KEY,) in step.changes and package_of(step.type) in DYNAMIC_PACKAGES
         for step in preview.steps.values()
     )
-    blobs = session.program_blobs() if reserialized else {}
-    return PreviewedStack(session, options, preview, knowledge, runner, blobs)
+    return replace(
+        stack,
+        preview=preview,
+        knowledge=replace(stack.knowledge, declared=declared),
+        program_blobs=session.program_blobs() if reserialized else {},
+    )
+
+
+def prepared(session: Session, options: Options, state: State, preview: Preview) -> PreviewedStack:
+    """Load the recipes and settings for a preview of this state. No plugin starts yet."""
+    recipes = load_recipes({package_of(e.type) for e in state.resources}, options.recipes)
+    note = read_note(state)
+    reads = ReadPolicy(options.live, first_wait(session.cli.env.get(WAIT_VARIABLE)), bool(note))
+    runner = ExperimentRunner(
+        session.pool,
+        session.redactor,
+        recipes,
+        options,
+        session.program_configs,
+        session.progress,
+        reads,
+    )
+    knowledge = Knowledge(recipes, options.renames, options.written_by, runner.schema)
+    rules = load_accept_rules(session.cli.project.folder)
+    return PreviewedStack(session, options, state, preview, knowledge, runner, rules, note, {})
 
 
 def gather_evidence(stack: PreviewedStack, mapping: ResourceMapping) -> Evidence:
-    session = stack.session
-    return build_evidence(
-        session.state,
+    urns = _in_question(stack, mapping)
+    evidence = build_evidence(
+        stack.state,
         stack.preview,
         mapping,
         stack.knowledge.recipes,
-        session.redactor,
-        stack.runner.run(session.state, mapping, _in_question(stack, mapping)),
+        stack.session.redactor,
+        stack.runner.run(stack.state, mapping, urns, stack.lost_values),
         program_blobs=stack.program_blobs,
-        repaired_for_a_bump=transaction.awaits_deployment(session),
+        repaired_for_a_bump=stack.note is not None,
     )
+    # The history costs a call to the backend, and matters only if some resource has a step.
+    refreshed = stack.session.refreshed if urns else None
+    return replace(evidence, reads_everything=bool(stack.options.live), refreshed=refreshed)
+
+
+def with_lost_values(stack: PreviewedStack, evidence: Evidence) -> PreviewedStack:
+    """Note the stored outputs that the program no longer finds, so that a repair can fill them."""
+    lost = dict(stack.lost_values)
+    for urn, values in lost_values(evidence).items():
+        lost[urn] = lost.get(urn, frozenset()) | values
+    return stack if lost == stack.lost_values else replace(stack, lost_values=lost)
 
 
 def blocker(stack: PreviewedStack) -> AssistantError | None:
@@ -77,7 +119,7 @@ def blocker(stack: PreviewedStack) -> AssistantError | None:
 
 def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
     """The resources to put to the plugins."""
-    stored, preview = stack.session.state.by_urn, stack.preview
+    stored, preview = stack.state.by_urn, stack.preview
     failing = {package_of(stored[f.urn].type) for f in preview.failures if f.urn in stored}
     urns = []
     for urn, target in mapping.targets.items():
@@ -87,7 +129,7 @@ def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
         if shown is None or urn in mapping.maybe_skipped:
             noisy = target.bumped or target.new.package in failing
         else:
-            noisy = not shown.quiet or stack.options.live
+            noisy = not shown.quiet or bool(stack.options.live) or urn in stack.lost_values
         recipes = (r for r in stack.knowledge.recipes.recipes if r.even_if_quiet and target.bumped)
         if noisy or any(r.applies(stored[urn], target.old, target.new) for r in recipes):
             urns.append(urn)

@@ -11,17 +11,15 @@ from assistant.model.evidence import Evidence, ResourceMapping
 from assistant.model.failures import Failure
 from assistant.model.objections import Ground, Objection
 from assistant.model.plan import Bypass
-from assistant.model.urn import STACK_TYPE, name_of
-from assistant.program.callbacks import may_wait_for_outputs
+from assistant.model.urn import name_of
 from assistant.proof.expectations import as_predicted
 from assistant.proof.partial import bypass_of, failing_in_state, standing_failures
-from assistant.proof.prediction import predicted_rehearsal
 from assistant.proof.rehearsal import CopyFaults, copy_faults, exclusions, hides_a_change
 from assistant.proof.selection import Selection, select
 from assistant.proof.verdict import judge
 from assistant.repairs.rewrite import rewrite
 from assistant.upgrade.bypassing import FIRST_CLI_WITH_EXCLUDE, rehearse_past
-from assistant.upgrade.previewed import PreviewedStack, blocker, gather_evidence
+from assistant.upgrade.previewed import PreviewedStack, blocker, gather_evidence, with_lost_values
 
 _MOST_REHEARSALS: Final = 6
 _MOST_PAST_FAILURES: Final = 8
@@ -52,32 +50,15 @@ class Proof:
         )
 
 
-def prove_for_a_report(stack: PreviewedStack) -> Proof:
-    """Rehearses only if that could change a finding. A repair that is written always is."""
-    state = stack.session.state
-    proof = _selected(stack, map_resources(state, stack.preview, stack.knowledge), {})
-    if not proof.selection.repairs:
-        return proof
-    predicted = None if stack.options.rehearse else predicted_rehearsal(proof.evidence, state)
-    if predicted and not _may_register_more(stack):
-        return replace(proof, evidence=replace(proof.evidence, rehearsal=predicted))
-    return prove(stack)
-
-
-def _may_register_more(stack: PreviewedStack) -> bool:
-    """Whether the program might create a resource only once a false step is gone."""
-    cli, stored = stack.session.cli, stack.session.state.resources
-    components = {entry.type for entry in stored if not entry.fields.get("custom")}
-    is_inline = cli.workspace.program is not None
-    return is_inline or may_wait_for_outputs(cli.project, components - {STACK_TYPE})
-
-
 def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
+    """Choose the repairs, and rehearse them on a copy of the stack until they hold."""
     session, state = stack.session, stack.session.state
     excluded = dict.fromkeys(left_out, Objection(Ground.LEFT_OUT))
     later, copy = LaterSteps(), None
     mapping = map_resources(state, stack.preview, stack.knowledge)
     proof = _selected(stack, mapping, excluded)
+    if (stack := with_lost_values(stack, proof.evidence)) is not proof.stack:
+        proof = _selected(stack, mapping, excluded)
     failures: list[Failure] = []
     failing: set[str] = set()
     left, further = _MOST_REHEARSALS, _MOST_PAST_FAILURES
@@ -103,6 +84,7 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
 
         # The rehearsal reaches further than the preview did, and may correct a guess.
         later = later.after(proof.evidence, state, rehearsal)
+        stack = with_lost_values(stack, replace(proof.evidence, rehearsal=rehearsal))
         mapping = map_resources(state, stack.preview, stack.knowledge, later)
         proof = _selected(stack, mapping, excluded)
         same_edits = (proof.selection.repairs, proof.selection.rebinds) == (

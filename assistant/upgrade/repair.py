@@ -1,7 +1,9 @@
 """`repair`, as far as its plan. `transaction` writes one."""
 
+from assistant.diagnosis.earlier import note_for
 from assistant.diagnosis.wording import objection_text
-from assistant.engine.backend import require_writable
+from assistant.engine.backend import require_no_pending_operations
+from assistant.model.edit import Rebind
 from assistant.model.errors import PreviewError
 from assistant.model.objections import Ground
 from assistant.model.plan import Plan
@@ -14,7 +16,6 @@ from assistant.upgrade.options import Options
 from assistant.upgrade.previewed import blocker, preview_stack
 from assistant.upgrade.rehearsal import Proof, prove
 from assistant.upgrade.session import Session
-from assistant.upgrade.summary import quiet_but_unsafe
 
 
 def planned(session: Session, options: Options) -> Plan:
@@ -23,8 +24,7 @@ def planned(session: Session, options: Options) -> Plan:
 
 def proved(session: Session, options: Options) -> Proof:
     transaction.require_settled(session)
-    if session.state.pending_operations:
-        require_writable(session.cli, session.identity, session.export)
+    require_no_pending_operations(session.state)
     return prove(preview_stack(session, options))
 
 
@@ -38,7 +38,7 @@ def make_plan(proof: Proof) -> Plan:
     if not (selection.repairs or report.complete or chosen):
         raise _no_repair_error(report, selection)
     cohorts = {stored_urn(finding): finding.cohort for finding in report.findings}
-    rehearsal, unsafe = evidence.rehearsal, quiet_but_unsafe(evidence)
+    rehearsal = evidence.rehearsal
     return Plan(
         identity=session.identity,
         state_digest=session.export.digest,
@@ -46,11 +46,11 @@ def make_plan(proof: Proof) -> Plan:
             repair.model_copy(update={"cohort": cohorts.get(repair.urn, "")})
             for repair in selection.repairs
         ),
-        rebinds=selection.rebinds,
+        rebinds=_with_note(proof, report),
         refusals=tuple(
             Refusal(urn=urn, reason=objection_text(selection.objections[urn]))
             for urn in sorted(selection.objections)
-            if urn in cohorts or urn in unsafe
+            if urn in cohorts
         ),
         expectations=tuple(
             as_rehearsed(rehearsal) if rehearsal else as_predicted(evidence, session.state)
@@ -58,8 +58,22 @@ def make_plan(proof: Proof) -> Plan:
         rehearsed=rehearsal is not None,
         bypass=proof.bypass,
         notes=proof.notes,
+        live=proof.stack.options.live,
         report=report,
     ).sealed()
+
+
+def _with_note(proof: Proof, report: StackReport) -> tuple[Rebind, ...]:
+    """The rebinds, with a note on the first if a later `check` could judge a step differently."""
+    rebinds, note, evidence = proof.selection.rebinds, note_for(report), proof.evidence
+    only_own = all(finding.is_own and not finding.hazards for finding in note.findings)
+    is_plain = evidence.rehearsal and not (
+        proof.stack.note or (evidence.refreshed and note.findings)
+    )
+    if not rebinds or (only_own and is_plain):
+        return rebinds
+    text = note.model_dump_json(exclude_defaults=True)
+    return rebinds[0].model_copy(update={"note": text}), *rebinds[1:]
 
 
 def _no_repair_error(report: StackReport, selection: Selection) -> PreviewError:

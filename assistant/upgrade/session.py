@@ -12,11 +12,12 @@ from assistant.engine.config import Config, declared_releases, private_config, r
 from assistant.engine.environment import open_environment, variables_of
 from assistant.engine.history import History, read_history, refreshed_since_deployment
 from assistant.engine.identity import Location
+from assistant.engine.last_deployment import since_last_deployment
 from assistant.engine.preview import Watcher, run_preview
 from assistant.engine.program_env import ExposedProgramError
 from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
 from assistant.model.errors import EngineError, PluginError, StackNotFoundError
-from assistant.model.evidence import Target, Ternary
+from assistant.model.evidence import Refreshed, Target, Ternary
 from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
@@ -97,6 +98,13 @@ class Session:
     def refreshed_since_deployment(self) -> Ternary:
         """Whether a refresh, which can rewrite stored inputs, followed the last full deployment."""
         return refreshed_since_deployment(self.cli)
+
+    @cached_property
+    def refreshed(self) -> Refreshed | None:
+        """What a refresh may have changed since the last deployment. None if there was none."""
+        if self.refreshed_since_deployment is not Ternary.YES:
+            return None
+        return since_last_deployment(self.cli, self.location, self.state, self._private_folder())
 
     @cached_property
     def declared(self) -> list[Release]:

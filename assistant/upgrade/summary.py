@@ -1,13 +1,11 @@
 """Evidence as one stack's report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from assistant.diagnosis.diagnose import diagnose
-from assistant.diagnosis.wording import objection_text
 from assistant.engine.failures import UnknownConfigError, preview_errors
 from assistant.model.errors import AssistantError, PluginError, ProgramError
 from assistant.model.evidence import Evidence
-from assistant.model.recipe import Recipe
 from assistant.model.report import Finding, PolicyViolation, Problem, StackReport, Upgrade
 from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, name_of
 
@@ -34,7 +32,7 @@ def stack_report(
         errors=tuple(problems),
         unreached=tuple(unreached),
         findings=findings,
-        warnings=(*warnings, *_quiet_warnings(evidence)),
+        warnings=tuple(warnings),
         upgrades=tuple(
             Upgrade(provider=p, old=old, new=new) for p, old, new in evidence.mapping.upgrades
         ),
@@ -57,26 +55,6 @@ def stack_report(
     )
 
 
-def quiet_but_unsafe(evidence: Evidence) -> dict[str, Recipe]:
-    """Resources that preview as unchanged, though a recipe knows that they need more."""
-    return {
-        urn: trial.quiet_recipe
-        for urn, trial in evidence.trials.items()
-        if trial.quiet_recipe and (step := evidence.preview.step_for(urn)) and step.quiet
-    }
-
-
-def _quiet_warnings(evidence: Evidence) -> Iterator[str]:
-    groups: dict[tuple[str, str], list[str]] = {}
-    for urn, recipe in quiet_but_unsafe(evidence).items():
-        objection = evidence.objections.get(urn)
-        refusal = f"No repair is offered: {objection_text(objection)}." if objection else ""
-        advice = "Run `assistant repair`." if urn in evidence.repaired else " ".join(recipe.steps)
-        groups.setdefault((recipe.reason, advice or refusal), []).append(name_of(urn))
-    for (reason, advice), names in groups.items():
-        yield f"Unchanged in the preview ({', '.join(names)}), but {reason}. {advice}"
-
-
 def _problems(
     evidence: Evidence, findings: Sequence[Finding], own: list[AssistantError]
 ) -> list[Problem]:
@@ -92,14 +70,13 @@ def _problems(
     churning = [f for f in findings if f.urn in failed and f.op == "error" and "churn" in f.causes]
     if churning and not own:
         first = churning[0]
-        repairable = any(remedy.kind == "repair" for remedy in first.remedies)
         ability = "can" if evidence.trials else "may"
         problems = [
             Problem(
                 kind="preview",
                 message=f"The preview stopped at {name_of(first.urn)}: {first.error}",
                 advice="The provider fails on stored state"
-                + (f", which `assistant repair` {ability} mend." if repairable else "."),
+                + (f", which `assistant repair` {ability} mend." if first.is_repairable else "."),
                 urn=first.urn,
             ),
             *(problem for problem in problems if problem.kind == "program"),

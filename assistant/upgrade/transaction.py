@@ -39,6 +39,8 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
     require_own_plan(session, plan)
     if not plan.repairs:
         return RepairResult(changed=False, report=plan.as_report())
+    if plan.assumptions:
+        raise PlanError("The plan would write a guessed value that no live read confirmed", _REPLAN)
     require_settled(session)
     _require_unchanged(session.export, plan.state_digest, "the plan was made")
     backend.require_writable(session.cli, session.identity, session.export)
@@ -122,12 +124,6 @@ def unverified(session: Session) -> Backup | None:
             return backup.model_copy(update={"status": "unverified", "after": current.digest})
         return None
     return None
-
-
-def awaits_deployment(session: Session) -> bool:
-    """Whether state is as a repair left it, and so names releases that have not been deployed."""
-    digest = session.export.digest
-    return any(b.kind == "repair" and b.after == digest for b in session.backups.all())
 
 
 def backups(session: Session) -> list[Backup]:

@@ -1,24 +1,26 @@
 """The real preview after a write, judged against what the plan predicted."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
+from assistant.diagnosis.earlier import note_for
 from assistant.diagnosis.wording import violation_text
 from assistant.engine.failures import incomplete_because
-from assistant.evidence.build import build_evidence
-from assistant.evidence.mapping import Knowledge, map_resources
+from assistant.evidence.mapping import map_resources
 from assistant.model.errors import VerificationError
 from assistant.model.plan import Backup, Bypass, Plan
 from assistant.model.preview import Preview
 from assistant.model.report import Finding, Problem, Remedy, Report, StackReport, stored_urn
 from assistant.model.state import State
-from assistant.model.urn import STACK_TYPE, name_of, package_of
+from assistant.model.urn import name_of
 from assistant.proof.expectations import expectations_of
 from assistant.proof.partial import comparable
 from assistant.proof.verdict import PreviewVerdict, judge, unused_release
-from assistant.recipes.loading import load_recipes
 from assistant.upgrade.bypassing import rehearse_past
+from assistant.upgrade.options import Options
+from assistant.upgrade.previewed import gather_evidence, prepared
+from assistant.upgrade.reviewed import reviewed_report
 from assistant.upgrade.session import Session
-from assistant.upgrade.summary import stack_report
 
 
 def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report:
@@ -75,21 +77,12 @@ def _with_failing(report: StackReport, plan: Plan, bypass: Bypass) -> StackRepor
 def _remaining(
     session: Session, plan: Plan, state: State, preview: Preview, unpredicted: Collection[str]
 ) -> StackReport:
-    """The steps that are left keep the causes that the experiments gave them."""
-    recipes = load_recipes({package_of(entry.type) for entry in state.resources})
-    mapping = map_resources(state, preview, Knowledge(recipes))
-    bumped = bool(plan.report.upgrades)
-    evidence = build_evidence(
-        state, preview, mapping, recipes, session.redactor, repaired_for_a_bump=bumped
-    )
-    report = stack_report(session.cli.stack, session.identity.project, evidence)
-    earlier = {finding.urn: finding for finding in plan.report.findings}
-    repaired = {repair.urn for repair in plan.repairs}
-    findings = tuple(
-        _doubted(now) if stored_urn(now) in unpredicted else _merged(now, earlier, repaired)
-        for now in report.findings
-    )
-    return report.model_copy(update={"findings": findings, "upgrades": plan.report.upgrades})
+    """What `check` would say now. The steps that are left keep the causes that the plan gave."""
+    stack = prepared(session, Options(live=plan.live), state, preview)
+    evidence = gather_evidence(stack, map_resources(state, preview, stack.knowledge))
+    report = reviewed_report(replace(stack, note=note_for(plan.report)), evidence)
+    findings = tuple(_doubted(f) if stored_urn(f) in unpredicted else f for f in report.findings)
+    return report.model_copy(update={"findings": findings})
 
 
 def _doubted(delete: Finding) -> Finding:
@@ -104,38 +97,3 @@ def _doubted(delete: Finding) -> Finding:
         "cohort": f"{delete.cohort}-unexplained",
     }
     return delete.model_copy(update=update)
-
-
-def _merged(now: Finding, earlier: dict[str, Finding], repaired: set[str]) -> Finding:
-    before = earlier.get(now.urn)
-    # The repair settles whether a resource was only skipped, and what the stack exports.
-    if (
-        before is None
-        or now.type == STACK_TYPE
-        or (before.rule, now.op) == ("inside-apply", "delete")
-    ):
-        return now
-    if stored_urn(before) not in repaired and before.op == now.op:
-        return before
-    judged = {item.path: item for item in before.properties if item.cause != "churn"}
-    properties = tuple(judged.get(item.path, item) for item in now.properties)
-    beside = before if before.rule == "beside-edit" else now
-    whole = beside.causes if beside.rule else ()
-    causes = tuple(dict.fromkeys([*(item.cause for item in properties), *whole]))
-    causes = tuple(cause for cause in causes if cause != "churn" or "churn" in now.causes)
-    done = {"repair", "alias", "edit-code", *(() if "unexplained" in causes else ("review",))}
-    remedies = tuple(remedy for remedy in before.remedies if remedy.kind not in done)
-    kept = {name: why for name, why in before.hazard_reasons.items() if name.endswith("-replace")}
-    hazards = now.hazard_reasons | kept
-    update = {
-        "properties": properties,
-        "causes": causes,
-        "rule": beside.rule,
-        "reason": beside.reason,
-        "hazards": tuple(hazards),
-        "hazard_reasons": hazards,
-        "remedies": remedies if hazards or causes != ("program",) else (),
-        "evidence": "probed" if all(p.evidence == "probed" for p in properties) else "inferred",
-        "cohort": f"{now.cohort}-{'-'.join(causes)}",
-    }
-    return now.model_copy(update=update)

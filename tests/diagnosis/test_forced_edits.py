@@ -39,4 +39,8 @@ def test_which_edits_are_the_users(found, causes):
     stored = part("a", STORED)
     shown = preview(step("replace", stored, PROGRAM, changed=list(STORED), keys=["copyMode"]))
     (finding,) = diagnose(evidence(state(stored), shown, {"a": trial(stored, **found)}))
-    assert tuple(item.cause for item in finding.properties) == causes
+    assert {item.path: item.cause for item in finding.properties} == {
+        "copyMode.auto": causes[0],
+        "copyMode.automatic": causes[0],
+        "size": causes[1],
+    }

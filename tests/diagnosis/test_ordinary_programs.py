@@ -219,7 +219,7 @@ def test_a_plan_calls_quiet_only_what_will_be(found, outcome):
 def test_a_repair_that_leaves_a_false_replacement_does_not_say_to_deploy():
     left = finding("replace", "churn", reason="why")
     text = assistant.render(reporting(left, repair=RepairSummary(status="repaired")))
-    assert "Do not run `pulumi up` until you have decided on a" in text
+    assert text.endswith("Not safe to deploy yet: decide on a.\n")
 
 
 @pytest.mark.parametrize(

@@ -33,4 +33,4 @@ def test_each_error_has_its_line(tmp_path, printed, lines):
     report = assistant.check_events(*save(tmp_path, [error(printed)]))
     shown = [line.strip() for line in assistant.render(report).splitlines()]
     start = shown.index("The program does not compile:") + 1
-    assert shown[start:-1] == lines
+    assert shown[start:-3] == lines

@@ -1,6 +1,5 @@
 """Small rules about the engine, shells and services that need no process."""
 
-
 import pytest
 
 from assistant.drift.notifier import Notifier

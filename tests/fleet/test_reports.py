@@ -243,7 +243,7 @@ def test_wrong_settings_are_named(tmp_path, text, message):
         "check --all --import-file x",
         "check --all --events x",
         "repair -s a -s b --plan x",
-        "repair --save-recipe x --live",
+        "repair --save-recipe x --sync-dynamic",
     ],
 )
 def test_wrong_usage(arguments):

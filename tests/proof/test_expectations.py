@@ -6,7 +6,7 @@ import pytest
 
 from assistant.evidence.mapping import LaterSteps
 from assistant.model.edit import Edit
-from assistant.model.evidence import Answer, Candidate
+from assistant.model.evidence import Answer, Candidate, LiveObject
 from assistant.model.plan import Expectation, Plan
 from assistant.model.report import Finding, StackReport
 from assistant.proof.expectations import as_predicted, as_rehearsed, expectations_of
@@ -32,8 +32,8 @@ def answer(*names):
     return Answer({(name,): False for name in names})
 
 
-def fill(path, assumed=True):
-    return Edit(op="fill", side="outputs", path=path, value=False, assumed=assumed)
+def fill(path, value=False, side="outputs"):
+    return Edit(op="fill", side=side, path=path, value=value)
 
 
 def repaired(stored=A, *edits, left=(), **fields):
@@ -128,8 +128,9 @@ def test_which_edits_must_still_show(program, outputs, fields, required):
     assert (found.required, found.allowed) == (required, ("x", "y") if required else ())
 
 
-def test_only_fills_of_what_the_program_did_not_send_are_watched():
-    found = repaired(A, fill("public"), fill("confirmed", assumed=False), fill("x"))
+def test_only_zeros_that_neither_the_cloud_nor_the_program_gave_are_watched():
+    others = [fill("read"), fill("x"), fill("proven", "north"), fill("input", side="inputs")]
+    found = repaired(A, fill("public"), *others, live=LiveObject({"read": False}, answer()))
     for groups in ([step("update", A, INPUTS, changed=["y"])], [error("no", A.urn)]):
         assert predicted(groups, found)[A.urn].assumed == ("public",)
         assert predicted(groups, found, written=None)[A.urn].assumed == ()

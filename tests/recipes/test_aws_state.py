@@ -1,7 +1,7 @@
 """The state recipes for pulumi-aws 7, on written state.
 
 The plugin here is a few lines that act as the upgrade guide says, and proves nothing about the
-real one. tests/bridge/test_aws.py runs the Terraform provider inside it.
+real one. tests/recipes/test_aws_upgrade.py runs the Terraform provider inside it.
 """
 
 import json
@@ -82,7 +82,8 @@ def run(stored, config, new_type=None, old=lambda *_: [], **options):
     builder = RepairBuilder(
         OLD, NEW, FakePlugin(old), Seven(), SCHEMA, RECIPES, config=config, **options
     )
-    return builder.run(stored, new_type)
+    trial = builder.run(stored, new_type)
+    return builder.with_live_read(stored, trial) if builder.live else trial
 
 
 def topic(inputs=None, **outputs):
@@ -230,7 +231,7 @@ FROM = {"from": [{"provider": "region"}]}
     [
         ({"successor": "a:b:C"}, {"op": "wrap"}, "not for a pattern"),
         ({"state_only": False}, {"op": "fill", **FROM}, "needs `state_only`"),
-        ({}, {"op": "fill", "from": [{}]}, "either `provider` or `output`"),
+        ({}, {"op": "fill", "from": [{}]}, "either `provider`, `output` or"),
         ({}, {"op": "fill", "from": [{"output": "arn", "field": 4}]}, "go together"),
         ({}, {"op": "fill", "value": "x", **FROM}, "or else `from`"),
         ({}, {"op": "wrap", **FROM}, "goes with `fill` and `drop`"),

@@ -270,7 +270,8 @@ def read_live(live, stored=None, properties=None, bumped=True, **fields):
     types = {"kit:index:Inner": {"type": "object", "properties": {"password": SECRET_TEXT}}}
     run = builder(plugin, lambda *_: [], properties, types, live=True)
     run.new_plugin.read = lambda entry: Reading(entry.id, entry.outputs | live)
-    return replace(run, old=OLD if bumped else NEW).run(part("a", {}, stored or {}, **fields))
+    run, entry = replace(run, old=OLD if bumped else NEW), part("a", {}, stored or {}, **fields)
+    return run.with_live_read(entry, run.run(entry))
 
 
 @pytest.mark.parametrize(
@@ -291,4 +292,4 @@ def test_a_live_secret_is_never_filled_in(live, properties, fields, filled):
 
 def test_a_live_secret_that_state_lacks_is_drift_with_no_value():
     trial = read_live({"x": "canary"}, properties={"x": SECRET_TEXT}, bumped=False)
-    assert trial.drifted == {("x",): Secret("canary")}
+    assert (trial.live.drifted, trial.live.outputs) == ((("x",),), {"x": Secret("canary")})

@@ -37,7 +37,7 @@ def advice(report):
 
 ROWS = {
     "alias-phantom-delete": (0, [("second", "program")], None),
-    "aws7-default-tags": (3, [("jobs", "unexplained")], "`assistant check --live`"),
+    "aws7-default-tags": (3, [("jobs", "unexplained")], "reads the cloud"),
     "cloud-events/wrapped.json": (0, [("mascot", "program")], None),
     "cloud-events/lines.jsonl": (0, [("mascot", "program")], None),
     "component-adds-children": (3, [("edge-private-1", "provider-change")] * 3, "on awsx 3.1.0"),
@@ -98,7 +98,7 @@ def test_the_events_alone_give_the_same_answer(check, case):
     ("row", "shown", "never"),
     [
         ("component-adds-children", "awsx 3.1.0 → 3.2.0", "changed by you"),
-        ("empty-block-edit", '{"allow": {}} → {"block": {}}', "repair"),
+        ("empty-block-edit", "defaultAction.block: not set → {}", "repair"),
         ("error-panic-dropped", "crashed: panic: assignment to entry in nil map", "EOF"),
         ("hidden-config-key", "`cloudflare:accountId`", "aaaaaaaa"),
         ("json-computed-outputs/preview.json", "length: 2 → 3", " id"),

@@ -20,11 +20,11 @@ def check(
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
     rename: flags.Rename = None,
-    live: flags.Live = False,
+    live: flags.Live = None,
     rehearse: Annotated[
         bool,
         typer.Option(
-            "--rehearse", help="Rehearse the repair even where the plugins settle every finding."
+            "--rehearse", help="Fail if the repair cannot be rehearsed on a copy of the stack."
         ),
     ] = False,
     import_file: Annotated[

@@ -28,7 +28,7 @@ def repair(
         bool, typer.Option("--recipes-only", help="Make only the edits that recipes ask for.")
     ] = False,
     rename: flags.Rename = None,
-    live: flags.Live = False,
+    live: flags.Live = None,
     sync_dynamic: Annotated[
         bool,
         typer.Option(
@@ -46,7 +46,7 @@ def repair(
     """
     from assistant.cli.arguments import fail_on_words, options_from, refuse_together
     from assistant.cli.fleet import Fleet
-    from assistant.cli.repairing import Repairer, exit_code
+    from assistant.cli.repairing import Repairer
     from assistant.cli.terminal import Terminal
     from assistant.upgrade import plan_files as plans
 
@@ -55,12 +55,17 @@ def repair(
         written_by, recipes, rename, live=live, recipes_only=recipes_only, sync_dynamic=sync_dynamic
     )
     if plan:
-        planning = {"--from": written_by, "--recipes": recipes, "--rename": rename, "--live": live}
+        planning = {
+            "--from": written_by,
+            "--recipes": recipes,
+            "--rename": rename,
+            "--live or --no-live": live is not None,
+        }
         only = {"--recipes-only": recipes_only, "--sync-dynamic": sync_dynamic}
         refuse_together("--plan", {"--save-plan": save_plan, **planning, **only})
     if save_recipe:
-        # These put values from one stack, or from its program, into the repair.
-        own = {"--live": live, "--sync-dynamic": sync_dynamic}
+        # This puts values from one stack's program into the repair.
+        own = {"--sync-dynamic": sync_dynamic}
         refuse_together("--save-recipe", {"--plan": plan, "--save-plan": save_plan, **own})
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
     fleet.refuse_many({"--plan": plan, "--save-plan": save_plan})
@@ -82,4 +87,4 @@ def repair(
         if save_plan:
             plans.save_plan(repairer.plans[0], save_plan)
         terminal.result(report)
-    raise typer.Exit(exit_code(report, words, explicit=bool(fail_on)))
+    raise typer.Exit(report.exit_code(words))

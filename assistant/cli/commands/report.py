@@ -26,7 +26,6 @@ def report(
     """
     from assistant.cli.announcing import announcer_for
     from assistant.cli.arguments import fail_on_words
-    from assistant.cli.repairing import exit_code
     from assistant.cli.terminal import Terminal
     from assistant.files.settings import load_settings
     from assistant.fleet.merging import merge_files
@@ -44,4 +43,4 @@ def report(
         else:
             merged = merge_files(files)
         terminal.result(merged)
-    raise typer.Exit(exit_code(merged, words, explicit=bool(fail_on)))
+    raise typer.Exit(merged.exit_code(words))

@@ -28,7 +28,7 @@ def upgrade(
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
     rename: flags.Rename = None,
-    live: flags.Live = False,
+    live: flags.Live = None,
     backup_dir: flags.BackupDir = None,
     non_interactive: flags.NonInteractive = False,
     every: Annotated[

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from assistant.cli.repairing import exit_code, write_question
+from assistant.cli.repairing import write_question
+from assistant.cli.wizard.accepting import offer_to_accept
 from assistant.cli.wizard.cohorts import left_out_by_user
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.pages import Outcome, brief_plan_page, check_page, side_effects_page
@@ -11,7 +12,7 @@ from assistant.cli.wizard.preparing import Preparation
 from assistant.codemod.diffs import place_after
 from assistant.model.errors import InputError
 from assistant.model.plan import Plan
-from assistant.model.report import DEFAULT_FAIL_ON, Finding, Report, StackReport, stored_urn
+from assistant.model.report import Finding, StackReport, stored_urn
 from assistant.model.urn import PROVIDER_PREFIX
 from assistant.program.source import source_of
 from assistant.reports.findings import stack_page
@@ -45,14 +46,16 @@ class Checker:
             self.dialogue.show(stack_page(report))
         self._require_the_release(proof)
         if not repairs:
-            status = {0: "fine", 1: "failed", 3: "undecided"}[_code(report)]
+            report = offer_to_accept(self.dialogue, session.cli.project.folder, report)
+            status = {0: "fine", 1: "failed", 3: "undecided"}[report.verdict().exit_code]
             return self._outcome(proof, report, status)
         plan = self._agreed(proof)
         if plan is None:
             return Outcome(session.cli.stack, "declined", 1)
         (report,) = transaction.apply(session, plan, lambda _: True).report.stacks
         self.dialogue.show(check_page(report))
-        status = {0: "repaired", 1: "partial", 3: "undecided"}[_code(report)]
+        report = offer_to_accept(self.dialogue, session.cli.project.folder, report)
+        status = {0: "repaired", 1: "partial", 3: "undecided"}[report.verdict().exit_code]
         return self._outcome(proof, report, status)
 
     def _agreed(self, proof: Proof) -> Plan | None:
@@ -76,7 +79,7 @@ class Checker:
         if caused := list(self._side_effects(proof, report)):
             self.dialogue.show(side_effects_page(caused))
             status = status if status == "failed" else "undecided"
-        code = _code(report) or (3 if caused else 0)
+        code = report.verdict().exit_code or (3 if caused else 0)
         return Outcome(session.cli.stack, status, code, report.repair)
 
     def _side_effects(
@@ -112,7 +115,3 @@ class Checker:
                 f"The program runs with {package} {', '.join(sorted(used))}, not {version}",
                 "Install the bump where Pulumi runs the program, then run this again.",
             )
-
-
-def _code(report: StackReport) -> int:
-    return exit_code(Report(stacks=(report,)), DEFAULT_FAIL_ON, explicit=False)

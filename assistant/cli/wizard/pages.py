@@ -53,7 +53,7 @@ def check_page(stack: StackReport) -> Page:
     page = stack_page(stack, brief=True)
     if stack.repair:
         return replace(page, title=page.summary[0], summary=())
-    return replace(page, title=["== ", *page.title, " =="])
+    return replace(page, title=["== ", *page.title, " =="], closing=())
 
 
 def brief_plan_page(plan: Plan, told: set[str]) -> Page:

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from assistant.cli.repairing import exit_code, finish_interrupted
+from assistant.cli.repairing import finish_interrupted
 from assistant.cli.wizard.checking import Checker
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.pages import Outcome, closing_page
@@ -16,7 +16,6 @@ from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackHandle
 from assistant.model.errors import AssistantError, InputError
 from assistant.model.release import version_key
-from assistant.model.report import DEFAULT_FAIL_ON
 from assistant.project.packages import Packages
 from assistant.upgrade.options import Options
 
@@ -76,7 +75,7 @@ class Wizard:
             if report := finish_interrupted(terminal, sessions.keep(stack), self.dialogue.yes):
                 sessions.discard(stack)
                 terminal.result(report)
-                code = exit_code(report, DEFAULT_FAIL_ON, explicit=False)
+                code = report.exit_code()
                 status = "undecided" if code else "repaired"
                 yield stack.name, Outcome(stack.name, status, code, report.stacks[0].repair)
 

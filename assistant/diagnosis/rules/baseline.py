@@ -2,22 +2,17 @@
 
 from assistant.diagnosis.case import Case, Verdict
 from assistant.model.comparison import Likeness
-from assistant.model.paths import Path, among
+from assistant.model.paths import Path
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
     if case.probe and case.probe.baseline.surely_shows(path):
-        reason = f"{case.probe.old} shows it too, for the deployed inputs"
+        reason = f"{case.probe.old} wants this change too, so it is older than the upgrade"
+        if not case.probe.bumped:
+            reason = f"{case.probe.old} wants this change although the program is unchanged"
         return Verdict("pre-existing", reason, "probed")
     if case.stored and case.stored.init_errors and case.likeness(path) is not Likeness.MASKED:
         return Verdict("pre-existing", "the last update of this resource failed part-way")
-    return None
-
-
-def live_drift(case: Case, path: Path) -> Verdict | None:
-    if case.trial and among(path, case.trial.drifted):
-        if case.likeness(path) is not Likeness.DIFFERENT:
-            return Verdict("drift", "a live read gives another value than state", "probed")
     return None
 
 

@@ -3,7 +3,7 @@
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
 from assistant.model.paths import Path, look_up
-from assistant.model.values import META
+from assistant.model.values import META, opened
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
@@ -13,7 +13,9 @@ def judge(case: Case, path: Path) -> Verdict | None:
         if case.probe and len(case.changes) == 1 and case.op == "update":
             return Verdict("churn", "the new plugin alone plans it, and names nothing", "probed")
         return None
-    stored, wanted = case.stored_value(path), case.wanted_value(path)
+    stored, wanted = case.present_value(path), case.wanted_value(path)
+    if case.live and case.live.answer.shows(path) and isinstance(opened(wanted), dict | list):
+        wanted = case.planned_value(path)  # The inputs lack the defaults inside a block.
     # Equal inputs are not enough: the stored output may hold drift, or a default may be new.
     if wanted is NOT_PLANNED or not (case.carried and case.carried.outputs):
         return None

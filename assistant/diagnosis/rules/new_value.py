@@ -13,10 +13,10 @@ def judge(case: Case, path: Path) -> Verdict | None:
         if case.probe and case.is_unrecorded(path):
             return Verdict("unexplained", "the new plugin wants a value that state lacks", "probed")
         return None
-    if compare(case.stored_value(path), wanted) is not Likeness.DIFFERENT:
+    if compare(case.present_value(path), wanted) is not Likeness.DIFFERENT:
         return None
     if case.probe:
-        reason = "the old plugin is quiet, and the new one wants another value"
+        reason = f"{case.probe.new} would write this value. {case.probe.old} left it alone"
         return Verdict("provider-change", reason, "probed")
     # Without the old plugin, only a default tells the upgrade's doing from drift.
     if wanted is not None and look_up(case.program, path) is None:

@@ -11,9 +11,11 @@ def rehearsed(case: Case, path: Path) -> Verdict | None:
     if after.op not in ("same", "update", "replace"):
         return None
     if case.probe and case.probe.candidate and case.key in case.evidence.repaired:
-        return Verdict("churn", "the program's own inputs are quiet on repaired state", "probed")
+        return Verdict(
+            "churn", "nothing really differs: the step goes once state is repaired", "probed"
+        )
     if roots := tuple(step.urn for step in case.changing_dependencies(path)):
-        return Verdict("cascade", "it is quiet once those are repaired", "probed", roots)
+        return Verdict("cascade", "it goes once those are repaired", "probed", roots)
     return None
 
 
@@ -21,6 +23,14 @@ def probed(case: Case, path: Path) -> Verdict | None:
     probe = case.probe
     if probe and probe.candidate and not probe.candidate.answer.shows(path):
         if probe.bump.shows(path):
-            reason = "the old plugin is quiet, and so is the new one on repaired state"
+            reason = f"{probe.old} sees no change, nor does {probe.new} once state is repaired"
             return Verdict("churn", reason, "probed")
     return None
+
+
+def needed_though_quiet(case: Case) -> Verdict | None:
+    """The preview shows nothing, but a recipe knows that a refresh or a delete would go wrong."""
+    recipe = case.trial.quiet_recipe if case.trial and case.op == "same" else None
+    if recipe is None:
+        return None
+    return Verdict("churn", f"the preview shows no step, but {recipe.reason}", "probed")

@@ -1,0 +1,98 @@
+"""Gives each step that a repair left the cause that it had before the repair.
+
+Once state names the new release, the old plugin is no longer asked. What the upgrade changes would
+then look older than the upgrade, or like the user's own edit.
+"""
+
+from typing import Final
+
+from assistant.model.repair_note import RepairNote
+from assistant.model.report import CAUSES, Finding, PropertyFinding, StackReport
+
+_ABOUT_UNSET_INPUTS: Final = frozenset({"live-value", "new-value", "unread", "baseline"})
+"""Rules that apply only while the program does not set the value. Setting it makes it yours."""
+_DONE_BY_THE_REPAIR: Final = frozenset({"repair", "alias"})
+
+
+def note_for(report: StackReport) -> RepairNote:
+    """The findings that are expected to outlast the repair, without what the repair removes."""
+    left = (_without_repaired(f) for f in report.findings if f.real_op != "same")
+    return RepairNote(upgrades=report.upgrades, findings=tuple(f for f in left if f.causes))
+
+
+def with_earlier_causes(report: StackReport, note: RepairNote) -> StackReport:
+    earlier = {finding.urn: finding for finding in note.findings}
+    findings = tuple(
+        _with_earlier(now, earlier[now.urn]) if now.urn in earlier else now
+        for now in report.findings
+    )
+    upgrades = tuple(dict.fromkeys((*note.upgrades, *report.upgrades)))
+    return report.model_copy(update={"findings": findings, "upgrades": upgrades})
+
+
+def _without_repaired(finding: Finding) -> Finding:
+    update: dict[str, object] = {"accepted": None, "accept_rules": "", "dependents": ()}
+    if finding.is_repairable:
+        properties = tuple(item for item in finding.properties if not _is_repaired(item))
+        whole = finding.rule == "beside-edit"
+        update |= {
+            "op": finding.real_op,
+            "properties": properties,
+            "causes": _ordered({*(i.cause for i in properties), *["unexplained"] * whole}),
+            "rule": finding.rule if whole else "",
+            "reason": finding.reason if whole else "",
+            "remedies": tuple(r for r in finding.remedies if r.kind not in _DONE_BY_THE_REPAIR),
+        }
+    return finding.model_copy(update=update)
+
+
+def _is_repaired(item: PropertyFinding) -> bool:
+    return item.rule in ("quiet-after-repair", "repairable", "culprit")
+
+
+def _with_earlier(now: Finding, before: Finding) -> Finding:
+    """Only a change to the same value keeps its cause. Anything else is a later edit."""
+    judged = {(item.path, item.after): item for item in before.properties}
+    kept = {
+        item.path: old
+        for item in now.properties
+        if (old := judged.get((item.path, item.after)))
+        and not (item.cause == "program" and old.rule in _ABOUT_UNSET_INPUTS)
+    }
+    is_same_step = now.op == before.op and len(kept) == len(before.properties)
+    if not (kept or is_same_step):
+        return now
+    properties = tuple(
+        item.model_copy(update=old.model_dump(include={"cause", "rule", "reason", "evidence"}))
+        if (old := kept.get(item.path))
+        else item
+        for item in now.properties
+    )
+    # A rule about the whole resource gave a cause that no property has.
+    whole = before if is_same_step and before.rule and now.op != "delete" else now
+    own_causes = {*whole.causes} - {item.cause for item in whole.properties}
+    causes = _ordered({*(item.cause for item in properties), *own_causes})
+    hazards = now.hazard_reasons | (_still_true(before) if is_same_step else {})
+    if (causes, hazards, properties) == (now.causes, now.hazard_reasons, now.properties):
+        return now
+    update = {
+        "properties": properties,
+        "causes": causes,
+        "rule": whole.rule,
+        "reason": whole.reason,
+        "hazards": tuple(hazards),
+        "hazard_reasons": hazards,
+        "remedies": before.remedies,
+        "evidence": before.evidence,
+        "cohort": before.cohort,
+    }
+    return now.model_copy(update=update)
+
+
+def _still_true(before: Finding) -> dict[str, str]:
+    """The hazards that only the old release could show. The others are found again."""
+    return {k: why for k, why in before.hazard_reasons.items() if k == "needless-replace"}
+
+
+def _ordered(causes: set[str]) -> tuple[str, ...]:
+    return tuple(cause for cause in CAUSES if cause in causes)

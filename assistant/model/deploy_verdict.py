@@ -1,0 +1,59 @@
+"""Decides whether `pulumi up` would do only what the user wrote or accepted.
+
+Every exit code, `safe_to_deploy` and the last line of a report come from `deploy_verdict`.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from assistant.model.report import Finding, StackReport
+
+POLICY: Final = "policy"
+SAFE: Final = 0
+FAILED: Final = 1
+UNDECIDED: Final = 3
+
+
+@dataclass(frozen=True)
+class DeployVerdict:
+    exit_code: int
+    blocking: tuple["Finding", ...]
+    """The findings that a repair, an edit or an `[[accept]]` rule must settle first."""
+
+
+def deploy_verdict(stack: "StackReport", fail_on: Collection[str]) -> DeployVerdict:
+    """`fail_on` holds the causes, hazards and steps that stop a deployment.
+
+    Only the report counts, so the verdict is the same whichever command made it.
+    """
+    blocking = tuple(f for f in needing_review(stack.findings, fail_on) if f.accepted is None)
+    # A plan's preview may have failed on the very state that the plan repairs.
+    planned = stack.repair is not None and stack.repair.status == "planned"
+    if stack.failing and not planned:
+        return DeployVerdict(FAILED, blocking)
+    violates = POLICY in fail_on and bool(stack.policy_violations)
+    waits_for_repair = planned and "churn" in fail_on
+    return DeployVerdict(UNDECIDED if blocking or violates or waits_for_repair else SAFE, blocking)
+
+
+def needing_review(findings: Sequence["Finding"], fail_on: Collection[str]) -> list["Finding"]:
+    """The findings that match `fail_on`, and the replacements and deletes that follow from them.
+
+    Accepting an update is no consent to the loss of something that depends on it.
+    """
+    matching = {finding.urn for finding in findings if finding.matches(fail_on)}
+    following: set[str] = set()
+    while more := {
+        finding.urn
+        for finding in findings
+        if finding.urn not in following and {*finding.roots} & (matching | following)
+    }:
+        following |= more
+    return [
+        finding
+        for finding in findings
+        if finding.urn in matching
+        or (finding.urn in following and finding.op in ("replace", "delete"))
+    ]

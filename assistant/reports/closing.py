@@ -1,0 +1,61 @@
+"""The last line of a report: whether it is safe to run `pulumi up`, and if not, what is missing."""
+
+from collections.abc import Sequence
+
+from assistant.model.deploy_verdict import FAILED, SAFE
+from assistant.model.report import Finding, Report, StackReport
+from assistant.model.urn import STACK_TYPE, name_of
+from assistant.reports.outline import Code, Line, listing
+
+
+def stack_closing(stack: StackReport) -> Line:
+    verdict = stack.verdict()
+    if verdict.exit_code == SAFE:
+        accepted = any(finding.accepted for finding in stack.findings)
+        own = "what you wrote or accepted" if accepted else "what you wrote"
+        does = f"does only {own}" if stack.findings else "changes nothing"
+        return [f"Safe to deploy: `pulumi up` {does}."]
+    planned = stack.repair is not None and stack.repair.status == "planned"
+    repairs = planned or any(_needs_repair(finding) for finding in verdict.blocking)
+    undecided = [name_in_report(f) for f in verdict.blocking if _outlasts_repair(f, repairs)]
+    todo: list[Line] = []
+    if verdict.exit_code == FAILED and not repairs:
+        todo.append(["mend the error above"])
+    if repairs:
+        todo.append(["write the repair" if planned else "run `assistant repair`"])
+    if undecided:
+        todo.append(["decide on ", *listing(undecided, 3)])
+    if stack.policy_violations:
+        todo.append(["mend the violated policy"])
+    return ["Not safe to deploy yet: ", *_joined(todo or [["see above"]]), "."]
+
+
+def fleet_closing(report: Report) -> Line:
+    """Empty for forecasts and drift reports, which do not run the program."""
+    if not report.stacks or any(stack.safe_to_deploy is None for stack in report.stacks):
+        return ()
+    if unsafe := [stack.label for stack in report.stacks if not stack.safe_to_deploy]:
+        return ["Not safe to deploy yet: ", *listing(unsafe), "."]
+    if report.errors:
+        return ["Not safe to deploy yet: the run is incomplete."]
+    return ["Safe to deploy: on each stack, `pulumi up` does only what you wrote or accepted."]
+
+
+def name_in_report(finding: Finding) -> str:
+    return "the stack's outputs" if finding.type == STACK_TYPE else name_of(finding.urn)
+
+
+def _needs_repair(finding: Finding) -> bool:
+    return finding.is_repairable or finding.op_after_repair == "same"
+
+
+def _outlasts_repair(finding: Finding, repairs: bool) -> bool:
+    if repairs and (_needs_repair(finding) or finding.causes == ("cascade",)):
+        return bool({*finding.causes} - {"churn", "renamed", "program", "cascade"})
+    return True
+
+
+def _joined(parts: Sequence[Line]) -> list[str | Code]:
+    return [
+        piece for i, part in enumerate(parts) for piece in ((", then ",) if i else ()) + (*part,)
+    ]
