@@ -47,6 +47,9 @@ from .model.report import Report as Report
 from .model.report import Shard as Shard
 from .model.report import StackReport as StackReport
 from .model.report import Upgrade as Upgrade
+from .project.outdated import Outdated as Outdated
+from .project.outdated import OutdatedPackage as OutdatedPackage
+from .project.outdated import outdated as outdated
 from .upgrade.api import apply_repair as apply_repair
 from .upgrade.api import check as check
 from .upgrade.api import check_events as check_events

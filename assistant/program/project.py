@@ -1,5 +1,7 @@
 """Finds a Pulumi project, and reads its Pulumi.yaml."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ import yaml
 from assistant.model.errors import StackNotFoundError
 
 PROJECT_FILES = ("Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
+_NOT_SEARCHED = frozenset({"node_modules", "site-packages", "__pycache__"})
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,22 @@ class Project:
     def config_file(self, stack: str) -> Path:
         folder = self.folder / str(self.settings.get("stackConfigDir") or "")
         return folder / f"Pulumi.{stack.rpartition('/')[2]}{self.file.suffix}"
+
+
+def project_folders(root: Path) -> Iterator[Path]:
+    """The folder of each project under `root`, apart from hidden folders and installed packages."""
+    if not root.is_dir():
+        raise StackNotFoundError(f"The folder {root} does not exist", "Check --cwd.")
+
+    def unreadable(error: OSError) -> None:
+        raise StackNotFoundError(
+            f"{error.filename} cannot be searched for projects: {error.strerror}"
+        )
+
+    for folder, inner, files in os.walk(root, onerror=unreadable):
+        inner[:] = sorted(n for n in inner if not n.startswith(".") and n not in _NOT_SEARCHED)
+        if any(name in files for name in PROJECT_FILES):
+            yield Path(folder)
 
 
 class _Loader(yaml.BaseLoader):

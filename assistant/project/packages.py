@@ -1,7 +1,8 @@
 """A project's provider and component packages, whichever package managers they come from."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Final
 
@@ -18,6 +19,7 @@ from assistant.project.managers.terraform import Terraform
 from assistant.project.managers.yaml_program import YamlProgram
 from assistant.project.ranges import Range, is_stable
 
+_PARALLEL_LOOKUPS: Final = 6
 _MANAGERS: Final[dict[str, type[Manager]]] = {
     "python": Python,
     "nodejs": Node,
@@ -86,14 +88,24 @@ class Packages:
         )
         return next(allowed, None)
 
+    def look_up_versions(self) -> None:
+        """Ask about all the listed packages at once. A failure shows when `versions` is called."""
+        _at_once(partial(self.versions, name) for name in self.listed)
+
+    def look_up_requirements(self, releases: Iterable[tuple[str, str]]) -> None:
+        """Ask about these names and versions at once."""
+        new = [release for release in releases if release not in self._requirements]
+        for future in _at_once(partial(self._required_by, *release) for release in new):
+            future.result()
+
     def required_of(self, other: str, name: str, version: str) -> Range | None:
         """The releases of `other` that this release of `name` works with, if it requires it."""
-        if (name, version) not in self._requirements:
-            dependency = self.dependency(name)
-            found = self._manager(dependency).requirements(dependency, version)
-            self._requirements[name, version] = found
         key = self._language.key(self.dependency(other).listed_as)
-        return self._requirements[name, version].get(key)
+        return self._required_by(name, version).get(key)
+
+    @property
+    def installs_copies(self) -> bool:
+        return self._language.installs_copies
 
     def types(self, name: str, version: str) -> set[str]:
         """The resource types that this release knows. It may download the release."""
@@ -125,5 +137,17 @@ class Packages:
         Terraform(self.project, env).isolate(scratch)
         return Packages(self.project, env)
 
+    def _required_by(self, name: str, version: str) -> dict[str, Range]:
+        if (name, version) not in self._requirements:
+            dependency = self.dependency(name)
+            found = self._manager(dependency).requirements(dependency, version)
+            self._requirements[name, version] = found
+        return self._requirements[name, version]
+
     def _manager(self, dependency: Dependency) -> Manager:
         return self._terraform if dependency.release.parameterization else self._language
+
+
+def _at_once(calls: Iterable[Callable[[], object]]) -> list[Future[object]]:
+    with ThreadPoolExecutor(_PARALLEL_LOOKUPS) as executor:
+        return [executor.submit(call) for call in calls]

@@ -61,7 +61,7 @@ def _write_index(root):
         folder.mkdir(parents=True)
         links = [
             f'<a href="{write_wheel(folder, name, version, needs).name}"'
-            f"{' data-yanked' * ((name, version) == WITHDRAWN)}>file</a>"
+            f"{' data-yanked=broken' * ((name, version) == WITHDRAWN)}>file</a>"
             for version, needs in {**releases, PRERELEASE: None}.items()
         ]
         (folder / "index.html").write_text("<!DOCTYPE html>" + "".join(links))

@@ -90,6 +90,9 @@ class Bump:
 class Manager:
     """The fallback for a language whose manifests the tool cannot read, such as Java."""
 
+    installs_copies = False
+    """Whether two releases of one package can be installed side by side."""
+
     def __init__(self, project: Project, env: Mapping[str, str]) -> None:
         self.project = project
         self.env = env

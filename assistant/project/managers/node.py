@@ -36,6 +36,8 @@ _FIELDS: Final = ("name", "version", "deprecated", "dependencies", "peerDependen
 
 
 class Node(Manager):
+    installs_copies = True
+
     def dependencies(self) -> list[Dependency]:
         found = []
         for name, wanted in self._listed.items():
@@ -69,7 +71,6 @@ class Node(Manager):
         ]
 
     def requirements(self, dependency: Dependency, version: str) -> dict[str, Range]:
-        """npm would install a second copy of a dependency. Two provider releases would then run."""
         entry = self._published(dependency).get(version, {})
         needed = {**entry.get("dependencies", {}), **entry.get("peerDependencies", {})}
         return {name: Range.npm(text) for name, text in needed.items()}
