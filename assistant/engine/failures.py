@@ -64,7 +64,7 @@ _KNOWN: Sequence[tuple[str, type[AssistantError], str, str]] = (
     ),
 )
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
-_LIBRARY = re.compile(r"site-packages|/lib/python|\\Lib\\")
+_LIBRARY = re.compile(r"site-packages|/lib/python|\\Lib\\|^<")
 # TypeScript and C#, Go, and Java.
 _COMPILER_ERROR = re.compile(
     r"\berror [A-Z]{2}\d+:|\.go:\d+:\d+: |\.java:(?:\d+: error|\[\d+,\d+\])"
@@ -89,14 +89,14 @@ def _recognised(text: str) -> AssistantError | None:
 def command_error(action: str, stderr: str, redactor: Redactor) -> AssistantError:
     lines = [line.strip() for line in stderr.splitlines() if line.strip()]
     first = next((index for index, line in enumerate(lines) if line.startswith("error:")), 0)
-    detail = redactor.text(" ".join(lines[first:]).removeprefix("error: "))[:_LONGEST]
+    detail = redactor.message(" ".join(lines[first:]).removeprefix("error: "))[:_LONGEST]
     return _recognised(stderr) or EngineError(
         f"Pulumi could not {action}: {detail or 'it gave no reason'}"
     )
 
 
 def preview_errors(preview: Preview, redactor: Redactor) -> list[AssistantError]:
-    """The few that say most. An error about the whole run comes before those on one resource."""
+    """Up to three errors. One about the whole run is preferred to those about one resource."""
     errors = [_preview_error(f, redactor) for f in most_telling(preview.failures).values()]
     specific = [error for error in errors if type(error) is not PreviewError]
     return list({error.message: error for error in specific or errors}.values())[:_MOST_ERRORS]
@@ -121,18 +121,19 @@ def _preview_error(failure: Failure, redactor: Redactor) -> AssistantError:
     if f"::{PROVIDER_PREFIX}" in failure.urn:
         return PluginError(
             f"The provider {name_of(failure.urn)} could not be configured: "
-            + redactor.message(failure.message)[:_LONGEST],
+            + redactor.message(failure.message, failure.urn)[:_LONGEST],
             "Give it the credentials and config that it needs.",
         )
     if failure.kind in (FailureKind.PROGRAM, FailureKind.AFTERMATH):
-        return ProgramError(_exception_summary(failure.message, redactor), advice)
+        return ProgramError(_exception_summary(failure, redactor), advice)
     subject = f" at {name_of(failure.urn)}" if failure.urn else ""
-    detail = redactor.message(failure.message)[:_LONGEST]
+    detail = redactor.message(failure.message, failure.urn)[:_LONGEST]
     return PreviewError(f"The preview failed{subject}: {detail}", advice)
 
 
-def _exception_summary(text: str, redactor: Redactor) -> str:
+def _exception_summary(failure: Failure, redactor: Redactor) -> str:
     """The exception and its place. The traceback's source lines could hold a literal secret."""
+    text = failure.message
     own_frames = [frame for frame in _FRAME.findall(text) if not _LIBRARY.search(frame[0])]
     where = " at {}:{}".format(*own_frames[-1]) if own_frames else ""
     lines = [line for line in text.splitlines() if line.strip()]
@@ -142,11 +143,12 @@ def _exception_summary(text: str, redactor: Redactor) -> str:
     raised = [line for line in lines if re.match(r"[\w.]*(Error|Exception)\b", line)]
     # Python ends with the exception. Compilers and the YAML host begin with the first error.
     last = raised[-1] if raised and own_frames else (raised or lines or ["no message"])[0]
-    return f"The program failed{redactor.text(where)}: {redactor.message(last)[:_LONGEST]}"
+    said = redactor.message(last, failure.urn)[:_LONGEST]
+    return f"The program failed{redactor.text(where)}: {said}"
 
 
 def _compiler_errors(lines: Sequence[str]) -> list[str]:
-    """Each with the indented lines that explain it, and without a stack trace."""
+    """The compiler's errors, each with the indented lines that explain it, but no stack trace."""
     found, inside = [], False
     for line in lines:
         goes_on = inside and line[0].isspace() and not line.lstrip().startswith("at ")
@@ -157,7 +159,7 @@ def _compiler_errors(lines: Sequence[str]) -> list[str]:
 
 
 def _compiler_line(line: str, redactor: Redactor) -> str:
-    """The place and the error's number stay. The rest may quote a literal from the source."""
+    """Keeps the place and the error's number, and filters the rest, which may quote the source."""
     match = _COMPILER_ERROR.search(line)
     start = match.end() if match else 0
     return f"{redactor.text(line[:start]).strip()} {redactor.message(line[start:])[:_LONGEST]}"

@@ -31,18 +31,12 @@ class Shielded:
 
     @property
     def bypassed(self) -> bool:
-        """Once the host has started: whether something, such as a version manager, got ahead."""
+        """True if the language host was started without the launcher. Ask once it has started."""
         return self.marker is not None and not self.marker.exists()
-
-    def remove_left_files(self) -> None:
-        """The CLI writes an ESC environment's `files` in the clear, and leaves them behind."""
-        if self.marker and self.marker.exists():
-            for path in self.marker.read_bytes().splitlines():
-                Path(os.fsdecode(path)).unlink(missing_ok=True)
 
 
 def shielded(cli: Cli, folder: Path) -> Shielded:
-    """The CLI, such that the program sees none of its overrides. Raises ExposedProgramError."""
+    """Hides the CLI's overrides from the program. Raises ExposedProgramError."""
     if cli.workspace.program is not None:
         return Shielded(cli)
     name, marker = f"pulumi-language-{cli.project.runtime}", folder / "host-started"
@@ -55,8 +49,6 @@ def shielded(cli: Cli, folder: Path) -> Shielded:
     given, own = cli.env, cli.user_env
     # On the way, a shell may drop odd names, and Python may set a locale.
     names = {n for n in given if given[n] != own.get(n) or not n.isidentifier()} | {"LC_CTYPE"}
-    # A file that an outer `pulumi env run` made is not this preview's to remove.
-    names |= {name for name, value in given.items() if host_launcher.is_esc_file(value)}
     changes = json.dumps({name: [given.get(name), own.get(name)] for name in names})
     return Shielded(cli.with_env({host_launcher.VARIABLE: changes}), marker)
 

@@ -1,4 +1,4 @@
-"""The boundary at which engine events become a `Preview`."""
+"""Turns the engine's events into a `Preview`."""
 
 import re
 from collections.abc import Mapping
@@ -20,10 +20,14 @@ _PROTECTION = re.compile(
 _CLOSING = re.compile(r"(preview|update) failed\.?")
 _REPLACEMENTS = {"create-replacement", "replace", "import-replacement", "read-replacement"}
 _DISPOSALS = {"delete-replaced", "discard-replaced", "remove-pending-replace"}
+_EXTENSION_STEP = "extend-parameterize"
+"""Loads an extension package into a provider. It is about no resource, and has no URN."""
+_MIGRATION = re.compile(r"State migration (?:planned|applied) \(state entries")
+"""The engine has no event for a state migration, only this message."""
 
 
 def plain_text(text: str) -> str:
-    """Without Pulumi's colour markup, or a terminal's."""
+    """The text without Pulumi's colour markup or a terminal's."""
     return _MARKUP.sub("", text)
 
 
@@ -38,6 +42,7 @@ class PreviewBuilder:
         self._policies: list[BrokenPolicy] = []
         self._printed: list[str] = []
         self._protected: set[str] = set()
+        self._migrated: set[str] = set()
         self._replaced: set[str] = set()
         self._config: dict[str, str] | None = None
         self._stack_outputs: Properties | None = None
@@ -71,6 +76,8 @@ class PreviewBuilder:
             raise ValueError(f"a malformed engine event ({type(error).__name__})") from None
 
     def _add_payload(self, name: str, payload: Mapping[str, Any]) -> None:
+        if (payload.get("metadata") or {}).get("op") == _EXTENSION_STEP:
+            return
         if name == "resourcePreEvent":
             self._add_step(payload["metadata"])
         elif name == "resOutputsEvent":
@@ -81,6 +88,9 @@ class PreviewBuilder:
             self._add_error(urn, payload.get("message") or "")
         elif name == "diagnosticEvent" and payload.get("severity") == "info#err":
             self._printed.append(plain_text(payload.get("message") or "").strip())
+        elif name == "diagnosticEvent" and payload.get("severity") == "info":
+            if _MIGRATION.match(plain_text(payload.get("message") or "")):
+                self._migrated.add(payload.get("urn") or "")
         elif name == "policyEvent" and payload.get("enforcementLevel") == "mandatory":
             self._add_violation(payload)
         elif name == "errorEvent":
@@ -111,7 +121,7 @@ class PreviewBuilder:
             self.steps[urn] = _step(metadata)
 
     def _add_replacement(self, metadata: Mapping[str, Any]) -> None:
-        """Under an alias, the delete that belongs to it comes under the old URN."""
+        """Merges a replacement's steps into one. With an alias, its delete has the old URN."""
         urn = metadata["urn"]
         earlier, stored_urn = self.steps.get(urn), (metadata.get("old") or {}).get("urn") or urn
         if not (earlier and earlier.op == "replace" and earlier.changes.keys() - {()}):
@@ -157,7 +167,7 @@ class PreviewBuilder:
             self._failures.append(failure_of(urn, message))
 
     def so_far(self) -> Preview:
-        """Safe while another thread adds events."""
+        """The steps until now. It may be called while another thread adds events."""
         return Preview(dict(self.steps), gaps=("it is still running",), config=self._config)
 
     def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
@@ -183,6 +193,7 @@ class PreviewBuilder:
             config=self._config,
             stack_outputs=None if failures or gaps else self._stack_outputs,
             unlisted_quiet=unlisted_quiet,
+            migrated=frozenset(self._migrated),
         )
 
     def _gaps(self) -> list[str]:
@@ -198,7 +209,10 @@ class PreviewBuilder:
 
 
 def _found_a_change(refresh: Step) -> bool:
-    """With `--run-program`, a refresh calls all that no plugin reads an update."""
+    """True if the refresh found a difference.
+
+    With `--run-program`, the engine also reports an update for each resource that no plugin reads.
+    """
     old, new = refresh.old, refresh.new
     if refresh.changes.keys() - {()}:
         return True

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from assistant.model.failures import Failure
 from assistant.model.paths import Path, provider_path, related
 from assistant.model.state import Resource, State
-from assistant.model.urn import STACK_TYPE, is_default_provider
+from assistant.model.urn import STACK_TYPE, is_default_provider, name_of
 from assistant.model.values import Properties
 
 Changes: TypeAlias = Mapping[Path, bool]
@@ -74,11 +74,11 @@ class Preview:
     """Resources whose protection failed the preview. That alone leaves it complete."""
     policies: tuple[BrokenPolicy, ...] = ()
     gaps: tuple[str, ...] = ()
-    """Why the record itself is not whole."""
+    """Why the events themselves are incomplete."""
     refreshes: Mapping[str, Step] = field(default_factory=dict)
     """Refresh steps that found the cloud different from state."""
-    config: Mapping[str, str] | None = field(default=None, repr=False)
-    """None where the record does not say."""
+    config: Properties | None = field(default=None, repr=False)
+    """The stack's config, as text. None where the record does not say."""
     stack_outputs: Properties | None = field(default=None, repr=False)
     """What the program exports. None unless it ran to its end."""
     caveats: tuple[str, ...] = ()
@@ -88,7 +88,9 @@ class Preview:
     unlisted_quiet: int = 0
     """`pulumi preview --json` counts unchanged resources without naming them."""
     left_out: frozenset[str] = frozenset()
-    """Resources that it was told to pass over."""
+    """Resources that the preview was told to exclude."""
+    migrated: frozenset[str] = frozenset()
+    """Resources whose state, with their descendants', a state migration of the program rewrote."""
     secrets_sought: bool = False
     """True if this tool ran the preview, and so tried to read the secrets that events mask."""
 
@@ -125,7 +127,31 @@ class Preview:
             and entry.type != STACK_TYPE
             and not entry.fields.get("viewOf")
         ]
+        if state and self.migrated and not (self.failures or self.gaps):
+            # A migration renames or merges entries. The engine requires a successor for each,
+            # and plans the step for the successor.
+            missing = [urn for urn in missing if not self._is_migrated(urn, state)]
         return [] if len(missing) <= self.unlisted_quiet and not self.failures else missing
+
+    def _is_migrated(self, stored_urn: str, state: State) -> bool:
+        entry = state.by_urn.get(stored_urn)
+        for _ in state.resources:  # A damaged state can have a cycle of parents.
+            if entry is None:
+                break
+            step = self.step_for(entry.urn)
+            if (step.urn if step else entry.urn) in self.migrated:
+                return True
+            if step is None and any(_is_alias(entry, self.steps.get(u)) for u in self.migrated):
+                return True
+            entry = state.by_urn.get(entry.parent)
+        return False
 
     def complete(self, state: State | None) -> bool:
         return not (self.failures or self.gaps or self.unreached(state))
+
+
+def _is_alias(entry: Resource, step: Step | None) -> bool:
+    """True if the step may be this entry under a new type or name. Events omit aliases."""
+    if step is None or step.old is None or step.old.parent != entry.parent:
+        return False
+    return step.type == entry.type or name_of(step.urn) == name_of(entry.urn)

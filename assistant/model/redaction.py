@@ -1,75 +1,138 @@
-"""Keeps secrets out of text that leaves the process."""
+"""Keeps secrets out of everything that this tool prints or saves.
 
-import base64
+There is one method for each kind of text: `message` for what a plugin, a program or the CLI said,
+`value` for property values, `code` for source code, and `text` for the rest, such as paths.
+"""
+
 import json
 import re
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from urllib.parse import quote
+from typing import Final
 
+from assistant.model.secret_search import SHORTEST_LONG, SecretSearch
 from assistant.model.state import State
-from assistant.model.urn import PROVIDER_PREFIX
+from assistant.model.token_filter import without_credentials
+from assistant.model.urn import name_of
 from assistant.model.values import DELTA, MASK, Secret, Value, masked, scalar_to_string, walk
 
-_SHORTEST_SEARCHED = 4
-_LONGEST_SHOWN = 200
-_REMEMBERED = 256
-_TOKEN = re.compile(r"""[^\s"'`,;(){}<>\\]+""")
-_WORD = r"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,10})"
-_IDENTIFIER = rf"_{{0,2}}{_WORD}(?:[A-Z][a-z]{{1,15}}|_{_WORD}|[A-Z]{{2,4}})*"
-_PLAIN = re.compile(
-    rf"\W*(?:{_IDENTIFIER}(?:\[\d{{1,3}}\])?(?:(?:\.\d)?\.{_IDENTIFIER}(?:\[\d{{1,3}}\])?)*"
-    r"|\d{1,3}|v?\d{1,2}\.\d{1,3}\.\d{1,2})?\W*"
-)
-_TYPE = re.compile(r"[a-z-]+:[a-z][a-zA-Z0-9/]*:[A-Z][A-Za-z]+")
-_LONGEST_PLAIN = 48
-_SHORT_JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
-_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
+NOT_QUOTED: Final = "the error is not shown, because it may quote a secret that could not be read"
+
+_LONGEST_SHOWN: Final = 200
+_REMEMBERED: Final = 256
+_SHORT_JSON: Final = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
+_URL_CREDENTIALS: Final = re.compile(r"(?<=://)[^/\s@]+@")
+_ORDINARY_WORD: Final = re.compile(r"[A-Z]?[a-z]{1,10}")
+_CONTEXT: Final = 64
+
+
+class _Match:
+    """A known secret in a text, with what stands before and after it."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self.found = text[start:end]
+        self._before = text[max(0, start - _CONTEXT) : start]
+        self._after = text[end : end + _CONTEXT]
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.found) < SHORTEST_LONG
+
+    @property
+    def identifier(self) -> str:
+        """The whole word that it lies in."""
+        return re.split(r"\W", self._before)[-1] + self.found + re.split(r"\W", self._after)[0]
+
+    @property
+    def is_in_a_name(self) -> bool:
+        """True if it is used as a name in code: `admin_role`, `admin.id`, `vault.admin`."""
+        used = re.search(r"\w\.$", self._before) or re.match(r"\.\w|\(", self._after)
+        return self.identifier != self.found or bool(used)
+
+    @property
+    def is_a_token(self) -> bool:
+        """True if it stands alone, and not as in `5.9.0`, `rules[0]` or `vault:index`."""
+        joined_before = re.search(r"\w[./\[-]?$", self._before)
+        return not (joined_before or re.match(r"[./-]?\w|:[a-z]", self._after))
+
+    @property
+    def is_a_literal(self) -> bool:
+        """True if it is a token in quotes, or follows `:` or `=`."""
+        return self.is_a_token and re.search(r"""(["'`]|[:=] ?)$""", self._before) is not None
 
 
 class Redactor:
-    """Knows the secrets of one stack, and takes them out of values and messages."""
+    """Knows the secrets of one stack, and masks them. Threads may share it."""
 
     def __init__(self, state: State | None = None, others: Iterable[Value] = ()) -> None:
         self._state = state or State()
+        self._lock = threading.Lock()
+        self._secrets, self._only_in_errors = SecretSearch(), SecretSearch()
+        self._not_quoted = {
+            entry.urn
+            for entry in self._state.resources
+            if any(isinstance(item, Secret) and item.sealed for item in walk(entry.inputs))
+        }
         values = [
             value
             for entry in self._state.resources
             for side in (entry.inputs, entry.outputs)
-            # The delta wraps ordinary values in secrets too.
+            # The bridge's delta wraps ordinary values in secrets too.
             for key, value in side.items()
             if key != DELTA
         ]
-        self._secrets: set[str] = set()
-        self._by_start: dict[str, list[str]] = {}
         self.learn([*values, *others])
 
     def learn(self, values: list[Value]) -> None:
-        """Take out the secrets in these too."""
-        self._secrets = self._secrets | set(_secret_texts(values))
-        spellings = {form for text in self._secrets for form in _spellings(text)}
-        # Looking up each position's first characters keeps thousands of secrets cheap.
-        by_start: dict[str, list[str]] = {}
-        for form in sorted(spellings, key=len, reverse=True):
-            if len(form) >= _SHORTEST_SEARCHED:
-                by_start.setdefault(form[:_SHORTEST_SEARCHED], []).append(form)
-        self._by_start = by_start
-        # A stack shows the same few values for thousands of resources.
-        self._scalar = lru_cache(maxsize=_REMEMBERED, typed=True)(self._value)
+        """From now on, mask the secrets that are marked in these values too."""
+        texts = [t for item in walk(values) if isinstance(item, Secret) for t in _texts(item)]
+        with self._lock:
+            for text in texts:
+                self._secrets.add(text)
+            # A stack shows the same few values for thousands of resources.
+            self._scalar = lru_cache(maxsize=_REMEMBERED, typed=True)(self._value)
+        self.learn_for_errors(part for text in texts for part in _json_parts(text))
+
+    def learn_for_errors(self, texts: Iterable[str]) -> None:
+        """Mask these in errors only. They may be credentials, or may be ordinary values."""
+        with self._lock:
+            for text in texts:
+                self._only_in_errors.add(text)
+
+    def learn_unmarked(self, values: list[Value]) -> None:
+        """For values whose secrets are not marked: mask in errors all that state does not show."""
+        texts = [text for text in _texts(values) if text not in self._public]
+        self.learn_for_errors([*texts, *(part for text in texts for part in _json_parts(text))])
+
+    def stop_quoting(self, urns: Iterable[str]) -> None:
+        """These resources may have secrets that could not be learnt, so hide their errors."""
+        with self._lock:
+            self._not_quoted = self._not_quoted | set(urns)
+
+    def message(self, text: str, about: str = "") -> str:
+        """An error on one line, without known secrets or tokens that look like credentials.
+
+        `about` is the URN of the resource that the error is about, if any.
+        """
+        if about in self._not_quoted:
+            return NOT_QUOTED
+        searches = (self._secrets, self._only_in_errors)
+        text = _masked(" ".join(text.split()), searches, self._is_secret_in_error)
+        return without_credentials(text, self._public.__contains__)
+
+    def value(self, value: Value) -> str:
+        """Short JSON for a report."""
+        return self._scalar(value) if isinstance(value, str | int) else self._value(value)
 
     def text(self, text: str) -> str:
-        """Without any known secret, in the spellings that errors quote them in."""
-        text = _URL_CREDENTIALS.sub(f"{MASK}@", text) if "@" in text else text
-        starts = (text[index : index + _SHORTEST_SEARCHED] for index in range(len(text)))
-        if not self._by_start or self._by_start.keys().isdisjoint(starts):
-            return text
-        pieces, position = [], 0
-        while position < len(text):
-            forms = self._by_start.get(text[position : position + _SHORTEST_SEARCHED], ())
-            found = next((form for form in forms if text.startswith(form, position)), None)
-            pieces.append(MASK if found else text[position])
-            position += len(found) if found else 1
-        return "".join(pieces)
+        """The text without known secrets."""
+        return _masked(text, (self._secrets,), self._is_secret_in_text)
+
+    def code(self, text: str) -> str:
+        """Source code without known secrets. An ordinary word stays where it is used as a name."""
+        return _masked(text, (self._secrets,), self._is_secret_in_code)
 
     def holds_secret(self, value: Value) -> bool:
         return any(
@@ -77,27 +140,22 @@ class Redactor:
             for item in walk(value)
         )
 
-    def message(self, text: str) -> str:
-        """A provider's error on one line. It may quote a secret that only the program has.
+    def _is_secret_in_error(self, match: _Match) -> bool:
+        return match.is_a_token if match.is_short or self._is_stack_name(match) else True
 
-        So beyond the known secrets, every token goes that is not a word, an identifier, a small
-        number, or already in the clear in state.
-        """
+    def _is_secret_in_text(self, match: _Match) -> bool:
+        if match.is_short or self._is_stack_name(match):
+            return len(match.found) > 2 and match.is_a_literal
+        return True
 
-        def keep_or_hide(match: re.Match[str]) -> str:
-            token = match.group()
-            plain = len(token) <= _LONGEST_PLAIN and _PLAIN.fullmatch(token)
-            return (
-                token
-                if plain or self._is_public(token.strip(".:[]")) or _TYPE.fullmatch(token)
-                else "[hidden]"
-            )
+    def _is_secret_in_code(self, match: _Match) -> bool:
+        is_a_name = _ORDINARY_WORD.fullmatch(match.found) and match.is_in_a_name
+        return not is_a_name and self._is_secret_in_text(match)
 
-        return _TOKEN.sub(keep_or_hide, " ".join(self.text(text).split()))
-
-    def value(self, value: Value) -> str:
-        """Short JSON for a report."""
-        return self._scalar(value) if isinstance(value, str | int) else self._value(value)
+    def _is_stack_name(self, match: _Match) -> bool:
+        """True for a word that the stack's types and properties show anyway, such as `vault`."""
+        is_word = _ORDINARY_WORD.fullmatch(match.found) is not None
+        return is_word and self._names.issuperset(match.identifier.lower().split("_"))
 
     def _value(self, value: Value) -> str:
         text = _SHORT_JSON.encode(self._clean(masked(value)))
@@ -114,36 +172,48 @@ class Redactor:
         is_number = isinstance(shown, int | float) and not isinstance(shown, bool)
         return MASK if is_number and scalar_to_string(shown) in self._secrets else shown
 
-    def _is_public(self, token: str) -> bool:
-        """Whether state has it in the clear, or it is a config key of one of state's providers."""
-        package, _, key = token.partition(":")
-        is_key = PROVIDER_PREFIX + package in self._public and _PLAIN.fullmatch(key)
-        return token in self._public or bool(key and is_key)
-
     @cached_property
     def _public(self) -> set[str]:
+        """What state holds in the clear."""
         return {
             item
             for entry in self._state.resources
-            for item in (entry.urn, entry.type, entry.id, *walk(masked(entry.inputs)))
-            if isinstance(item, str)
+            for item in (entry.urn, entry.type, entry.id, *_texts(masked(entry.inputs)))
         }
 
+    @cached_property
+    def _names(self) -> set[str]:
+        """The words in the stack's types, resource names and property names."""
+        names = {
+            name
+            for entry in self._state.resources
+            for name in (entry.type, name_of(entry.urn), *entry.inputs, *entry.outputs)
+        }
+        return {word.lower() for word in re.findall("[A-Za-z]+", " ".join([*names, "pulumi"]))}
 
-def _secret_texts(values: list[Value]) -> Iterator[str]:
-    for secret in walk(values):
-        if isinstance(secret, Secret):
-            for item in walk(secret.value):
-                if isinstance(item, str | int | float) and item and not isinstance(item, bool):
-                    yield scalar_to_string(item)
+
+def _masked(
+    text: str, searches: Iterable[SecretSearch], is_secret: Callable[[_Match], bool]
+) -> str:
+    pieces: list[str] = []
+    position = 0
+    for start, end in sorted(span for search in searches for span in search.spans(text)):
+        if end > position and is_secret(_Match(text, start, end)):
+            # Secrets that overlap get one mask.
+            pieces += [text[position:start], MASK] if start >= position else []
+            position = end
+    text = "".join([*pieces, text[position:]])
+    return _URL_CREDENTIALS.sub(f"{MASK}@", text) if "@" in text else text
 
 
-def _spellings(text: str) -> set[str]:
-    if len(text) < _SHORTEST_SEARCHED:
-        return set()
-    raw = text.encode(errors="replace")
-    escaped = json.dumps(text, ensure_ascii=False)[1:-1]
-    go_escaped = re.sub("[<>&]", lambda match: f"\\u{ord(match.group()):04x}", escaped)
-    lines = {line.strip() for line in text.splitlines() if len(line.strip()) >= 16}
-    encoded = {quote(raw, safe=""), base64.b64encode(raw).decode().rstrip("=")}
-    return {text, text.lower(), escaped, go_escaped, json.dumps(text)[1:-1], *encoded, *lines}
+def _texts(value: Value) -> Iterator[str]:
+    for item in walk(value):
+        if isinstance(item, str | int | float) and item and not isinstance(item, bool):
+            yield scalar_to_string(item)
+
+
+def _json_parts(text: str) -> list[str]:
+    """The values inside a secret that is a JSON document. A provider may quote just one."""
+    with suppress(ValueError, RecursionError):
+        return list(_texts(json.loads(text))) if text.startswith(("{", "[")) else []
+    return []

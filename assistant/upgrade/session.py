@@ -1,10 +1,13 @@
 """One stack, opened for the length of one command."""
 
+import re
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Final
 
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackLike
@@ -13,10 +16,11 @@ from assistant.engine.environment import open_environment, variables_of
 from assistant.engine.history import History, read_history, refreshed_since_deployment
 from assistant.engine.identity import Location
 from assistant.engine.last_deployment import since_last_deployment
-from assistant.engine.preview import Watcher, run_preview
+from assistant.engine.preview import PreviewOptions, StalledPreviewError, Watcher, run_preview
 from assistant.engine.program_env import ExposedProgramError
 from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
-from assistant.model.errors import EngineError, PluginError, StackNotFoundError
+from assistant.engine.secret_listener import with_config
+from assistant.model.errors import EngineError, InputError, PluginError, StackNotFoundError
 from assistant.model.evidence import Refreshed, Target, Ternary
 from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
@@ -24,7 +28,7 @@ from assistant.model.release import Release
 from assistant.model.serialized import DYNAMIC_PACKAGES, PROVIDER_KEY
 from assistant.model.state import State
 from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
-from assistant.model.values import Properties, has_masked, has_unknown, opened, revealed
+from assistant.model.values import Properties, has_masked, has_secret, has_unknown, opened, revealed
 from assistant.plugins.listener import InputListener
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
@@ -33,10 +37,16 @@ from assistant.system.children import Reaper
 from assistant.upgrade.backups import BackupStore
 from assistant.upgrade.options import Progress, StrPath, silent
 
-BACKUP_VARIABLE = "ASSISTANT_BACKUP_DIR"
+BACKUP_VARIABLE: Final = "ASSISTANT_BACKUP_DIR"
+VERIFY_TIMEOUT_VARIABLE: Final = "ASSISTANT_VERIFY_TIMEOUT"
+_DEFAULT_VERIFY_TIMEOUT: Final = 600.0
+_CREDENTIAL_VARIABLE: Final = re.compile(r"(?:TOKEN|SECRET|PASSWORD|PASSPHRASE|_KEY)$", re.I)
+_SHORTEST_CREDENTIAL: Final = 6
 
 
 class Session:
+    """Holds the stack's state, config, plugins and backups, and runs its previews."""
+
     def __init__(
         self,
         stack: StackLike,
@@ -57,6 +67,9 @@ class Session:
         self.export = engine_state.export(cli)
         self.state = engine_state.decrypted(cli, self.export)
         self.redactor = Redactor(self.state)
+        self.redactor.learn_for_errors(_credentials_in(cli.env))
+        self._stall_seconds: float | None = None
+        self._longest_preview = 0.0
         self.cli = replace(cli, redactor=self.redactor)
         self.location = Location(self.cli)
         self.identity = self.location.identity
@@ -79,7 +92,9 @@ class Session:
 
     @cached_property
     def config(self) -> Config:
-        return read_config(self.cli, self.config_file)
+        config = read_config(self.cli, self.config_file)
+        self.redactor.learn([config.data])
+        return config
 
     @cached_property
     def environment_variables(self) -> Properties:
@@ -112,8 +127,20 @@ class Session:
 
     def preview(self, doing: str = "Previewing", meanwhile: Watcher | None = None) -> Preview:
         self.progress(doing)
-        watcher = self._counting(doing, meanwhile)
-        return run_preview(self.cli, self.config_file, self.reaper, watcher)
+        return self._preview(self.cli, self.config_file, self._counting(doing, meanwhile))
+
+    @contextmanager
+    def previews_with_deadline(self) -> Iterator[None]:
+        """In this block, a preview that plans no step for too long raises StalledPreviewError.
+
+        The limit is on the time between two steps, so the size of the stack does not matter.
+        """
+        limit = _seconds(self.cli.env.get(VERIFY_TIMEOUT_VARIABLE))
+        self._stall_seconds = max(limit, round(3 * self._longest_preview))
+        try:
+            yield
+        finally:
+            self._stall_seconds = None
 
     def rehearse(
         self,
@@ -127,13 +154,13 @@ class Session:
             scratch = self._scratch
             scratch.load(state)
             watcher, flags = self._counting(doing), [f"--exclude={urn}" for urn in excluded]
-            return run_preview(scratch.cli, scratch.config_file, self.reaper, watcher, flags)
+            return self._preview(scratch.cli, scratch.config_file, watcher, flags)
 
     def program_blobs(self) -> dict[str, str]:
         """The program's serialized dynamic providers. Neither old nor new ones are run."""
         self.progress("Reading the program's dynamic providers")
         with closing(InputListener(DYNAMIC_PACKAGES)) as listener, suppress(ExposedProgramError):
-            run_preview(self.cli.with_env(listener.env), self.config_file, self.reaper)
+            self._preview(self.cli.with_env(listener.env), self.config_file)
         blobs = {urn: opened(inputs.get(PROVIDER_KEY)) for urn, inputs in listener.inputs.items()}
         return {urn: blob for urn, blob in blobs.items() if isinstance(blob, str)}
 
@@ -153,6 +180,26 @@ class Session:
         }
         yield {key: value for key, value in config.items() if value is not None}
 
+    def _preview(
+        self,
+        cli: Cli,
+        config_file: Path | None,
+        watcher: Watcher | None = None,
+        flags: Sequence[str] = (),
+    ) -> Preview:
+        uses_esc = self.location.on_service
+        options = PreviewOptions(config_file, flags, watcher, uses_esc, self._stall_seconds)
+        started = time.monotonic()
+        run = run_preview(cli, self.reaper, options)
+        self._longest_preview = max(self._longest_preview, time.monotonic() - started)
+        stored = self.state.by_urn
+        self.redactor.stop_quoting(
+            urn for urn in run.not_heard if urn not in stored or has_secret(stored[urn].inputs)
+        )
+        if has_masked(dict(run.preview.config or {})):
+            return with_config(run.preview, self.config.texts)
+        return run.preview
+
     @cached_property
     def _scratch(self) -> ScratchStack:
         scratch = ScratchStack(self.cli, self.location, self.config_file, self._private_folder())
@@ -162,7 +209,10 @@ class Session:
         return scratch
 
     def _plugin_variables(self) -> dict[str, str]:
-        """`PULUMI_CONFIG` is left out: only plugins that run a program's own code read it."""
+        """The variables that the engine would add for a plugin, but for `PULUMI_CONFIG`.
+
+        That one holds the config's secrets, and only plugins that run the user's code read it.
+        """
         project = self.cli.project
         options = project.runtime_options.items()
         return {
@@ -185,12 +235,25 @@ class Session:
         return watch
 
 
+def _credentials_in(env: Mapping[str, str]) -> Iterator[str]:
+    for name, value in env.items():
+        if _CREDENTIAL_VARIABLE.search(name) and len(value) >= _SHORTEST_CREDENTIAL:
+            yield value
+
+
+def _seconds(text: str | None) -> float:
+    with suppress(ValueError):
+        if 0 < (seconds := float(text or _DEFAULT_VERIFY_TIMEOUT)) < float("inf"):
+            return seconds
+    raise InputError(f"{VERIFY_TIMEOUT_VARIABLE} must be a number of seconds, not {text!r}")
+
+
 @contextmanager
 def _only_on_the_copy() -> Iterator[None]:
-    """Raise engine errors as UnfaithfulCopyError. The real stack passed this step."""
+    """Raises engine errors as UnfaithfulCopyError, since the real stack could be previewed."""
     try:
         yield
-    except UnfaithfulCopyError:
+    except (UnfaithfulCopyError, StalledPreviewError):
         raise
     except ExposedProgramError as error:
         raise UnfaithfulCopyError(f"on a copy {error.message}") from None

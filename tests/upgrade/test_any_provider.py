@@ -199,7 +199,7 @@ def test_a_new_secret_that_an_error_quotes_stays_hidden(shop):
         Thing(GADGET, "one", "1.6.0", {"token": pulumi.Output.secret(rotated)})
 
     report, _ = shop.check(program)
-    assert "the token [hidden] is not valid" in report.stacks[0].errors[0].message
+    assert "the token [secret] is not valid" in report.stacks[0].errors[0].message
     with pytest.raises(assistant.PreviewError) as raised:
         shop.plan(program)
     assert rotated not in report.model_dump_json() + str(raised.value)
