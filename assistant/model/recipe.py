@@ -7,7 +7,8 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from assistant.model.base import StrictModel
-from assistant.model.paths import ANY, look_up, parse_path
+from assistant.model.error_phrase import ErrorPhrase
+from assistant.model.paths import ANY, Path, look_up, parse_path
 from assistant.model.patterns import fits, is_pattern
 from assistant.model.release import Release, in_range
 from assistant.model.schema import ResourceSchema
@@ -221,6 +222,8 @@ class KnownIssue(StrictModel):
     """The properties that show it. None means any."""
     only_increase: bool = False
     """The symptom is a fault only where the value, a version number, goes up."""
+    error: str | None = Field(None, min_length=1)
+    """For a failure: text that its error holds."""
     summary: str
     fixed: str | None = None
     repair_warning: str | None = None
@@ -232,6 +235,13 @@ class KnownIssue(StrictModel):
             and (self.provider, self.numbering) == (release.package, release.numbering)
             and in_range(release.version, self.versions)
         )
+
+
+class ProviderInputs(StrictModel):
+    """Inputs that a provider writes itself, and does not list in `__defaults`."""
+
+    types: tuple[str, ...] = Field(min_length=1)
+    paths: tuple[PathPattern, ...] = Field(min_length=1)
 
 
 class TargetKey(StrictModel):
@@ -252,6 +262,8 @@ class RecipeFile(StrictModel):
     recipes: tuple[Recipe, ...] = ()
     known_issues: tuple[KnownIssue, ...] = ()
     target_keys: tuple[TargetKey, ...] = ()
+    error_phrases: tuple[ErrorPhrase, ...] = ()
+    provider_inputs: tuple[ProviderInputs, ...] = ()
 
 
 class Recipes(RecipeFile):
@@ -282,6 +294,10 @@ class Recipes(RecipeFile):
             found = [issue for issue in self.known_issues if issue.covers(token, release)]
             self._issues_by_type[token, release] = found
         return found
+
+    def provider_inputs_of(self, token: str) -> list[Path]:
+        entries = (e for e in self.provider_inputs if any(fits(one, token) for one in e.types))
+        return [parse_path(path) for entry in entries for path in entry.paths]
 
     def _covering(self, token: str, old: Release | None, new: Release) -> list[Recipe]:
         if (found := self._by_type.get((token, old, new))) is None:

@@ -7,6 +7,7 @@ known_issues:
     versions: ">=9.0.0,<10.0.0"
     symptom: failure
     paths: [retentionPolicy]
+    error: retention_period in state has unexpected type
     summary: a bucket with a retention policy may fail with `retention_period in state has unexpected type`
     link: https://github.com/pulumi/pulumi-gcp/issues/3432
 
