@@ -4,10 +4,14 @@ from assistant.forecast.evidence import ForecastEvidence
 from assistant.model.forecast import Removal
 from assistant.model.shell import quoted
 from assistant.model.state import Resource
+from assistant.repairs.fit import type_is_gone
 
 
 def removals(ahead: ForecastEvidence) -> tuple[Removal, ...]:
-    """If the code went first, the old plugin would delete the object."""
+    """A `pulumi state delete` for each resource whose type the new release has dropped.
+
+    If such a resource left the program first, the old plugin would delete the cloud object.
+    """
     state = ahead.sources.state
     gone = {e.urn: steps for e in ahead.resources if (steps := _steps(ahead, e)) is not None}
     stack = quoted(ahead.sources.stack)
@@ -29,13 +33,20 @@ def removals(ahead: ForecastEvidence) -> tuple[Removal, ...]:
 
 
 def _steps(ahead: ForecastEvidence, entry: Resource) -> tuple[str, ...] | None:
-    """None where the entry stays: for a repair, or since its successor is imported from it."""
+    """The recipes' advice for a resource that must leave state, or None if it stays there.
+
+    It stays if its type lives on, is renamed, or has a successor that is imported from it.
+    """
     target = ahead.targets[entry.urn]
     if not target.bumped or ahead.evidence.mapping.type_of(entry) != entry.type:
         return None
-    schema = ahead.schema_of(target.new)
+    old, new = ahead.schema_of(target.old), ahead.schema_of(target.new)
     recipes = ahead.evidence.recipes.matching(entry, target.old, target.new)
     steps = tuple(step for recipe in recipes for step in recipe.steps)
-    is_gone = schema.lacks(entry.type) if schema.tokens else bool(steps)
-    has_heir = schema.successors(entry.type) or any(r.imports or r.successor for r in recipes)
+    if old.tokens and new.tokens:
+        is_gone = type_is_gone(entry.type, new, lambda: old)
+    else:
+        # One schema cannot tell a dropped type from one that no schema lists. A recipe can.
+        is_gone = bool(steps) and new.resource(entry.type) is None
+    has_heir = new.successors(entry.type) or any(r.imports or r.successor for r in recipes)
     return steps if is_gone and not has_heir else None

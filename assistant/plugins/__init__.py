@@ -1,1 +1,1 @@
-"""Pulumi's provider protocol: find a plugin, start it, question it."""
+"""Finds provider plugins, starts them, and calls them over Pulumi's provider protocol."""

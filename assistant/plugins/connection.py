@@ -1,16 +1,20 @@
 """Calls to one running plugin. Only what is on the read-only allowlist can be sent."""
 
+from collections.abc import Sequence
 from typing import Any, Final
 
 import grpc
 from google.protobuf.message import Message
+from google.rpc.status_pb2 import Status  # type: ignore[import-untyped]
 from pulumi.runtime.proto import plugin_pb2, provider_pb2
 
-from assistant.plugins.process import EngineStub, Launch, PluginProcess
+from assistant.plugins.engine_stub import EngineStub
+from assistant.plugins.process import Launch, PluginProcess
 from assistant.system.children import Reaper
 from assistant.system.rpc import CHANNEL_OPTIONS
 
 READ_ONLY_CALLS: Final[dict[str, type[Message]]] = {
+    "Handshake": provider_pb2.ProviderHandshakeResponse,
     "GetPluginInfo": plugin_pb2.PluginInfo,
     "Parameterize": provider_pb2.ParameterizeResponse,
     "GetSchema": provider_pb2.GetSchemaResponse,
@@ -21,36 +25,47 @@ READ_ONLY_CALLS: Final[dict[str, type[Message]]] = {
     "Diff": provider_pb2.DiffResponse,
     "Read": provider_pb2.ReadResponse,
 }
-"""Create and Update are absent even as previews: a plugin that ignores the flag would act."""
+"""Create and Update are not allowed even as previews: a plugin could ignore that flag."""
 
+_STATUS_TRAILER: Final = "grpc-status-details-bin"
 _PATIENCE: Final = {"Parameterize": 10, "GetSchema": 10}
 """Multiples of the timeout. The dynamic bridge downloads a provider, and generates its schema."""
 
 
 class CallError(Exception):
-    """The plugin answered with an error. Its text may quote secrets, so it is not the message."""
+    """A call failed. `text` may quote secrets, so it is kept out of the exception's message."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, details: Sequence[Any] = ()) -> None:
         super().__init__()
         self.text = text
+        self.details = details
+        """The protobuf messages that the plugin attached to its error, still packed."""
 
 
 class UnimplementedError(CallError):
-    pass
+    """The plugin does not have this call."""
 
 
 class CrashError(CallError):
-    pass
+    """The plugin's process died."""
 
 
 class HangError(CallError):
-    pass
+    """The plugin did not answer in time, or is no longer asked."""
 
 
 class Connection:
-    def __init__(self, launch: Launch, engine: EngineStub, reaper: Reaper, timeout: float) -> None:
-        self._timeout = timeout
-        self._process = PluginProcess(launch, engine, reaper, timeout)
+    """Starts a plugin. Raises PluginError if it does not start."""
+
+    def __init__(self, launch: Launch, reaper: Reaper, timeout: float) -> None:
+        self.binary = launch.binary
+        self.timeout = timeout
+        self.engine = EngineStub()
+        try:
+            self._process = PluginProcess(launch, self.engine.address, reaper, timeout)
+        except BaseException:
+            self.engine.close()
+            raise
         self._channel = grpc.insecure_channel(self._process.address, options=CHANNEL_OPTIONS)
         self._methods = {
             name: self._channel.unary_unary(
@@ -65,23 +80,25 @@ class Connection:
     def call(self, method: str, request: Message) -> Any:
         if method not in self._methods:
             raise PermissionError(f"{method} is not a read-only call")
-        timeout = self._timeout * _PATIENCE.get(method, 1)
+        timeout = self.timeout * _PATIENCE.get(method, 1)
         try:
             return self._methods[method](request, timeout=timeout)
         except ValueError:
             raise CrashError("the plugin was stopped") from None
         except grpc.RpcError as error:
-            code, details = error.code(), error.details() or ""
+            code, text = error.code(), error.details() or ""
+            trailers: dict[str, Any] = dict(error.trailing_metadata() or ())
         if code == grpc.StatusCode.DEADLINE_EXCEEDED:
             raise HangError(f"the plugin did not answer {method} within {timeout:g} s")
         if code in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
             raise CrashError(f"the plugin crashed in {method}: {self._process.last_words()}")
         if code == grpc.StatusCode.UNIMPLEMENTED:
             raise UnimplementedError(f"the plugin does not implement {method}")
-        raise CallError(details)
+        raise CallError(text, Status.FromString(trailers.get(_STATUS_TRAILER, b"")).details)
 
     def close(self) -> None:
         if not self.closed:
             self.closed = True
             self._process.close()
             self._channel.close()
+            self.engine.close()

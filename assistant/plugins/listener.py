@@ -1,4 +1,4 @@
-"""Stands in for a provider during one preview, to hear the program's inputs with their secrets."""
+"""A fake provider for one preview. It records the program's inputs, which events would mask."""
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor

@@ -15,27 +15,27 @@ _TRUE = ("1", "true")
 
 @dataclass(frozen=True)
 class PluginHost:
-    """The surroundings in which the engine would run a project's plugins."""
+    """The folders and environment with which the engine would run a project's plugins."""
 
     work_dir: Path
     pulumi_home: Path
     env: Mapping[str, str] = field(repr=False)
     project_plugins: Sequence[Mapping[str, Any]] = ()
-    """The project's `plugins.providers` entries, with whole paths."""
+    """The project's `plugins.providers` entries, with absolute paths."""
     install: Callable[[Release], bool] | None = None
     variables: Callable[[], Mapping[str, str]] = dict
     """What the engine adds to a plugin's environment. It may raise PluginError."""
 
     def env_for(self, mappings: Mapping[str, str]) -> dict[str, str]:
-        """`mappings` are a provider's `envVarMappings`, from source to target."""
+        """A plugin's environment. `mappings` are the provider's `envVarMappings`."""
         env = {**self.env, **self.variables()}
         return env | {target: env[source] for source, target in mappings.items() if source in env}
 
     def locate(self, release: Release, *, exact: bool = False) -> Path:
-        """Raises PluginError.
+        """The plugin's binary, installed first if need be. Raises PluginError.
 
-        A binary on PATH, or a project entry without a version, serves every version for the
-        engine. `exact` prefers the cache to those, to reach a version that the engine would not.
+        The engine uses a binary on PATH, or a project entry without a version, for every version.
+        With `exact`, Pulumi's plugin cache is preferred to those.
         """
         found = self._find(release, exact)
         if not found and self.fetch(release):

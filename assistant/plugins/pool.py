@@ -1,20 +1,22 @@
 """The plugins of one run: started on demand, shared, and all stopped at the end."""
 
 import threading
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 
-from assistant.model.errors import InputError, PluginError
+from assistant.model.errors import AssistantError, InputError, PluginError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, digest
 from assistant.model.values import Properties, revealed
 from assistant.plugins.connection import CallError, Connection, CrashError, HangError
+from assistant.plugins.credentials import with_present_credentials
 from assistant.plugins.locate import PluginHost
-from assistant.plugins.process import EngineStub, Launch
-from assistant.plugins.provider import Provider, parameterize, read_schema, reported_version
+from assistant.plugins.process import Launch
+from assistant.plugins.provider import Provider, read_schema, reported_version
 from assistant.plugins.schema_cache import SchemaCache
 from assistant.plugins.shared import SharedPlugins
 from assistant.system.children import Reaper
@@ -33,10 +35,10 @@ class PluginPool:
         exact: bool = False,
         shared: SharedPlugins | None = None,
     ) -> None:
-        """`exact` is for releases that no program has yet.
+        """Set `exact` to look at releases that the program does not use yet.
 
-        Then no binary answers for a version other than its own, and stored settings that a
-        release has retired are left out.
+        A binary is then only used for the version that it reports, and stored settings that a
+        release no longer has are left out of its config.
         """
         self.host = host
         self._exact = exact
@@ -46,10 +48,10 @@ class PluginPool:
         self._reaper = reaper
         self._timeout = _timeout(host.env.get(TIMEOUT_VARIABLE))
         self._lock = threading.RLock()
-        self._engine: EngineStub | None = None
         self._providers: dict[tuple[Release, str], Provider | PluginError] = {}
+        self._renewed: dict[Provider, Provider | None] = {}
         self._schemas: dict[Release, PackageSchema] = {}
-        # Failures are kept, since each may have cost a timeout or a download.
+        # Failures are remembered, since each may have cost a timeout or a download.
         self._without_schema: dict[Release, PluginError] = {}
         self._unstartable: dict[tuple[Release, bool], PluginError] = {}
 
@@ -63,8 +65,9 @@ class PluginPool:
     ) -> Provider:
         """This release, configured as the provider entry in state is. Raises PluginError.
 
-        The stored config comes first, so that an experiment varies the version alone. Its
-        credentials may have expired, or its keys been retired: then the fallbacks are tried.
+        The stored config is tried first, so that two releases differ in nothing but their version.
+        Its credentials may have expired, or this release may reject its keys: then each config in
+        `fallbacks` is tried. They also supply new credentials if a Read fails later.
         """
         with self._lock:
             key = (release, entry.reference)
@@ -79,7 +82,7 @@ class PluginPool:
         return found
 
     def schema(self, release: Release, *, exact: bool = False) -> PackageSchema:
-        """Needs no configuration. Raises PluginError."""
+        """The release's schema, for which the plugin is not configured. Raises PluginError."""
         with self._lock:
             if release in self._without_schema:
                 raise self._without_schema[release].with_traceback(None)
@@ -100,7 +103,6 @@ class PluginPool:
             return cached
         connection = self._connect(release, exact, {})
         try:
-            parameterize(connection, release)
             schema = read_schema(connection, release)
         except CallError as error:
             self._without_schema[release] = self._failure(release, "give its schema", error)
@@ -116,33 +118,57 @@ class PluginPool:
             self._schemas.pop(release, None)
             for key in [key for key in self._providers if key[0] == release]:
                 provider = self._providers.pop(key)
-                if not isinstance(provider, Provider):
-                    continue
-                if self._shared and provider in self._setups:
-                    self._shared.give_back(self._setups.pop(provider), provider)
-                else:
-                    provider.close()
+                if isinstance(provider, Provider):
+                    if renewed := self._renewed.pop(provider, None):
+                        self._let_go(renewed)
+                    self._let_go(provider)
 
     def close(self) -> None:
         for release in {release for release, _ in self._providers}:
             self.stop(release)
-        if self._engine:
-            self._engine.close()
-            self._engine = None
+
+    def _let_go(self, provider: Provider) -> None:
+        provider.with_new_credentials = lambda: None
+        if self._shared and provider in self._setups:
+            self._shared.give_back(self._setups.pop(provider), provider)
+        else:
+            provider.close()
 
     def _start(
         self, release: Release, entry: Resource, fallbacks: Iterable[Properties], exact: bool
     ) -> Provider:
         errors = []
-        for config in chain([entry.inputs], fallbacks):
+        configs = chain([entry.inputs], fallbacks)
+        for config in configs:
             versioned = {**config, "version": release.version} if release.version else config
             try:
-                return self._configured(release, entry, versioned, exact)
+                provider = self._configured(release, entry, versioned, exact)
             except CallError as error:
                 errors.append(error)
                 if isinstance(error, CrashError | HangError):
                     break
+            else:
+                renew = partial(self._with_new_credentials, provider, entry, configs, exact)
+                provider.with_new_credentials = renew
+                return provider
         raise self._failure(release, "be configured", errors[-1])
+
+    def _with_new_credentials(
+        self, provider: Provider, entry: Resource, untried: Iterator[Properties], exact: bool
+    ) -> Provider | None:
+        """A second plugin like `provider`, with the credentials of the next config. Tried once."""
+        release = provider.release
+        with self._lock:
+            if provider not in self._renewed:
+                self._renewed[provider] = None
+                # If this fails too, the caller reports the Read's own error.
+                with suppress(AssistantError, CallError):
+                    present = next(untried, None)
+                    if present is not None and (
+                        config := with_present_credentials(provider.config, present)
+                    ):
+                        self._renewed[provider] = self._configured(release, entry, config, exact)
+            return self._renewed[provider]
 
     def _configured(
         self, release: Release, entry: Resource, config: Properties, exact: bool
@@ -169,12 +195,8 @@ class PluginPool:
 
     def _launch(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
         binary = self.host.locate(release, exact=exact)
-        if self._shared:
-            engine = self._shared.engine
-        else:
-            engine = self._engine = self._engine or EngineStub()
         launch = Launch(binary, self.host.work_dir, self.host.env_for(mappings))
-        connection = Connection(launch, engine, self._reaper, self._timeout)
+        connection = Connection(launch, self._reaper, self._timeout)
         if exact and self.host.pulumi_home.absolute() not in binary.parents:
             try:
                 self._require_version(connection, release)
@@ -185,7 +207,7 @@ class PluginPool:
         return connection
 
     def _require_version(self, connection: Connection, release: Release) -> None:
-        """A binary that serves every version would answer the baseline as the new plugin."""
+        """Refuse a binary of another version, such as one on PATH that serves every version."""
         try:
             actual = reported_version(connection)
         except CallError:

@@ -1,41 +1,22 @@
-"""A plugin process, and the minimal engine that it calls back."""
+"""Starts a plugin's process, and stops it with everything that it started."""
 
 import queue
+import shutil
 import subprocess
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
-
-import grpc
+from typing import IO, Final
 
 from assistant.model.errors import PluginError
 from assistant.system.children import Reaper, end_process_tree, start_apart
-from assistant.system.rpc import CHANNEL_OPTIONS
 
-_KEPT_LINES = 400
-
-
-class EngineStub:
-    """Accepts a plugin's log lines and health checks, and keeps nothing: logs quote secrets."""
-
-    def __init__(self) -> None:
-        log = grpc.unary_unary_rpc_method_handler(lambda request, context: b"")
-        # Field 1 set to 1 is SERVING. Go plugins exit once this stops answering.
-        health = grpc.unary_unary_rpc_method_handler(lambda request, context: b"\x08\x01")
-        handlers = [
-            grpc.method_handlers_generic_handler("pulumirpc.Engine", {"Log": log}),
-            grpc.method_handlers_generic_handler("grpc.health.v1.Health", {"Check": health}),
-        ]
-        self._server = grpc.server(ThreadPoolExecutor(2), handlers, options=CHANNEL_OPTIONS)
-        self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
-        self._server.start()
-
-    def close(self) -> None:
-        self._server.stop(0)
+_KEPT_LINES: Final = 400
+_LOGGING_VARIABLES: Final = ("PULUMI_DEBUG_GRPC", "TF_LOG")
+"""Prefixes of the variables that make a plugin log its requests, secrets included."""
 
 
 @dataclass(frozen=True)
@@ -46,20 +27,19 @@ class Launch:
 
 
 class PluginProcess:
-    def __init__(self, launch: Launch, engine: EngineStub, reaper: Reaper, timeout: float) -> None:
+    def __init__(self, launch: Launch, engine_address: str, reaper: Reaper, timeout: float) -> None:
         binary = launch.binary
         self._reaper = reaper
         self._stderr: deque[str] = deque(maxlen=_KEPT_LINES)
         self._panic = ""
-        # PULUMI_DEBUG_GRPC would make the plugin write our requests, secrets included, to a file.
-        env = {key: value for key, value in launch.env.items() if key != "PULUMI_DEBUG_GRPC"}
-        # A Go plugin's heap is small, so by default it spends much of its time collecting garbage.
-        env = {"GOGC": "800", "GOMEMLIMIT": "1GiB", **env}
+        # No prefix: plugins put Unix sockets here, whose whole path must fit in about 100 bytes.
+        self._temporary = Path(tempfile.mkdtemp(prefix=""))
+        reaper.watch(self._temporary)
         try:
             self._process = start_apart(
-                [str(binary), engine.address],
+                [str(binary), engine_address],
                 cwd=launch.work_dir,
-                env=env,
+                env=_environment(launch, self._temporary),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -67,6 +47,7 @@ class PluginProcess:
                 errors="replace",
             )
         except OSError as error:
+            self._remove_temporary()
             raise PluginError(f"{binary} cannot be started: {error.strerror}") from None
         reaper.watch(self._process.pid)
         first_line: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -92,7 +73,7 @@ class PluginProcess:
         self.address = f"127.0.0.1:{port}"
 
     def last_words(self) -> str:
-        """Why the process died, as far as it said. May quote secrets."""
+        """The panic message or last error line of a process that died. May quote secrets."""
         self._stderr_reader.join(1)
         return self._panic or (self._stderr[-1] if self._stderr else "no message")
 
@@ -100,6 +81,11 @@ class PluginProcess:
         end_process_tree(self._process.pid)
         self._process.wait()
         self._reaper.forget(self._process.pid)
+        self._remove_temporary()
+
+    def _remove_temporary(self) -> None:
+        shutil.rmtree(self._temporary, ignore_errors=True)
+        self._reaper.forget(self._temporary)
 
     def _keep_stderr(self) -> None:
         assert self._process.stderr
@@ -108,6 +94,14 @@ class PluginProcess:
                 self._stderr.append(line)
                 if line.startswith(("panic:", "fatal error:")) and not self._panic:
                     self._panic = line
+
+
+def _environment(launch: Launch, temporary: Path) -> dict[str, str]:
+    given = {k: v for k, v in launch.env.items() if not k.startswith(_LOGGING_VARIABLES)}
+    # A Go plugin's heap is small, so by default it spends much of its time collecting garbage.
+    tuning = {"GOGC": "800", "GOMEMLIMIT": "1GiB"}
+    # Plugins cache files in the temporary folder, and `pulumi up` must not find any from this run.
+    return tuning | given | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(temporary))
 
 
 def _drain(stream: IO[str], first_line: "queue.SimpleQueue[str]") -> None:

@@ -18,7 +18,7 @@ _PROGRAM_HEADERS: Final = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xb
 
 
 class SchemaCache:
-    """One release's place in the cache. A file that is missing or damaged is only a miss."""
+    """The cache file of one release. A missing or damaged file counts as not cached."""
 
     def __init__(self, host: PluginHost, release: Release, binary: Path) -> None:
         folder = host.env.get(CACHE_VARIABLE) or host.pulumi_home / "assistant" / "cache"
@@ -32,7 +32,7 @@ class SchemaCache:
             digest, _, text = self._file.read_bytes().partition(b"\n")
         except OSError:
             return None
-        # A schema says what is secret, so one that is not as it was written is never used.
+        # A schema says what is secret, so a file with a wrong checksum is never used.
         if hashlib.sha256(text).hexdigest().encode() != digest:
             return None
         with suppress(OSError):
@@ -52,10 +52,10 @@ class SchemaCache:
 
 
 def _key(release: Release, binary: Path) -> str | None:
-    """None where the answer could change while the binary stays the same.
+    """The cache file's name, or None if the schema could change while the binary stays the same.
 
-    A script only starts the real plugin, and a parameter that pins no Terraform release may
-    name a local file.
+    That is so for a script that starts the real plugin, and for a parameterized plugin that is not
+    pinned to a Terraform release, since its parameter may name a local file.
     """
     parameters = release.parameterization
     if parameters and not parameters.terraform_version:

@@ -1,10 +1,9 @@
-"""Configured plugins that one stack of a fleet has finished with, kept for the next."""
+"""Keeps configured plugins running between stacks, for commands that go through many."""
 
 import threading
 from collections.abc import Hashable
 from typing import Final
 
-from assistant.plugins.process import EngineStub
 from assistant.plugins.provider import Provider
 from assistant.system.children import Reaper
 
@@ -12,22 +11,21 @@ _MOST_IDLE: Final = 8
 
 
 class SharedPlugins:
-    """Only one stack has a plugin at a time, so its crash or hang there reaches no other."""
+    """A plugin is lent to one stack at a time, so that a crash or hang affects only that stack."""
 
     def __init__(self) -> None:
         self.reaper = Reaper()
-        self.engine = EngineStub()
         self._lock = threading.Lock()
         self._idle: list[tuple[Hashable, Provider]] = []
 
     def take(self, setup: Hashable) -> Provider | None:
-        """`setup` is all that the plugin can see: its binary, folder, environment and config."""
+        """An idle plugin with this `setup`: the same binary, folder, environment and config."""
         with self._lock:
             found = next((i for i, idle in enumerate(self._idle) if idle[0] == setup), None)
             return None if found is None else self._idle.pop(found)[1]
 
     def give_back(self, setup: Hashable, provider: Provider) -> None:
-        if not provider.untroubled:
+        if not provider.healthy:
             provider.close()
             return
         with self._lock:
@@ -39,5 +37,4 @@ class SharedPlugins:
     def close(self) -> None:
         while self._idle:
             self._idle.pop()[1].close()
-        self.engine.close()
         self.reaper.close()

@@ -24,7 +24,7 @@ from assistant.model.urn import short_type
 from assistant.model.values import Value, is_object, opened, without_defaults
 from assistant.program.source import source_of
 from assistant.repairs.edits import MOVES
-from assistant.repairs.fit import carry, deployed_inputs
+from assistant.repairs.fit import carry, deployed_inputs, fitting_edits, input_is_gone, type_is_gone
 from assistant.repairs.reshape import EditError
 
 
@@ -48,7 +48,8 @@ def needs_of(
     new: PackageSchema,
     trial: Trial | None,
 ) -> list[Need]:
-    needs = list(_type_needs(stored.type, new_type, recipes, new))
+    """The code edits that one deployed resource needs. A schema that is not at hand is empty."""
+    needs = list(_type_needs(stored.type, new_type, recipes, old, new))
     if not any(need.kind == "removed-type" for need in needs):
         schemas = old.resource(stored.type), new.resource(new_type)
         needs += _property_needs(stored, recipes, *schemas, trial)
@@ -63,7 +64,7 @@ def pin(path: str, value: Value) -> Need:
 
 
 def merged(needs: Iterable[tuple[Resource, Need]], redactor: Redactor) -> tuple[CodeEdit, ...]:
-    """Each edit once, with every resource that needs it."""
+    """List each edit once, with every resource that needs it."""
     groups: dict[tuple[str, str, str], tuple[Need, dict[str, Site]]] = {}
     for resource, need in needs:
         _, sites = groups.setdefault((resource.type, need.kind, need.summary), (need, {}))
@@ -87,15 +88,15 @@ def merged(needs: Iterable[tuple[Resource, Need]], redactor: Redactor) -> tuple[
 
 
 def _type_needs(
-    token: str, new_type: str, recipes: Sequence[Recipe], schema: PackageSchema
+    token: str, new_type: str, recipes: Sequence[Recipe], old: PackageSchema, new: PackageSchema
 ) -> Iterator[Need]:
     name = short_type(token)
     if new_type != token:
         # Without a schema, the old name may live on as a deprecated one.
         summary = f"Use `{short_type(new_type)}` in place of `{name}`"
-        yield Need("renamed-type", summary, to=new_type, certain=schema.lacks(token))
-    elif schema.lacks(token) or any(recipe.steps for recipe in recipes):
-        heirs = {item.type for r in recipes for item in r.imports} or schema.successors(token)
+        yield Need("renamed-type", summary, to=new_type, certain=new.lacks(token))
+    elif type_is_gone(token, new, lambda: old) or any(recipe.steps for recipe in recipes):
+        heirs = {item.type for r in recipes for item in r.imports} or new.successors(token)
         hint = ", ".join(f"`{short_type(heir)}`" for heir in sorted(heirs))
         yield Need("removed-type", f"`{name}` is gone" + (f"; see {hint}" if hint else ""))
 
@@ -112,16 +113,21 @@ def _property_needs(
     except EditError:
         carried, edits = stored, ()
     own = {recipe.id for recipe in (trial.recipes if trial else recipes) if recipe.state_only}
-    edits = tuple(edit for edit in edits if edit.source not in own)
+    # An edit that the old schema calls for too is about how the plugin stores a value.
+    not_new = fitting_edits(stored, "inputs", old) if old else []
+    edits = tuple(edit for edit in edits if edit.source not in own and edit not in not_new)
     yield from _edited_inputs(stored, carried, edits)
     sent = without_defaults(carried.inputs)
     # Without a schema, these are the inputs that the plugin was seen to ignore.
     unmapped_inputs = trial.unmapped_inputs if trial else ()
     for path in dict.fromkeys((*unmapped_inputs, *(_unknown(sent, new.inputs) if new else ()))):
-        yield _unmapped_input(path)
+        if not new or input_is_gone(stored, lambda: old, path):
+            yield _unmapped_input(path)
     if new:
+        already_missing = set(_missing(stored.inputs, old.inputs)) if old else set()
         for path in _missing(deployed_inputs(carried, new)[0], new.inputs):
-            yield _required(path, look_up(carried.outputs, path))
+            if path not in already_missing:
+                yield _required(path, look_up(carried.outputs, path))
         for name in set(new.inputs.required) & (carried.inputs.keys() - sent.keys()):
             if old and name not in old.inputs.required:
                 yield _required((name,), carried.inputs[name])
@@ -131,7 +137,7 @@ def _property_needs(
 
 
 def _edited_inputs(stored: Resource, carried: Resource, edits: Sequence[Edit]) -> Iterator[Need]:
-    """What recipes and fitting do to stored inputs, the program must do to its own."""
+    """The code edit that matches each edit of the stored inputs."""
     sent = without_defaults(stored.inputs)
     for edit in edits:
         if edit.side != "inputs":
@@ -153,7 +159,7 @@ def _pattern(path: Path) -> str:
 
 
 def _unmapped_input(path: Path) -> Need:
-    """It may live on under another name, and then removing it would change the cloud."""
+    """It does not say "remove": the input may have a successor, which must get its value."""
     summary = f"The input `{_pattern(path)}` is gone: set what replaced it, if anything did"
     return Need("removed-input", summary, _pattern(path))
 
@@ -189,7 +195,10 @@ def _missing(inputs: Value, schema: Shape) -> Iterator[Path]:
 
 
 def _reshaped(inputs: Value, old: Shape, new: Shape) -> Iterator[Need]:
-    """Schemas are compared, not values: a plugin may store another shape than it is sent."""
+    """The inputs in use whose type differs between the two schemas.
+
+    The stored value does not decide, because a plugin may store another shape than it is sent.
+    """
     for path, value, shape in _shaped(inputs, old):
         for name, _ in children(value):
             before, after = shape.child(name), new.at((*path, name))

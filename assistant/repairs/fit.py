@@ -1,11 +1,11 @@
-"""Fits values to the target schema, where their shape is wrong and nowhere else."""
+"""Compares stored values with the new release's schema: what needs reshaping, and what is gone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from assistant.model.edit import Edit, Side
 from assistant.model.paths import ABSENT, Path, children, format_path, get_at, update_at
 from assistant.model.recipe import Recipe
-from assistant.model.schema import ResourceSchema, Shape
+from assistant.model.schema import PackageSchema, ResourceSchema, Shape
 from assistant.model.state import Resource
 from assistant.model.values import (
     Properties,
@@ -30,14 +30,17 @@ def carry(
     schema: ResourceSchema | None,
     config: Properties | None = None,
 ) -> tuple[Resource, list[Edit]]:
-    """Follow the recipes, then fit the inputs to the new schema. Raises EditError."""
+    """Apply the recipes, then reshape the inputs for the new schema. Raises EditError."""
     edited, edits = follow(resource, recipes, config)
     fitted = fitting_edits(edited, "inputs", schema) if schema else []
     return apply_edits(edited, fitted), [*edits, *fitted]
 
 
 def fitting_edits(resource: Resource, side: Side, schema: ResourceSchema) -> list[Edit]:
-    """Keys that the schema lacks stay: providers' own migration hooks read them."""
+    """The edits that give the inputs or the outputs the shapes that the schema declares.
+
+    Keys that the schema lacks are left alone, because providers' own migrations read them.
+    """
     shape = schema.inputs if side == "inputs" else schema.outputs
     edits = list(_fit(side_of(resource, side), shape, (), side))
     if side == "inputs":
@@ -106,7 +109,7 @@ def _plurals(name: str) -> set[str]:
 
 
 def _other_number(name: str, shape: Shape, siblings: Properties) -> str | None:
-    """A list that becomes a single value, or the reverse, changes its name with its shape."""
+    """The singular or plural of `name` in the schema, if a list became one value or the reverse."""
     is_list = isinstance(opened(siblings[name]), list)
     found = [
         other
@@ -119,25 +122,55 @@ def _other_number(name: str, shape: Shape, siblings: Properties) -> str | None:
     return found[0] if len(found) == 1 and opened(siblings[name]) is not None else None
 
 
+def type_is_gone(token: str, new: PackageSchema, old: Callable[[], PackageSchema]) -> bool:
+    """True if the new release lacks a type that the old one had, or may have had.
+
+    Some types are in no schema, such as Kubernetes custom resources, and work all the same.
+    `old` is called only if the new schema lacks the type, since a schema can take long to load.
+    """
+    return new.lacks(token) and not old().lacks(token)
+
+
+def input_is_gone(stored: Resource, old: Callable[[], ResourceSchema | None], path: Path) -> bool:
+    """For an input that the new schema lacks: true if the old one had it, or may have had it.
+
+    State also holds inputs that are in no schema, such as `tagsAll` and `__createBeforeDelete`,
+    which plugins write themselves. The upgrade does not affect those.
+    """
+    if get_at(stored.inputs, path) is ABSENT:
+        return True  # An edit moved it here, so the old schema knows it by another path.
+    schema = old()
+    parent = schema.inputs.at(path[:-1]) if schema else None
+    return parent is None or parent.child(path[-1]) is not None
+
+
 def deployed_inputs(
-    resource: Resource, schema: ResourceSchema | None
+    resource: Resource,
+    schema: ResourceSchema | None,
+    is_gone: Callable[[Path], bool] = lambda path: True,
 ) -> tuple[Properties, tuple[Path, ...]]:
-    """The inputs as an unchanged program would send them, and those with no place in the schema."""
+    """The inputs that an unchanged program sends to the new release, and those that are gone.
+
+    `is_gone` is `input_is_gone` for the resource as stored. It is only asked about inputs that
+    hold a value and that the new schema has neither as an input nor as an output.
+    """
     deployed = without_defaults(resource.inputs)
     if schema is None:
         return deployed, ()
     for name in schema.inputs.required:
         if name in resource.inputs:
             deployed.setdefault(name, resource.inputs[name])
-    unmapped_inputs = []
+    gone = []
     for path in list(_unknown_keys(deployed, schema.inputs, ())):
         value = get_at(deployed, path)
-        # Inside another object, even an empty one is a choice: `{allow: {}}`.
+        # Inside another object, even an empty object is a setting: `{allow: {}}`.
         is_block = holds_block(value) or (len(path) > 1 and is_object(opened(value)))
         if schema.outputs.at(path) is None and (is_block or not is_blank(value)):
-            unmapped_inputs.append(path)
+            if not is_gone(path):
+                continue
+            gone.append(path)
         deployed = update_at(deployed, path, lambda _: ABSENT)
-    return deployed, tuple(unmapped_inputs)
+    return deployed, tuple(gone)
 
 
 def _unknown_keys(value: Value, shape: Shape, path: Path) -> Iterator[Path]:

@@ -55,3 +55,14 @@ def test_an_entry_stays_while_its_successor_is_imported_from_it(widgets):
 
     assert steps() == [("Do this.",)]
     assert steps(imports=[{"type": GIZMO, "id": "{id}"}]) == []
+
+
+def test_a_type_that_the_old_schema_lacks_too_stays_in_state(widgets):
+    widgets.install("2.0.0")
+    custom = widget("certificate", "widgets:cert-manager.io/v1:Certificate")
+    report = forecast(widgets.state_file(custom, widget("dropped", GADGET)), "widgets@2.0.0")
+    assert [name_of(one.urn) for one in removals(report)] == ["dropped"]
+    assert "`widgets:cert-manager.io:Certificate` is gone" not in render(report, "text")
+
+    without_old_plugin = widgets.state_file(custom, version="0.9.0")
+    assert removals(forecast(without_old_plugin, "widgets@2.0.0")) == ()

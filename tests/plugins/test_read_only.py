@@ -9,7 +9,7 @@ from assistant.demo.plugin_server import install
 from assistant.model.release import Release
 from assistant.plugins.connection import Connection
 from assistant.plugins.locate import PluginHost
-from assistant.plugins.process import EngineStub, Launch
+from assistant.plugins.process import Launch
 from assistant.plugins.wire import to_struct
 from assistant.system.children import Reaper
 from tests.support import widget_plugin
@@ -31,8 +31,7 @@ def test_no_call_that_writes_reaches_a_plugin(tmp_path):
     binary = host.locate(Release("widgets", "1.0.0"))
     with (
         closing(Reaper()) as reaper,
-        closing(EngineStub()) as engine,
-        closing(Connection(Launch(binary, tmp_path, host.env), engine, reaper, 120)) as connection,
+        closing(Connection(Launch(binary, tmp_path, host.env), reaper, 120)) as connection,
     ):
         assert connection.call("GetSchema", provider_pb2.GetSchemaRequest()).schema
         for method, request in requests.items():
