@@ -27,10 +27,14 @@ def changed_keys(case: Case, path: Path) -> list[Path]:
         return [path]
     outcome = case.probe.outcome if case.probe else None
     by_provider = outcome.surely_shows(path) if outcome else not edits
-    others = _overwritten(case, path) if by_provider else []
-    if edits and by_provider and not case.live:
-        return [path]  # Only a live read tells the provider's part from the user's.
-    return [*edits, *(key for key in others if not among(key, edits))] or [path]
+    if not by_provider:
+        return edits or [path]
+    others = [key for key in _overwritten(case, path) if not among(key, edits)]
+    if not edits:
+        return others or [path]
+    # Only a live read tells the provider's part from the user's, and that part must have a name.
+    is_told_apart = case.live and (others or not case.live.answer.shows(path))
+    return [*edits, *others] if is_told_apart else [path]
 
 
 def _overwritten(case: Case, path: Path) -> list[Path]:

@@ -25,6 +25,7 @@ RELEASES = {
     "1.7.0": "adds tier, basic by default",
     "1.8.0": "has the unlisted default mode FAST",
     "1.9.0": "has the unlisted default mode SLOW",
+    "1.10.0": "adds enabled, and has the unlisted default mode SLOW",
     "2.0.0": "renames inputs and types",
     "2.1.0": "embeds no schema, and drops color",
     "3.0.0": "has the unlisted default tier premium",
