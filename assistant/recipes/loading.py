@@ -26,6 +26,9 @@ def load_recipes(packages: Iterable[str], own: Iterable[Path] = ()) -> Recipes:
         drafts=tuple(r for file in files for r in file.recipes if r.draft and r.id not in recipes),
         known_issues=tuple(issues.values()),
         target_keys=tuple(keys.values()),
+        # The first phrase that matches decides, so the user's come first.
+        error_phrases=tuple(phrase for file in reversed(files) for phrase in file.error_phrases),
+        provider_inputs=tuple(entry for file in files for entry in file.provider_inputs),
     )
 
 
