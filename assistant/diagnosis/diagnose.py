@@ -220,7 +220,8 @@ def _error(case: Case) -> str | None:
         return None
     text = case.failure.message if case.failure else case.trial.bump.error if case.trial else ""
     text = (text or "").replace(f"diffing {case.urn}: ", "").replace(case.urn, "the resource")
-    return case.evidence.redactor.message(text)[:_LONGEST_ERROR]
+    about = case.failure.urn if case.failure else ""
+    return case.evidence.redactor.message(text, about=about)[:_LONGEST_ERROR]
 
 
 def _notes(case: Case) -> Iterator[str]:

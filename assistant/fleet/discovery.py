@@ -2,18 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Final
 
 from assistant.engine.cli import StackHandle, open_workspace, stack_names
 from assistant.model.errors import AssistantError, StackNotFoundError
 from assistant.model.patterns import is_pattern, names_stack
 from assistant.model.report import stack_label
-from assistant.program.project import PROJECT_FILES, Project
-
-_NOT_SEARCHED: Final = frozenset({"node_modules", "site-packages", "__pycache__"})
+from assistant.program.project import Project, project_folders
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ def find_members(
 ) -> list[Member]:
     """Sorted by label. `below` takes every project under the folder, not the folder's own."""
     if below:
-        listed = [member for found in _project_folders(folder) for member in _listed(found, folder)]
+        listed = [member for found in project_folders(folder) for member in _listed(found, folder)]
         named, searched = [], list(patterns)
     else:
         project = Project.find(folder)
@@ -74,21 +71,6 @@ def find_members(
     for member in (*members, *named):
         by_label.setdefault(member.label, []).append(member)
     return [_only(by_label[label]) for label in sorted(by_label)]
-
-
-def _project_folders(root: Path) -> Iterator[Path]:
-    if not root.is_dir():
-        raise StackNotFoundError(f"The folder {root} does not exist", "Check --cwd.")
-
-    def unreadable(error: OSError) -> None:
-        raise StackNotFoundError(
-            f"{error.filename} cannot be searched for projects: {error.strerror}"
-        )
-
-    for folder, inner, files in os.walk(root, onerror=unreadable):
-        inner[:] = sorted(n for n in inner if not n.startswith(".") and n not in _NOT_SEARCHED)
-        if any(name in files for name in PROJECT_FILES):
-            yield Path(folder)
 
 
 def _listed(folder: Path, root: Path) -> list[Member]:

@@ -1,9 +1,9 @@
 """The experiments on one resource, and the repair that they support."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate, ReadProblem, Trial, Unread
@@ -18,7 +18,7 @@ from assistant.model.urn import Urn, short_type
 from assistant.model.values import Properties, is_zero, opened, without_defaults
 from assistant.repairs.edits import apply_edit
 from assistant.repairs.empties import Settings
-from assistant.repairs.fit import carry, deployed_inputs
+from assistant.repairs.fit import carry, deployed_inputs, input_is_gone, type_is_gone
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import LiveValues, needs_a_read
 from assistant.repairs.live_reading import is_understood, read_object
@@ -50,6 +50,8 @@ class RepairBuilder:
     """Whether `with_live_read` will follow, and so can supply what a recipe cannot find."""
     config: Properties = field(default_factory=dict, repr=False)
     """The provider's, as stored."""
+    old_schema: Callable[[], PackageSchema] = lambda: PackageSchema({})
+    """Called only if the new schema lacks something, since a large schema is slow to get."""
     solved: dict[object, Candidate] = field(default_factory=dict, init=False)
     """The repair found for each shape of resource, which is tried first on the next."""
     _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict, init=False)
@@ -72,7 +74,8 @@ class RepairBuilder:
         schema = self.schema.resource(new_type)
         recipes = self.recipes.matching(stored, self.old, self.new, schema)
         carried, given, refusal = self._carried(resource, recipes, schema)
-        deployed, unmapped_inputs = deployed_inputs(carried, schema)
+        is_gone = partial(input_is_gone, stored, lambda: self.old_schema().resource(stored.type))
+        deployed, unmapped_inputs = deployed_inputs(carried, schema, is_gone)
         bump = self.new_plugin.ask(resource, deployed)
         if bump.rejected_inputs and given:
             # Check also reads the stored inputs, and may fail on their old shape alone.
@@ -231,7 +234,10 @@ class RepairBuilder:
         said = self.redactor.message
         if any(recipe.steps for recipe in trial.recipes):
             return "its successor is not a plain rename, so the entry is never rewritten"
-        if self.schema.lacks(trial.new_type):
+        renamed = trial.new_type != stored.type
+        if self.schema.lacks(trial.new_type) and (
+            renamed or type_is_gone(stored.type, self.schema, self.old_schema)
+        ):
             return f"{self.new} has no type {short_type(trial.new_type)}"
         if trial.baseline.error is not None:
             return (

@@ -26,7 +26,7 @@ def drafts_for(
     guesses = [guess for guess in found.values() if guess]
     if not guesses:
         return
-    drafts = [_recipe(stored, trial.new, guess) for guess in guesses]
+    drafts = [move_recipe(stored, trial.new, guess) for guess in guesses]
     # An input without a guess would void the experiment on the others.
     rest = tuple(_edit("drop", path) for path, guess in found.items() if not guess)
     recipes = (*builder.recipes.recipes, *drafts, drafts[0].model_copy(update={"edits": rest}))
@@ -43,7 +43,7 @@ def drafts_for(
             yield draft
 
 
-def _recipe(stored: Resource, new: Release, guess: Guess) -> Recipe:
+def move_recipe(stored: Resource, new: Release, guess: Guess) -> Recipe:
     move = _edit("move", guess.path, guess.to)
     return Recipe(
         id=f"draft/{stored.type}/{move.path}",

@@ -13,8 +13,9 @@ from assistant.model.urn import short_type
 from assistant.model.values import Secret
 from assistant.repairs.edits import side_of
 from assistant.repairs.live import LIVE
+from assistant.repairs.renamed_inputs import RENAMED
 
-_PORTABLE_SOURCES = ("schema", "empties")
+_PORTABLE_SOURCES = ("schema", "empties", RENAMED)
 """Their constants come from a schema, so they hold for any stack."""
 
 

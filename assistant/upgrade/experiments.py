@@ -21,6 +21,7 @@ from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.config_edits import config_edits, with_config_edits
 from assistant.repairs.drafts import drafts_for
 from assistant.repairs.questions import Plugin
+from assistant.repairs.renamed_inputs import with_renames_confirmed
 from assistant.upgrade.live_reads import is_undecided, read_all
 from assistant.upgrade.options import Options, Progress, silent
 from assistant.upgrade.parallel import in_parallel
@@ -156,9 +157,14 @@ class ExperimentRunner:
         reads: dict[str, Callable[[], Trial]] = {}
         for urn, trial in trials.items():
             builder, stored, retyping = builders[urn], state.by_urn[urn], keys[urn][0][3]
-            if trial.best is None or keys[urn] in self._read_trials:
+            if keys[urn] in self._read_trials:
                 continue
-            if self._reads.live is False:
+            if trial.best is None:
+                if trial.unmapped_inputs and self._reads.live is not False:
+                    reads[urn] = partial(
+                        with_renames_confirmed, builder, stored, trial, retyping=retyping
+                    )
+            elif self._reads.live is False:
                 self._read_trials[keys[urn]] = builder.without_guesses(
                     stored, trial, retyping=retyping
                 )
@@ -219,6 +225,7 @@ class ExperimentRunner:
             recipes_only=options.recipes_only,
             live=self._reads is not None and self._reads.live is not False,
             config=entry.inputs,
+            old_schema=partial(self.schema, target.old, exact=True),
         )
         builder.solved = new.solved.setdefault((target.old, digest(revealed(entry.inputs))), {})
         return builder

@@ -92,6 +92,7 @@ def test_a_secret_that_only_the_program_has_is_not_printed(shop, without_the_log
     without_the_log()
     report, _ = shop.check(program)
     assert NOT_QUOTED in report.stacks[0].errors[0].message
+    assert "horse" not in report.model_dump_json()
 
 
 def test_a_short_config_secret_and_a_credential_of_the_shell_are_not_printed(shop):

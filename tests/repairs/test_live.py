@@ -8,6 +8,7 @@ from assistant.evidence.edits import without_useless_repair
 from assistant.model.evidence import Reading, Unread
 from assistant.model.recipe import Recipe
 from assistant.repairs.live import needs_a_read
+from assistant.repairs.renamed_inputs import with_renames_confirmed
 from assistant.upgrade.live_reads import read_all
 from tests.support.building import TYPE, builder, differing, part, preview, step
 
@@ -178,3 +179,27 @@ def test_a_failed_read_is_repeated_a_bounded_number_of_times(failures, reads, re
 
     (trial,) = read_all({"a": lambda: run(wanting(public=False), flaky)}, 0, print).values()
     assert (len(calls), trial.candidate is not None) == (reads, repaired)
+
+
+@pytest.mark.parametrize(
+    ("name", "new_name", "deployed", "live", "followed"),
+    [
+        ("enableCache", "cacheEnable", True, True, True),
+        ("ttl", "tokenTtl", "60", "60", True),
+        pytest.param("cache", "cacheDisabled", True, False, False, id="an inverted flag"),
+        pytest.param("group", "groupId", "ops", "g-17", False, id="a name that became an ID"),
+        pytest.param("ttl", "tokenTtl", "60", None, False, id="the cloud does not say"),
+    ],
+)
+def test_an_input_follows_a_new_name_only_if_the_cloud_has_its_value_there(
+    name, new_name, deployed, live, followed
+):
+    shape = FLAG if isinstance(deployed, bool) else TEXT
+    built = builder(lambda o, i, m: differing(o, i, computed=[name]), properties={new_name: shape})
+    built.old_schema = lambda: builder(None, properties={name: shape}).schema
+    built.new_plugin.read = cloud(**{new_name: live})
+    stored = part("a", {name: deployed})
+    trial = with_renames_confirmed(built, stored, built.run(stored))
+    assert (trial.candidate and trial.candidate.resource.inputs) == (
+        {new_name: deployed} if followed else None
+    )
