@@ -1,4 +1,4 @@
-"""Which stack a name means. A stack in a service has three spellings, and its backend several."""
+"""Resolves a stack's name. In a service, `dev`, `acme/dev` and `acme/shop/dev` can be one stack."""
 
 import json
 import re
@@ -19,9 +19,13 @@ _SELF_MANAGED_ORGANIZATION: Final = "organization"
 
 
 class Location:
+    """A stack's backend, organization, project and name."""
+
     def __init__(self, cli: Cli) -> None:
         self._cli = cli
-        backend = _backend_url(cli)
+        self.url = _backend_url(cli)
+        """As the user gave it. It may hold options and credentials."""
+        backend = re.sub(r"(?<=://)[^/]*@|\?.*", "", self.url).rstrip("/")
         self.on_service = is_service(backend)
         self.project, self.name = cli.project.name, cli.stack.rpartition("/")[2]
         self.organization = _organization_of(cli) if self.on_service else _SELF_MANAGED_ORGANIZATION
@@ -34,30 +38,20 @@ class Location:
 
     @property
     def label(self) -> str:
-        """The same however the stack was named."""
+        """The stack's name in reports and records, which is the same however it was typed."""
         return self.full_name if self.on_service else stack_label(self.project, self.name)
 
     @property
     def other_labels(self) -> tuple[str, ...]:
-        """Format 1 drift records are keyed by the name as it was typed."""
+        """The other keys that a drift record may have for this stack."""
         names = [self.full_name, f"{self.organization}/{self.name}"]
-        names += [self.name] if self._owns_bare_name else []
+        names += [self.name] if self.owns_bare_name else []
         labels = (stack_label(self.project, name) for name in names)
         return tuple(label for label in labels if label != self.label)
 
-    def is_own(self, other: StackIdentity) -> bool:
-        """Format 1 plans and backups may have the console's address, or none, and a bare name."""
-        if other == self.identity or not self.on_service or other.project != self.project:
-            return other == self.identity
-        if other.backend and _api_origin(other.backend) != _api_origin(self.identity.backend):
-            return False
-        if other.stack != self.name:
-            return other.stack == self.identity.stack
-        path = urlsplit(other.backend).path
-        return not other.backend or path == f"/{self.organization}" or self._owns_bare_name
-
     @cached_property
-    def _owns_bare_name(self) -> bool:
+    def owns_bare_name(self) -> bool:
+        """True if the stack's name with no organization means this stack."""
         if self._cli.stack == self.name or not self.on_service:
             return True
         try:
@@ -75,10 +69,10 @@ def _backend_url(cli: Cli) -> str:
     url = cli.env.get("PULUMI_BACKEND_URL") or (isinstance(declared, dict) and declared.get("url"))
     if not url:
         url = cli.json("name its backend", "whoami", "--json", on_stack=False).get("url", "")
-        # For a service that is its console, or nothing where the CLI cannot guess one.
+        # For a service, `whoami` gives the console's address, or none.
         if not url or is_service(url):
-            url = _stored_login(cli) or cli.env.get("PULUMI_API") or _api_origin(url)
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", str(url)).rstrip("/")
+            url = _stored_login(cli) or cli.env.get("PULUMI_API") or api_origin(url)
+    return str(url)
 
 
 def _stored_login(cli: Cli) -> str:
@@ -88,8 +82,8 @@ def _stored_login(cli: Cli) -> str:
     return ""
 
 
-def _api_origin(url: str) -> str:
-    """A service's console is on `app.` where its API is on `api.`."""
+def api_origin(url: str) -> str:
+    """The address of a service's API, from its own or its console's: `app.` becomes `api.`."""
     parts = urlsplit(url or _PULUMI_CLOUD)
     return f"{parts.scheme}://{re.sub(r'^app[.]', 'api.', parts.netloc.lower())}"
 

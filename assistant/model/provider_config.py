@@ -1,6 +1,7 @@
 """A provider's config, and which of it says where resources live."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
@@ -13,10 +14,13 @@ from assistant.model.values import INTERNAL, Properties, Value, is_blank, is_mas
 
 BOOKKEEPING: Final = ("version", INTERNAL, "pluginDownloadURL")
 """What the engine keeps among a provider's config."""
+_URL: Final = re.compile(r"[a-z][a-z0-9+]*://")
+_ABOUT_ACCESS: Final = re.compile(r"proxy|oidc|token|secret|password|credential", re.I)
+"""Such a key says how a place is reached, not which."""
 
 
 def parsed(value: Value, *, as_yaml: bool = False) -> Value:
-    """Config holds structured values as text: JSON, or for some keys YAML."""
+    """The object or list that a config text holds as JSON or YAML, or else the value itself."""
     text = opened(value)
     if not isinstance(text, str) or not (as_yaml or text.startswith(("{", "["))):
         return value
@@ -37,7 +41,19 @@ def moved_keys(
 ) -> tuple[str, ...]:
     """The keys that name another place in `new`. `reported` is what the provider calls changed."""
     changed = list(reported)
+    listed = list(keys)
+    keys = [*listed, *_similar_keys(listed, old, new)]
     return tuple(name for key in keys for name in _moved_names(key, old, new, changed))
+
+
+def _similar_keys(listed: list[TargetKey], old: Properties, new: Properties) -> Iterator[TargetKey]:
+    """Unlisted keys that name a place: `serverUrl` ends in a listed name, or the value is a URL."""
+    names = {name for key in listed for name in key.names}
+    endings = tuple(name[0].upper() + name[1:] for name in names)
+    for name in sorted((old.keys() & new.keys()) - {*names, *BOOKKEEPING}):
+        is_url = all(_URL.match(str(opened(config[name]))) for config in (old, new))
+        if (is_url or name.endswith(endings)) and not _ABOUT_ACCESS.search(name):
+            yield TargetKey(names=(name,))
 
 
 def _moved_names(
@@ -46,7 +62,7 @@ def _moved_names(
     before, after = _name_in(key, old), _name_in(key, new)
     names = dict.fromkeys(filter(None, (before, after)))
     if before is None or after is None:
-        # Most keys may only spell out what the environment gave all along.
+        # A key that is added or removed may only repeat what the environment gives.
         yield from names if key.absence_counts else ()
         return
     likeness = compare(_place(key, old[before]), _place(key, new[after]))

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -14,24 +14,17 @@ from assistant.files.documents import read_json_object, validated
 from assistant.files.text import write_durably
 from assistant.model.errors import BackupError, InputError, StackLockedError
 from assistant.model.plan import Backup, Plan, StackIdentity
-from assistant.model.state import digest
+from assistant.model.state import State, digest
 from assistant.upgrade.plan_files import load_plan
 
 _RECORD = ".record.json"
 
 
 class BackupStore:
-    def __init__(
-        self,
-        root: Path,
-        identity: StackIdentity,
-        is_own: Callable[[StackIdentity], bool] = lambda other: False,
-    ) -> None:
-        """`is_own` knows the stack under another spelling, whose backups have another folder."""
+    def __init__(self, root: Path, identity: StackIdentity) -> None:
         self._identity = identity
-        self._is_own = is_own
-        stack = f"{_file_name(identity.stack)}-{digest(str(identity))[:8]}"
-        self.folder = root.absolute() / _file_name(identity.project) / stack
+        stack = f"{file_name(identity.stack)}-{digest(str(identity))[:8]}"
+        self.folder = root.absolute() / file_name(identity.project) / stack
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -80,7 +73,7 @@ class BackupStore:
         return backup
 
     def update(self, backup: Backup, **fields: Any) -> Backup:
-        """A record that cannot be written keeps its last status, which the next run settles."""
+        """Saves new values in the record. If that fails, the next run works out its status."""
         updated = backup.model_copy(update=fields)
         try:
             self._write(updated)
@@ -90,17 +83,25 @@ class BackupStore:
 
     def all(self) -> list[Backup]:
         """Newest first."""
-        files = [file for folder in self._folders() for file in folder.glob(f"*{_RECORD}")]
-        return [_read(file) for file in sorted(files, key=lambda file: file.name, reverse=True)]
+        return [_read(file) for file in sorted(self.folder.glob(f"*{_RECORD}"), reverse=True)]
 
-    def _folders(self) -> Iterator[Path]:
-        yield self.folder
-        name = _file_name(self._identity.stack.rpartition("/")[2])
-        for folder in sorted(set(self.folder.parent.glob(f"*{name}-*")) - {self.folder}):
-            first = min(folder.glob(f"*{_RECORD}"), default=None)
-            with suppress(InputError):  # A damaged record there is likely another stack's.
-                if first and self._is_own(_read(first).identity):
-                    yield folder
+    def keep_overwritten(self, backup: Backup, state: State) -> Path | None:
+        """Saves someone else's encrypted state as an export. None if it cannot be written."""
+        file = _beside(backup, "overwritten")
+        try:
+            write_durably(file, json.dumps(state.to_export(), indent=1) + "\n")
+        except OSError:
+            return None
+        return file
+
+    def take_over(self, folder: Path) -> None:
+        """Moves that folder's backups here. Records go last, so an interrupted move is resumed."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for file in sorted(folder.glob("*.json"), key=lambda f: f.name.endswith(_RECORD)):
+                file.replace(self.folder / file.name)
+        except OSError as error:
+            raise self._unwritable(error) from None
 
     def export_file(self, backup: Backup) -> Path:
         """The backup's export, checked against its digest."""
@@ -129,6 +130,12 @@ class BackupStore:
         )
 
 
+def first_record(folder: Path) -> Backup | None:
+    """The oldest record in a folder of backups. Raises InputError."""
+    file = min(folder.glob(f"*{_RECORD}"), default=None)
+    return _read(file) if file else None
+
+
 def _read(file: Path) -> Backup:
     record = validated(Backup, read_json_object(file, "a backup"), file, "a backup")
     # The folder may have been moved, as a pipeline's artifact is.
@@ -140,5 +147,5 @@ def _beside(backup: Backup, part: str) -> Path:
     return Path(backup.path).with_name(f"{backup.id}.{part}.json")
 
 
-def _file_name(text: str) -> str:
+def file_name(text: str) -> str:
     return re.sub(r"[^\w-]", "_", text)

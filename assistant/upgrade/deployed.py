@@ -1,4 +1,4 @@
-"""State and plugins without the program: what forecast, bisect and bundle work on."""
+"""Opens a stack or a state file, with its plugins but not its program, as `forecast` needs."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,6 +22,7 @@ from assistant.program.project import Project
 from assistant.saved.reading import read_state
 from assistant.system.children import Reaper
 from assistant.upgrade.options import Options, Progress, StrPath, silent
+from assistant.upgrade.saved_addresses import own_texts, without_foreign_addresses
 from assistant.upgrade.session import Session, open_session
 
 _PLACEHOLDER: Final = "0" * 40
@@ -116,7 +117,9 @@ def open_sources(
             yield {key: _PLACEHOLDER if is_sealed(v) else v for key, v in stored.items()}
 
     host = _host_without_stack(folder or Path())
+    named_here = own_texts(host.env, _project_folder(folder or Path()))
     with (
+        without_foreign_addresses(state, named_here, progress or silent) as state,
         closing(Reaper()) as reaper,
         closing(PluginPool(host, redactor, reaper, exact=True)) as pool,
     ):
@@ -142,9 +145,9 @@ def sources_of(session: Session) -> Iterator[StateAndPlugins]:
 
 
 def _without_sealed_delta(entry: Resource) -> Resource:
-    """The delta keeps raw values as secrets, and a placeholder for one makes it unreadable.
+    """Removes the encrypted parts of the bridge's delta, where a placeholder would break it.
 
-    Without such a part, the plugin takes that value from the outputs.
+    The plugin then takes those values from the outputs.
     """
 
     def pruned(node: Value) -> Value:
@@ -159,6 +162,13 @@ def _without_sealed_delta(entry: Resource) -> Resource:
     return replace(
         entry, outputs=rest if isinstance(delta, Secret) else rest | {DELTA: pruned(delta)}
     )
+
+
+def _project_folder(folder: Path) -> Path | None:
+    try:
+        return Project.find(folder).folder
+    except StackNotFoundError:
+        return None
 
 
 def _host_without_stack(folder: Path) -> PluginHost:

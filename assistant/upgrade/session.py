@@ -35,6 +35,7 @@ from assistant.plugins.pool import PluginPool
 from assistant.plugins.shared import SharedPlugins
 from assistant.system.children import Reaper
 from assistant.upgrade.backups import BackupStore
+from assistant.upgrade.former_names import migrate_backups
 from assistant.upgrade.options import Progress, StrPath, silent
 
 BACKUP_VARIABLE: Final = "ASSISTANT_BACKUP_DIR"
@@ -84,7 +85,9 @@ class Session:
     def backups(self) -> BackupStore:
         root = self._backup_dir or self.cli.env.get(BACKUP_VARIABLE)
         folder = Path(root or self.cli.home / "assistant" / "backups")
-        return BackupStore(folder, self.identity, self.location.is_own)
+        store = BackupStore(folder, self.identity)
+        migrate_backups(store, self.location)
+        return store
 
     @cached_property
     def config_file(self) -> Path | None:

@@ -10,14 +10,13 @@ from typing import TypeVar
 
 from assistant.engine import backend
 from assistant.engine import state as engine_state
-from assistant.engine.history import History
+from assistant.engine.preview import StalledPreviewError
 from assistant.engine.state import Export
 from assistant.model.errors import (
     AssistantError,
     BackupError,
     DeclinedError,
     PlanError,
-    StackLockedError,
     StaleStateError,
     UnconfirmedWriteError,
     UnverifiedRepairError,
@@ -28,7 +27,9 @@ from assistant.model.state import State
 from assistant.repairs.rewrite import rewrite
 from assistant.repairs.sync import SYNC
 from assistant.system.signals import uninterrupted
-from assistant.upgrade.session import Session
+from assistant.upgrade.former_names import migrated_identity
+from assistant.upgrade.overwrites import OverwriteCheck, OverwriteError
+from assistant.upgrade.session import VERIFY_TIMEOUT_VARIABLE, Session
 from assistant.upgrade.verification import verify
 
 Raised = TypeVar("Raised", bound=BaseException)
@@ -36,6 +37,7 @@ _REPLAN = "Make a new plan with `assistant repair`."
 
 
 def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> RepairResult:
+    """Writes a plan's repairs and verifies them. If that fails, the backup is restored."""
     require_own_plan(session, plan)
     if not plan.repairs:
         return RepairResult(changed=False, report=plan.as_report())
@@ -43,34 +45,35 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
         raise PlanError("The plan would write a guessed value that no live read confirmed", _REPLAN)
     require_settled(session)
     _require_unchanged(session.export, plan.state_digest, "the plan was made")
-    backend.require_writable(session.cli, session.identity, session.export)
+    backend.require_writable(session.cli, session.location, session.export)
     syncs = any(SYNC[0] in repair.edits for repair in plan.repairs)
     blobs = session.program_blobs() if syncs else {}
     repaired = rewrite(session.state, plan.repairs, plan.rebinds, blobs)
     if confirm(plan) is not True:
         raise DeclinedError("The repair was not confirmed")
 
-    with session.backups.lock():
+    with session.backups.lock(), session.previews_with_deadline():
         session.progress("Backing up")
-        history = session.history()
-        _require_idle(history)
+        overwrites = OverwriteCheck(session)
+        if overwrites.failure:
+            raise overwrites.failure
         backup = session.backups.create(session.export.text, "repair", repaired.outline(), plan)
         try:
             with uninterrupted():
                 session.progress("Writing the repaired state")
                 text = json.dumps(repaired.to_export())
-                backup, written = _import(session, backup, stdin=text)
-                unchecked = _check_for_lost_update(session, backup, history)
+                backup, written = _import(session, backup, overwrites, stdin=text)
+                overwrites.require_none(backup)
             _require_as_intended(session, written, repaired)
             result = _verified(session, plan, backup, repaired)
         except (StaleStateError, UnconfirmedWriteError):
             raise
         except BaseException as error:
             raise _restored(session, backup, error) from None
-    if unchecked:
+    if overwrites.failure:
         raise VerificationError(
             "The repair is written and verified, but whether it overwrote another update is "
-            f"unchecked. {unchecked.message}",
+            f"unchecked. {overwrites.failure.message}",
             "Look in `pulumi stack history` for an update that ended during the repair. "
             f"The backup is {backup.path}.",
             state_changed=True,
@@ -80,7 +83,7 @@ def apply(session: Session, plan: Plan, confirm: Callable[[Plan], bool]) -> Repa
 
 def finish(session: Session) -> RepairResult:
     """Verify a repair that was interrupted after its write, and undo it if that fails."""
-    with session.backups.lock():
+    with session.backups.lock(), session.previews_with_deadline():
         backup = unverified(session)
         if backup is None:
             raise BackupError("No repair of this stack waits for its verification")
@@ -104,7 +107,7 @@ def roll_back(session: Session, backup_id: str | None, confirm: Callable[[Backup
             f"The stack was updated after the repair {backup.id}, and a restore would erase that",
             f"If you are sure, compare the two and import {file} with `pulumi stack import`.",
         )
-    backend.require_writable(session.cli, session.identity, session.export)
+    backend.require_writable(session.cli, session.location, session.export)
     if confirm(backup) is not True:
         raise DeclinedError("The rollback was not confirmed")
     with session.backups.lock(), uninterrupted():
@@ -143,7 +146,7 @@ def require_settled(session: Session) -> None:
 def require_own_plan(session: Session, plan: Plan) -> None:
     if plan.checksum != plan.content_digest():
         raise PlanError("The plan was edited after it was made: its checksum differs", _REPLAN)
-    if not session.location.is_own(plan.identity):
+    if migrated_identity(plan.identity, session.location) != session.identity:
         raise PlanError(
             f"The plan is for another stack: {plan.identity}, not {session.identity}", _REPLAN
         )
@@ -157,9 +160,9 @@ def _require_unchanged(current: Export, expected: str, since: str) -> None:
 
 
 def _import(
-    session: Session, backup: Backup, *flags: str, stdin: str = ""
+    session: Session, backup: Backup, overwrites: OverwriteCheck, *flags: str, stdin: str = ""
 ) -> tuple[Backup, Export]:
-    """Write over the state that `backup` holds, and over nothing else."""
+    """Imports, if state is still what `backup` holds. Returns the record, and the new export."""
     cli, store = session.cli, session.backups
     try:
         _require_unchanged(engine_state.export(cli), backup.before, "it was read")
@@ -171,6 +174,7 @@ def _import(
         cli.write("import the state", "stack", "import", *flags, stdin=stdin)
     except AssistantError as error:
         failure = error
+    overwrites.note_import()
     try:
         now = engine_state.export(cli)
     except AssistantError as error:
@@ -193,7 +197,7 @@ def _import(
 
 
 def _may_still_write(session: Session, now: Export) -> bool:
-    """A service goes on with an import that it has accepted, also when the CLI has given up."""
+    """True if a service may still finish an import that the CLI reported as failed."""
     try:
         return session.location.on_service and (
             session.history().running or engine_state.export(session.cli).digest != now.digest
@@ -203,42 +207,10 @@ def _may_still_write(session: Session, now: Export) -> bool:
 
 
 def _unconfirmed(backup: Backup, why: str) -> UnconfirmedWriteError:
-    """The record stays at `writing`, from which the next run tells whether the import landed."""
+    """The error for an import of unknown outcome. The next run finds out, from the record."""
     return UnconfirmedWriteError(
         f"It is not known whether the import was written. {why}",
         f"Run `assistant repair`, which verifies it or starts again. The backup is {backup.path}.",
-        state_changed=True,
-    )
-
-
-def _require_idle(history: History) -> None:
-    """A running update has its number already, so its end would not show in the history."""
-    if history.running:
-        raise StackLockedError(
-            "Another update holds the stack's lock", "Wait for it to end, then run this again."
-        )
-
-
-def _check_for_lost_update(
-    session: Session, backup: Backup, before: History
-) -> AssistantError | None:
-    """An update can end in the instant between the last check and the import.
-
-    Raises if one did. Returns the error that keeps it from telling, if any.
-    """
-    try:
-        overwritten = session.history().has_more_than_an_import(before)
-    except AssistantError as error:
-        return error
-    if not overwritten:
-        return None
-    session.backups.update(backup, status="superseded")
-    where = "in the backend's history"
-    if before.version is not None:
-        where = f"in `pulumi stack export --version {before.version + 1}`, or a later one"
-    raise StaleStateError(
-        "Another update ended during the import, which may have overwritten it",
-        f"Its state is {where}: import that, then repair again.",
         state_changed=True,
     )
 
@@ -253,7 +225,11 @@ def _require_as_intended(session: Session, written: Export, intended: State) -> 
 
 
 def _verified(session: Session, plan: Plan, backup: Backup, state: State) -> RepairResult:
-    report = verify(session, plan, state, backup)
+    try:
+        report = verify(session, plan, state, backup)
+    except StalledPreviewError as error:
+        advice = f"If it is only slow, set {VERIFY_TIMEOUT_VARIABLE} to more seconds."
+        raise VerificationError(error.message, advice) from None
     if engine_state.export(session.cli).digest != backup.after:
         session.backups.update(backup, status="superseded")
         raise StaleStateError(
@@ -280,6 +256,9 @@ def _restored(session: Session, backup: Backup, cause: Raised) -> Raised | Verif
                 session.backups.update(backup, status="superseded")
                 raise StaleStateError("someone has updated the stack since")
             _restore(session, backup, current)
+    except OverwriteError as error:
+        message = f"{reason.rstrip('.')}. The backup was restored. {error.message}"
+        return VerificationError(message, error.advice, state_changed=True)
     except AssistantError as error:
         return VerificationError(
             f"{reason.rstrip('.')}. The backup was not restored: {error.message}",
@@ -288,13 +267,15 @@ def _restored(session: Session, backup: Backup, cause: Raised) -> Raised | Verif
         )
     if not isinstance(cause, Exception):
         return cause
-    return VerificationError(f"{reason.rstrip('.')}. The backup was restored")
+    advice = cause.advice if isinstance(cause, VerificationError) else ""
+    return VerificationError(f"{reason.rstrip('.')}. The backup was restored", advice)
 
 
 def _restore(session: Session, backup: Backup, current: Export) -> Backup:
     store = session.backups
     session.progress("Restoring the backup")
     file = store.export_file(backup)
+    overwrites = OverwriteCheck(session)
     outline = State.from_export(json.loads(file.read_text("utf-8"))).outline()
     try:
         record = store.create(current.text, "rollback", outline, None)
@@ -304,13 +285,22 @@ def _restore(session: Session, backup: Backup, current: Export) -> Backup:
         # A full disk must not keep an unverified repair in place. Its plan can rebuild it.
         update = {"id": f"{backup.id}r", "kind": "rollback", "before": current.digest}
         record = backup.model_copy(update={**update, "outline": outline, "after": None})
-    record, now = _import(session, record, "--file", str(file))
-    store.update(record, status="verified")
+    record, now = _import(session, record, overwrites, "--file", str(file))
+    record = store.update(record, status="verified")
     # The import encrypted the secrets afresh, so an earlier repair must learn its new digest.
     for earlier in store.all():
         if earlier.after == backup.before:
             store.update(earlier, after=now.digest)
-    return store.update(backup, status="restored")
+    backup = store.update(backup, status="restored")
+    overwrites.require_none(record)
+    if overwrites.failure:
+        raise OverwriteError(
+            "Whether the restore overwrote another update is unchecked. "
+            + overwrites.failure.message,
+            "Look in `pulumi stack history` for an update that ended during it.",
+            state_changed=True,
+        )
+    return backup
 
 
 def _choose(session: Session, backup_id: str | None) -> Backup:

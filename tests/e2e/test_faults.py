@@ -1,22 +1,23 @@
-"""The promises about writing state, under faults, on the real engine on each kind of backend."""
+"""The promises about writing state, under faults, on the real engine.
 
-import errno
+A test runs on each kind of backend only where the backend decides the result. The states of the
+transaction itself are tested in tests/upgrade/test_transaction.py.
+"""
+
 import hashlib
 import json
-import os
 import re
 import shutil
 import sys
 import time
-from contextlib import closing
-from functools import partial
+from contextlib import ExitStack, closing
+from functools import cache, partial
 
 import psutil
 import pytest
 
 import assistant as library
 from assistant.engine.state import export
-from assistant.model.state import State
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.faults import CHECKPOINT, LOCK, Faults, FileBackend, S3Backend, ServiceBackend
 from tests.support.running import assistant, exported, files_holding, pulumi, state_of
@@ -24,7 +25,6 @@ from tests.support.s3 import use_s3
 from tests.support.service import Service
 
 COLLEAGUE = "real state unprotect --all --yes --stack dev"
-DEPLOY = "real up --yes --skip-preview --stack dev"
 KILLS_THE_TOOL_AND_STAYS = """import os, signal, time
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -83,26 +83,40 @@ class Scene:
         self.backend.put(CHECKPOINT, json.dumps(document).encode())
 
 
-@pytest.fixture(scope="module", params=["file", "s3", "service"])
-def prepared(request, engine, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("faults")
-    with closing(dns_sandbox(folder)) as sandbox, closing(Service()) as service:
-        backend = FileBackend(sandbox)
-        if request.param == "s3":
-            backend = S3Backend(*use_s3(sandbox, request.getfixturevalue("moto")))
-        if request.param == "service":
+@pytest.fixture(scope="module")
+def scene_on(request, engine, tmp_path_factory):
+    """Gives the scene for a kind of backend, which is prepared on first use."""
+
+    @cache
+    def prepared(kind):
+        sandbox = exits.enter_context(closing(dns_sandbox(tmp_path_factory.mktemp("faults"))))
+        if kind == "s3":
+            return Scene(sandbox, S3Backend(*use_s3(sandbox, request.getfixturevalue("moto"))))
+        if kind == "service":
+            service = exits.enter_context(closing(Service()))
             service.serve(sandbox)
-            backend = ServiceBackend(service)
-        yield Scene(sandbox, backend)
+            return Scene(sandbox, ServiceBackend(service))
+        return Scene(sandbox, FileBackend(sandbox))
+
+    with ExitStack() as exits:
+        yield prepared
 
 
 @pytest.fixture
-def scene(prepared):
+def scene(request, scene_on):
+    prepared = scene_on(getattr(request, "param", "file"))
     prepared.reset()
     return prepared
 
 
-on_files = pytest.mark.parametrize("prepared", ["file"], indirect=True)
+def on_backends(*sampled):
+    """CI runs the test on the sampled backends, and `make test-exhaustive` on the others."""
+    kinds = [
+        pytest.param(kind, marks=() if kind in sampled else pytest.mark.exhaustive)
+        for kind in ("file", "s3", "service")
+    ]
+    return pytest.mark.parametrize("scene", kinds, indirect=True)
+
 
 # Each step of a write, by the command that it runs, and whether the import is done by then.
 STEPS = {
@@ -120,12 +134,15 @@ def signalled(scene, step, signal):
     return scene.apply(**scene.faults.at(command, nth, **{when: f"kill -{signal} $PPID"}))
 
 
-@pytest.mark.parametrize(
-    ("prepared", "signal"),
-    [("file", "INT"), ("file", "TERM"), ("s3", "TERM"), ("service", "INT")],
-    indirect=["prepared"],
-)
-@pytest.mark.parametrize("step", STEPS)
+def signals_at_steps():
+    """CI sends one of the two signals at each step."""
+    for index, step in enumerate(STEPS):
+        sampled, other = ("INT", "TERM") if index % 2 else ("TERM", "INT")
+        yield step, sampled
+        yield pytest.param(step, other, marks=pytest.mark.exhaustive)
+
+
+@pytest.mark.parametrize(("step", "signal"), list(signals_at_steps()))
 def test_an_interruption_leaves_the_old_state(scene, step, signal):
     ran = signalled(scene, step, signal)
     assert ran.code == 1
@@ -133,19 +150,27 @@ def test_an_interruption_leaves_the_old_state(scene, step, signal):
     assert scene.as_before()
 
 
-@on_files
 def test_a_ctrl_c_reaches_no_command_of_a_write(scene):
     """It goes to the terminal's whole process group, and would end a guard in mid-call."""
     groups = scene.sandbox.folder / "groups"
     note = f"ps -o pgid= -p $$ -p $PPID >> {groups}"
-    for command in ("stack export", "stack history", "stack import"):
-        groups.write_text("")
-        scene.apply(code=0, **scene.faults.at(command, before=note))
-        assert len(set(groups.read_text().split())) == 2
-        scene.reset()
+    scene.apply(code=0, **scene.faults.at("stack ", nth="every", before=note))
+    ran = scene.faults.log.read_text()
+    assert all(f"stack {command}" in ran for command in ("export", "history", "import"))
+    # Each command has a group of its own, and the tool has one more.
+    noted = groups.read_text().split()
+    assert len(set(noted)) == len(noted) // 2 + 1
 
 
-@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize(
+    "step",
+    [
+        pytest.param(step, marks=pytest.mark.exhaustive)
+        if step in ("reading", "backing-up")
+        else step
+        for step in STEPS
+    ],
+)
 def test_a_kill_leaves_the_old_state_or_a_repair_that_the_next_run_knows_of(scene, step):
     assert signalled(scene, step, "KILL").code == -9
     if not STEPS[step][3]:
@@ -161,7 +186,6 @@ def test_a_kill_leaves_the_old_state_or_a_repair_that_the_next_run_knows_of(scen
         assert scene.markers() == {2}
 
 
-@on_files
 @pytest.mark.parametrize("moment", ["between commands", "during a preview"])
 def test_a_kill_while_planning_leaves_no_process_and_no_scratch_copy(scene, moment, request):
     fault = scene.faults.at("preview", 2, after="kill -KILL $PPID")
@@ -189,15 +213,7 @@ def test_a_kill_while_planning_leaves_no_process_and_no_scratch_copy(scene, mome
     assert scene.untouched()
 
 
-@pytest.mark.parametrize("moment", ["after the plan", "after the backup"])
-def test_a_colleagues_write_before_the_import_is_kept(scene, moment):
-    command = "stack export" if moment == "after the plan" else "stack history"
-    ran = scene.apply(code=1, **scene.faults.at(command, before=COLLEAGUE))
-    assert "The plan is stale" in ran.stderr
-    assert "State was not changed" in ran.stderr
-    assert (scene.protected(), scene.markers()) == ([], {1})
-
-
+@on_backends("file")
 def test_an_update_in_the_instant_before_the_import_is_reported(scene):
     refresh = "real refresh --yes --skip-preview --stack dev --target '**Stack::**'"
     ran = scene.apply(code=1, **scene.faults.at("stack import", before=refresh))
@@ -205,6 +221,29 @@ def test_an_update_in_the_instant_before_the_import_is_reported(scene):
     assert "State was changed" in ran.stderr
 
 
+@on_backends("file", "s3")
+def test_an_import_in_the_instant_before_ours_is_reported_and_can_be_had_back(scene):
+    ran = scene.apply(code=1, **scene.faults.at("stack import", before=COLLEAGUE))
+    assert "Another update ended during the import" in ran.stderr
+    assert "State was changed" in ran.stderr
+    if isinstance(scene.backend, ServiceBackend):
+        assert "pulumi stack export --version" in ran.stderr
+        return
+    (kept,) = scene.sandbox.home.rglob("*.overwritten.json")
+    assert str(kept) in ran.stderr
+    assert SECRET not in kept.read_text()
+    pulumi(scene.sandbox, "stack", "import", "--file", kept, "--stack", "dev")
+    assert (scene.protected(), scene.markers()) == ([], {1})
+
+
+def test_a_verifying_preview_that_hangs_is_ended_and_the_backup_restored(scene):
+    hang = scene.faults.at("preview", before="sleep 600")
+    ran = scene.apply(code=1, ASSISTANT_VERIFY_TIMEOUT="1", **hang)
+    assert "seems to hang. The backup was restored. State was not changed." in ran.stderr
+    assert scene.as_before()
+
+
+@on_backends("file")
 def test_a_rollback_never_erases_a_later_deployment(scene):
     scene.apply(code=0)
     pulumi(scene.sandbox, "up", "--yes", "--skip-preview", "--stack", "dev")
@@ -214,6 +253,7 @@ def test_a_rollback_never_erases_a_later_deployment(scene):
     assert exported(scene.sandbox) == deployed
 
 
+@on_backends("file", "s3", "service")
 def test_a_failed_verification_restores_the_backup(scene):
     edit = """real config set edits '{"host1": {"name": "other"}}' --stack dev"""
     config = scene.sandbox.project / "Pulumi.dev.yaml"
@@ -227,41 +267,7 @@ def test_a_failed_verification_restores_the_backup(scene):
     assert scene.as_before()
 
 
-def test_a_failed_verification_does_not_restore_over_a_colleague(scene):
-    ran = scene.apply(code=1, **scene.faults.at("preview", before=f"{DEPLOY}; {COLLEAGUE}; exit 1"))
-    assert "The backup was not restored" in ran.stderr
-    assert "State was changed" in ran.stderr
-    assert (scene.protected(), scene.markers()) == ([], {2})
-
-
-@on_files
-def test_a_deployment_during_the_verification_is_reported_and_kept(scene):
-    ran = scene.apply(code=1, **scene.faults.at("preview", after=COLLEAGUE))
-    assert "Someone else updated the stack while the repair was being verified" in ran.stderr
-    assert "State was changed" in ran.stderr
-    assert (scene.protected(), scene.markers()) == ([], {2})
-
-
-@on_files
-def test_a_history_that_cannot_be_read_after_the_import_is_not_taken_for_a_clean_one(scene):
-    ran = scene.apply(code=1, **scene.faults.at("stack history", 2, "echo error: no >&2; exit 1"))
-    assert "whether it overwrote another update is unchecked" in ran.stderr
-    assert scene.markers() == {2}
-
-
-def test_a_failed_import_changes_nothing(scene):
-    ran = scene.apply(
-        code=1, **scene.faults.at("stack import", before="echo error: no >&2; exit 1")
-    )
-    assert "could not import the state: no. State was not changed." in ran.stderr
-    assert scene.untouched()
-
-
-def test_an_import_that_fails_after_writing_is_verified(scene):
-    scene.apply(code=0, **scene.faults.at("stack import", after="exit 1"))
-    assert scene.markers() == {2}
-
-
+@on_backends("file", "s3")
 def test_a_held_lock_stops_the_write(scene):
     lock = {"pid": 1, "username": "colleague", "hostname": "h", "timestamp": "2026-01-01T00:00:00Z"}
     scene.backend.put(LOCK, json.dumps(lock).encode())
@@ -269,6 +275,7 @@ def test_a_held_lock_stops_the_write(scene):
     assert scene.untouched()
 
 
+@on_backends("file")
 def test_pending_operations_are_never_erased(scene):
     def add_pending(latest):
         latest["pending_operations"] = [{"resource": latest["resources"][-1], "type": "updating"}]
@@ -288,6 +295,7 @@ def replanned(scene):
     return library.load_plan(scene.plan_file).model_copy(update=update).sealed()
 
 
+@on_backends("file")
 def test_a_cli_that_would_drop_fields_is_refused(scene):
     def from_the_future(latest):
         latest["manifest"] = {"time": latest["manifest"]["time"], "version": "v3.999.0"}
@@ -311,48 +319,7 @@ def test_of_two_repairs_at_once_only_one_writes(scene):
     assert "The plan is stale" in scene.apply(code=1).stderr
 
 
-def test_a_full_disk_stops_the_repair_before_the_write(scene, monkeypatch):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    stack, plan = scene.sandbox.stack(), library.load_plan(scene.plan_file)
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(
-        library.BackupError, match=r"No space left on device\. State was not changed"
-    ):
-        library.apply_repair(stack, plan, confirm=lambda plan: True)
-    assert scene.untouched()
-    assert library.list_backups(stack) == []
-
-
-@on_files
-@pytest.mark.parametrize("answer", [False, None, "no"])
-def test_only_true_is_consent(scene, answer):
-    with pytest.raises(library.DeclinedError):
-        library.apply_repair(
-            scene.sandbox.stack(), library.load_plan(scene.plan_file), confirm=lambda _: answer
-        )
-    assert scene.untouched()
-
-
-@on_files
-def test_a_foreign_edited_or_newer_plan_is_refused_by_name(scene):
-    plan = library.load_plan(scene.plan_file)
-    other = plan.identity.model_copy(update={"stack": "prod"})
-    texts = {
-        "is for another stack: dns/prod": plan.model_copy(update={"identity": other})
-        .sealed()
-        .model_dump_json(),
-        "was edited after it was made": plan.model_dump_json().replace('"value":2', '"value":99'),
-        "has format_version 2": json.dumps({**plan.model_dump(mode="json"), "format_version": 2}),
-    }
-    for message, text in texts.items():
-        file = scene.sandbox.folder / "other-plan.json"
-        file.write_text(text)
-        assert message in scene.apply(code=1, plan=file).stderr
-    assert scene.untouched()
-
-
+@on_backends("file")
 def test_a_backup_is_encrypted_and_restores_without_this_tool(scene):
     ran = scene.run("repair", "--yes", "--format", "json", code=0, **scene.faults.at("no fault"))
     backup = ran.stack["repair"]["backup"]
@@ -362,22 +329,3 @@ def test_a_backup_is_encrypted_and_restores_without_this_tool(scene):
 
     pulumi(scene.sandbox, "stack", "import", "--file", backup, "--stack", "dev")
     assert scene.as_before()
-
-
-@on_files
-def test_a_write_that_reads_back_different_is_undone(scene):
-    """A secret is the one thing that the outline of an encrypted export cannot show."""
-    swap = f'sed s/canary/other/g | {shutil.which("pulumi")} "$@"; exit $?'
-    ran = scene.apply(code=1, **scene.faults.at("stack import", before=swap))
-    assert "differs from the one written" in ran.stderr
-    assert scene.as_before()
-
-
-@on_files
-def test_a_damaged_backup_is_not_restored(scene):
-    scene.apply(code=0)
-    (backup,) = library.list_backups(scene.sandbox.stack())
-    with open(backup.path, "w") as file:
-        json.dump(State().to_export(), file)
-    assert "missing, damaged or edited" in scene.run("rollback", "--yes", code=1).stderr
-    assert scene.markers() == {2}

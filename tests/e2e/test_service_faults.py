@@ -19,8 +19,7 @@ class Scene:
         service.serve(sandbox)
         sandbox.deploy_3_6_0(SECRET, count=7)
         sandbox.use_sdk("4.15.0")
-        self.plan = sandbox.folder / "plan.json"
-        assistant(sandbox, "repair", "-s", "dev", "--save-plan", self.plan, code=3)
+        self.plan = library.plan_repair(sandbox.stack())
         self._stacks, self._token, self._runs = copy.deepcopy(service.stacks), service.token, 0
         self.deployment = self.stack.deployment
 
@@ -34,8 +33,13 @@ class Scene:
         self.service.stacks, self.service.token = copy.deepcopy(self._stacks), self._token
         self.service.hooks.clear()
 
-    def apply(self, code):
-        return self.run("repair", "--yes", "--plan", self.plan, code=code)
+    def apply(self):
+        return library.apply_repair(self.sandbox.stack(), self.plan, confirm=lambda plan: True)
+
+    def refusal(self):
+        with pytest.raises(library.AssistantError) as raised:
+            self.apply()
+        return str(raised.value)
 
     def run(self, *arguments, code):
         return " ".join(assistant(self.sandbox, *arguments, "-s", "dev", code=code).output.split())
@@ -71,14 +75,14 @@ def test_a_running_update_is_left_alone(scene, starts):
         scene.at_import(scene.stack.end)
     else:
         scene.at_import(lambda: scene.stack.begin("update"))
-    assert "holds the stack's lock. State was not changed." in scene.apply(1)
+    assert "holds the stack's lock. State was not changed." in scene.refusal()
     assert scene.stack.deployment == scene.deployment
 
 
 @pytest.mark.parametrize("kind", ["update", "import"])
 def test_an_overwritten_update_is_named_by_its_number(scene, kind):
     scene.at_import(lambda: scene.colleague(kind))
-    said = scene.apply(1)
+    said = scene.refusal()
     assert "Another update ended during the import" in said
     assert "`pulumi stack export --version 2`" in said
     theirs = export(scene.sandbox.cli(), "--version", "2").state
@@ -88,7 +92,7 @@ def test_an_overwritten_update_is_named_by_its_number(scene, kind):
 @pytest.mark.parametrize(("code", "why"), [(429, "rate-limit exceeded"), (500, "[500] Not now")])
 def test_a_refused_import_changes_nothing(scene, code, why):
     scene.at_import(lambda: abort(code, "Not now"))
-    assert f"{why}. State was not changed." in scene.apply(1)
+    assert f"{why}. State was not changed." in scene.refusal()
     assert scene.stack.deployment == scene.deployment
 
 
@@ -101,7 +105,7 @@ def test_an_import_that_lands_after_its_error_is_found_by_the_next_run(scene):
         abort(500, "Internal Server Error")
 
     scene.at_import(accept_and_fail)
-    said = scene.apply(1)
+    said = scene.refusal()
     assert "The import may still be running" in said
     assert "State may have changed." in said
     scene.stack.end(accepted[0])
@@ -114,7 +118,7 @@ def test_an_expired_token(scene):
         scene.service.token = "another"
 
     scene.at_import(expire)
-    assert "may have expired. State may have changed." in scene.apply(1)
+    assert "may have expired. State may have changed." in scene.refusal()
     assert scene.stack.deployment == scene.deployment
     assert "may have expired. State was not changed." in scene.run("check", code=1)
 
@@ -123,7 +127,8 @@ def test_a_history_of_fifty_imports(scene):
     for _ in range(50):
         scene.stack.begin("import")
         scene.stack.end()
-    assert "Repaired and verified 7" in scene.apply(0)
+    assert scene.apply().backup.status == "verified"
+    assert scene.markers() == {2}
 
 
 def test_a_cli_that_drops_a_field_is_named(scene):

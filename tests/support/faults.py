@@ -12,7 +12,7 @@ _WRAPPER = """#!/bin/sh
 echo "$*" >> {log}
 case "$*" in *"${{FAULT_AT:-no command has this}}"*)
   echo >> {counter}
-  if [ "$(wc -l < {counter})" -eq "${{FAULT_NTH:-1}}" ]; then
+  if [ "$FAULT_NTH" = every ] || [ "$(wc -l < {counter})" -eq "$FAULT_NTH" ]; then
     real() {{ {real} --non-interactive "$@" </dev/null >/dev/null 2>&1; }}
     eval "$FAULT_BEFORE"
     {real} "$@"

@@ -1,0 +1,38 @@
+"""Migrates stored files that know a stack in a service under another name.
+
+Plans and backups may have the address of the service's console, or none, and the
+stack's name as it was typed. Everything else uses `Location.identity` alone.
+"""
+
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from assistant.engine.identity import Location, api_origin
+from assistant.model.errors import InputError
+from assistant.model.plan import StackIdentity
+from assistant.upgrade.backups import BackupStore, file_name, first_record
+
+
+def migrated_identity(stored: StackIdentity, location: Location) -> StackIdentity:
+    """This stack's identity if `stored` is another name for it, and else `stored` itself."""
+    own = location.identity
+    if not location.on_service or stored.project != own.project:
+        return stored
+    if stored.backend and api_origin(stored.backend) != api_origin(own.backend):
+        return stored
+    if stored.stack == location.name:
+        # A console's address ends in the user's name, which a bare name stood for.
+        in_own_account = urlsplit(stored.backend).path == f"/{location.organization}"
+        return own if not stored.backend or in_own_account or location.owns_bare_name else stored
+    return own if stored.stack == own.stack else stored
+
+
+def migrate_backups(store: BackupStore, location: Location) -> None:
+    """Moves this stack's backups from the folders of its other names into its own."""
+    if not location.on_service:
+        return
+    for folder in set(store.folder.parent.glob(f"*{file_name(location.name)}-*")) - {store.folder}:
+        with suppress(InputError):  # A damaged record there is likely another stack's.
+            record = first_record(folder)
+            if record and migrated_identity(record.identity, location) == location.identity:
+                store.take_over(folder)
