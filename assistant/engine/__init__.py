@@ -1,1 +1,1 @@
-"""The Automation API: preview, export, import, and the scratch backend."""
+"""Runs the Pulumi CLI: preview, export, import, and the private copy for rehearsals."""

@@ -1,4 +1,4 @@
-"""Whether state may be written back to the stack's backend."""
+"""Checks that state can be written back to the stack's backend without losing anything."""
 
 from collections.abc import Iterator
 

@@ -112,7 +112,7 @@ class Cli:
 
     @property
     def user_env(self) -> dict[str, str]:
-        """What the workspace itself would give the CLI."""
+        """The environment that the workspace itself would give the CLI, without `overrides`."""
         home = self.workspace.pulumi_home
         env = {**os.environ, **({"PULUMI_HOME": home} if home else {}), **self.workspace.env_vars}
         command = Path(self.workspace.pulumi_command.command)
@@ -147,15 +147,15 @@ class Cli:
             raise EngineError(f"Pulumi could not {action}: its answer is not JSON") from None
 
     def write(self, action: str, *args: str, stdin: str = "") -> None:
-        """The SDK has no standard input, and its `import_stack` leaves secrets in a file."""
+        """Runs a command with `stdin`. The SDK's `import_stack` would put secrets in a file."""
         self._checked(action, self.run(*args, stdin=stdin))
 
     def start(
         self, *args: str, on_stack: bool = True, stdout: int = subprocess.DEVNULL
     ) -> "subprocess.Popen[bytes]":
-        """Start a command out of a Ctrl-C's reach, which would end a write or one of its guards.
+        """Starts a command in its own process group, so that Ctrl-C cannot end a write halfway.
 
-        The SDK cannot: it gives no handle on its child, and hangs on bytes that are not UTF-8.
+        The SDK is not used: it gives no handle on its child, and hangs on bytes that are not UTF-8.
         """
         command = [self.workspace.pulumi_command.command, "--non-interactive"]
         try:

@@ -17,7 +17,7 @@ from assistant.program.project import read_settings
 
 @dataclass(frozen=True)
 class Config:
-    """Decrypted, with environments resolved."""
+    """A stack's config, decrypted, with the values of its ESC environments."""
 
     texts: Properties = field(repr=False)
     data: Properties = field(repr=False)
@@ -25,10 +25,10 @@ class Config:
 
 
 def private_config(cli: Cli, location: Location, state: State, folder: Path) -> Path | None:
-    """A copy of the stack's config, since the CLI writes a missing key into the file that it uses.
+    """Copies the stack's config file, since the CLI adds an encryption key to a file without one.
 
-    None on a service, unless that would happen. The service may hold the config itself, and a file
-    that is named would then win over it, or be refused.
+    For a stack in a service it returns None, unless the CLI would add a key. The service may hold
+    the config itself, and `--config-file` would then override that, or be refused.
     """
     original = cli.project.config_file(cli.stack)
     if location.on_service and not _would_get_a_key(cli, state, original):
@@ -66,7 +66,7 @@ def read_config(cli: Cli, config_file: Path | None) -> Config:
 
 
 def _with_secret_parts(value: Value, stored: Value) -> Value:
-    """Every text is secret that the config file does not hold in the clear."""
+    """Marks as secret each text in the value that the config file does not hold in the clear."""
     if isinstance(value, dict):
         parts = stored if isinstance(stored, dict) else {}
         return {key: _with_secret_parts(item, parts.get(key)) for key, item in value.items()}
@@ -77,7 +77,7 @@ def _with_secret_parts(value: Value, stored: Value) -> Value:
 
 
 def declared_releases(cli: Cli) -> list[Release]:
-    """What the program's dependencies ask for, learnt without running it."""
+    """The provider releases that the program's dependencies ask for. The program is not run."""
     if cli.workspace.program is not None:
         return _installed_here()
     generated = _generated_packages(cli.project.folder)
@@ -107,7 +107,7 @@ def _installed_here() -> list[Release]:
 
 
 def _generated_packages(folder: Path) -> list[Release]:
-    """`about` names only the base plugin of a parameterized package in a YAML program."""
+    """A YAML program's parameterized packages. `pulumi about` names only their base plugin."""
     releases = []
     for file in sorted(folder.glob("sdks/*/*.yaml")):
         declaration = read_settings(file)

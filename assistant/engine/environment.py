@@ -31,7 +31,10 @@ class Environment:
 
 
 def open_environment(cli: Cli, location: Location) -> Environment:
-    """Raises PluginError: without it, a plugin could turn to the shell's account."""
+    """Opens the stack's environments.
+
+    Raises PluginError if that fails, since a plugin would then use the shell's credentials.
+    """
     if not location.on_service:
         return Environment()
     try:
@@ -44,7 +47,7 @@ def open_environment(cli: Cli, location: Location) -> Environment:
 
 @contextmanager
 def variables_of(environment: Environment, folder: Path) -> Iterator[dict[str, str]]:
-    """With each file in memory where the system can name such a one, and else in the folder."""
+    """The variables, with a path for each file: in memory on Linux, and elsewhere in the folder."""
     variables = dict(revealed(environment.variables))
     with ExitStack() as files:
         for name, content in revealed(environment.files).items():
@@ -90,7 +93,10 @@ def _merged(base: Value, over: Value) -> Value:
 
 
 def _own_values(file: Path, imported: Properties) -> Properties:
-    """Only the service can evaluate functions, and it opens no definition without a name."""
+    """Evaluates the variables and files that the stack's config file defines itself.
+
+    Functions are refused: only the service can evaluate them, and only in a named environment.
+    """
     definition = read_settings(file).get("environment")
     own = definition.get("values") if isinstance(definition, dict) else None
     own = own if isinstance(own, dict) else {}
@@ -132,7 +138,7 @@ def _not_evaluated(file: Path, name: str) -> PluginError:
 
 
 def _texts(values: Value) -> Properties:
-    """As the CLI does, it passes over objects and lists."""
+    """The values as text. Objects and lists are skipped, as the CLI skips them."""
     return {
         name: Secret(_text(value)) if isinstance(value, Secret) else _text(value)
         for name, value in (values if is_object(values) else {}).items()

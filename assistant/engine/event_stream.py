@@ -67,7 +67,7 @@ def through_socket(on_line: OnLine) -> Iterator[str]:
 
 @contextmanager
 def through_file(path: Path, on_line: OnLine) -> Iterator[str]:
-    """The last resort, for an old CLI on Windows: a private file, removed at once."""
+    """Uses a private file, and removes it at once. An old CLI on Windows has no other way."""
     path.touch(0o600)
     try:
         yield str(path)

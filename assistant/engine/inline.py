@@ -31,7 +31,7 @@ class _Host(LanguageServer):
         try:
             response = super().Run(request, context)  # type: ignore[no-untyped-call]
         except (grpc.RpcError, asyncio.InvalidStateError):
-            # After a failed step the engine is gone, and the SDK's farewell to it would be logged.
+            # After a failed step the engine is gone, and the SDK would log its failed last call.
             response = language_pb2.RunResponse(bail=True)
         self.cut_short = bool(response.error or response.bail)
         self.idle.set()
@@ -58,7 +58,7 @@ def program_arguments_for(cli: Cli) -> Iterator[list[str]]:
 
 
 def _collect_abandoned_coroutines() -> None:
-    """Collected during a later preview, they would run their shutdown code against that one."""
+    """Frees a failed program's coroutines now, or their shutdown code would hit a later preview."""
     hook = sys.unraisablehook
     sys.unraisablehook = lambda unraisable: None
     try:

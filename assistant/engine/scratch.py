@@ -18,7 +18,7 @@ class UnfaithfulCopyError(EngineError):
 
 
 class ScratchStack:
-    """It holds real IDs and credentials, in memory. It can only be previewed."""
+    """A copy in memory. It holds real IDs and credentials, and can only be previewed."""
 
     def __init__(
         self, real: Cli, location: Location, config_file: Path | None, folder: Path
@@ -38,7 +38,7 @@ class ScratchStack:
         self.config_file = config_file
 
     def use_config(self, config: Properties, variables: Properties) -> None:
-        """For a stack in a service, whose key and environments do not work on the copy."""
+        """Gives the copy decrypted config, since a service's key and environments fail on it."""
         self._service.environment = {"pulumiConfig": config, "environmentVariables": variables}
         self.config_file = self._folder / "Pulumi.copy.yaml"
         self.config_file.write_text(json.dumps({"environment": ["copy/config"]}))

@@ -48,7 +48,7 @@ class ScratchService:
         self._server.server_close()
 
     def answer(self, method: str, path: str, body: Callable[[], Any]) -> Any:
-        """None where there is no such thing, as with every request that would write."""
+        """The JSON answer to a request, or None for a 404. Every request to write gets None."""
         organization = self._name.partition("/")[0]
         if match := _STACK.fullmatch(path):
             return self._about_stack(unquote(match[1]), method, match[2] or "", body)
@@ -76,7 +76,7 @@ class ScratchService:
         return self._crypt(action, body) if action.endswith("crypt") else None
 
     def _crypt(self, action: str, body: Callable[[], Any]) -> Any:
-        """A ciphertext is a random name for a plaintext that stays here."""
+        """Encrypts or decrypts. A ciphertext is a random name for a plaintext kept in memory."""
         request, plaintexts = body(), self._plaintexts
 
         def sealed(plaintext: str) -> str:
@@ -131,7 +131,7 @@ class _Server(ThreadingHTTPServer):
     allow_reuse_address = False  # On Windows it would let another process take the port.
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A traceback could quote state. The CLI reports the lost connection."""
+        """Prints nothing, as a traceback could quote state. The CLI reports the failure."""
 
 
 class _Handler(BaseHTTPRequestHandler):

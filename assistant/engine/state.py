@@ -11,7 +11,7 @@ from assistant.model.values import SECRET_SIGNATURE
 
 @dataclass(frozen=True)
 class Export:
-    """The encrypted export. It is stable until the next write, so its digest shows staleness."""
+    """The encrypted export. It changes only with a write, so its digest shows whether one came."""
 
     text: str = field(repr=False)
     digest: str

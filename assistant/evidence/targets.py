@@ -25,9 +25,10 @@ def find_targets(
     declared: Sequence[Release],
     written_by: Mapping[str, str],
 ) -> dict[str, Target]:
-    """`steps` are by the URN in state. `written_by` overrides old versions, by package.
+    """The provider that the program gives each resource, by the resource's URN in state.
 
-    A resource that no preview reached is taken to go where the others of its provider go.
+    `steps` are by that URN too. `written_by` overrides old versions, by package. A resource that no
+    preview reached is assumed to get the same provider as most others of its old provider.
     """
     users: dict[str, list[Resource]] = {}
     for entry in state.by_urn.values():
@@ -60,7 +61,7 @@ def find_targets(
 
 
 def default_releases(preview: Preview) -> list[Release]:
-    """The releases that the names of a preview's default providers give."""
+    """The releases of a preview's default providers, read from names such as `default_6_1_0`."""
     named = (
         (package_of(step.type), version_in_default_name(provider_urn(step.provider)))
         for step in preview.steps.values()
@@ -118,7 +119,7 @@ def _target(
     else:
         new = _declared(old, declared) or old
     stays = urn == provider.urn or bool(step and step.old and step.old.urn == provider.urn)
-    # An entry that events only name is not even marked `custom`, and its config is unknown.
+    # Without `custom`, the entry was made up from a name in the events, so its config is unknown.
     before, after = (
         (provider.inputs, config)
         if provider.fields.get("custom") and config is not None

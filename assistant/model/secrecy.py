@@ -8,7 +8,7 @@ from assistant.model.values import Secret, Value, mark_secrets
 
 
 def with_secrets_marked(resource: Resource, schema: ResourceSchema | None) -> Resource:
-    """Secret is what state, the schema or the resource's options call so, on either side."""
+    """Marks, in inputs and outputs alike, what state, the schema or the options call secret."""
     sides = [resource.inputs, resource.outputs]
     for shape in (schema.inputs, schema.outputs) if schema else ():
         sides = [_marked(side, shape) for side in sides]

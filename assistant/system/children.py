@@ -20,7 +20,7 @@ _WAITS_FOR_PIPES = 100
 
 
 def start_apart(command: Sequence[str], **options: Any) -> "subprocess.Popen[Any]":
-    """In a session of its own: a Ctrl-C does not reach it, and all that it starts can be found."""
+    """Starts a process in its own session: Ctrl-C misses it, and its children can be found."""
     group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     return subprocess.Popen(command, start_new_session=True, creationflags=group, **options)
 
@@ -30,9 +30,10 @@ def finished(
     stdin: bytes = b"",
     meanwhile: Callable[[], None] = lambda: None,
 ) -> tuple[bytes, bytes]:
-    """Its output and its errors. It waits in steps, since only then does Windows deliver Ctrl-C.
+    """Waits for the process, calling `meanwhile` often, and returns its output and its errors.
 
-    A process that it leaves behind, holding its pipes, is ended: on Windows, the language host.
+    It waits in short steps, since only then does Windows deliver Ctrl-C. A child that outlives the
+    process and holds its pipes is killed, as the language host does on Windows.
     """
     descendants: set[psutil.Process] = set()
     waits = waits_since_exit = 0
@@ -57,7 +58,7 @@ def text_of(output: bytes | None) -> str:
 
 
 def end_process_tree(pid: int) -> None:
-    """Kill a child with a session of its own, before it is waited for, and all it started."""
+    """Kills a process from `start_apart`, and all that it started. Call it before waiting."""
     end_family(pid, process_of(pid))
 
 

@@ -1,4 +1,4 @@
-"""Decides where an interruption may land."""
+"""Delays or redirects SIGINT and SIGTERM, so that they cannot cut a write short."""
 
 import signal
 import threading
