@@ -3,8 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from assistant.diagnosis.case import Case
+from assistant.diagnosis.error_remedies import error_remedies, issues_with_this_error
 from assistant.diagnosis.hazards.identity import renamed_in_place
 from assistant.diagnosis.hazards.needless_replace import matching_issue
+from assistant.diagnosis.hazards.same_object import has_real_edit
+from assistant.diagnosis.keeping import keeping_first, stay_on_old_release
 from assistant.diagnosis.successors import forget_steps, imports_for
 from assistant.diagnosis.wording import objection_text
 from assistant.model.evidence import Unread
@@ -14,7 +17,8 @@ from assistant.model.recipe import KnownIssue, Recipe
 from assistant.model.report import PropertyFinding, Remedy
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.shell import quoted
-from assistant.model.urn import Urn
+from assistant.model.text_preview import TextPreview
+from assistant.model.urn import Urn, package_of
 from assistant.model.values import MASK
 
 _AFTER_NO_READ = {
@@ -39,10 +43,13 @@ def remedies(
         *_more_evidence(case, causes, rules),
         *_code(case, causes, hazards),
         *_new_values(case, properties),
+        *_provider_inputs(case, properties),
         *_state(case, causes),
+        *error_remedies(case, causes),
         *_decisions(case, causes, hazards, properties),
     )
-    return tuple(remedy for index, remedy in enumerate(found) if remedy not in found[:index])
+    distinct = [remedy for index, remedy in enumerate(found) if remedy not in found[:index]]
+    return tuple(keeping_first(case, causes, properties, distinct))
 
 
 def _fixed_in(issue: KnownIssue) -> Iterator[Remedy]:
@@ -55,6 +62,11 @@ def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> 
     for symptom in ("churn", "missing-replace"):
         for issue in case.known_issues(symptom) if symptom in (*causes, *hazards) else ():
             yield from _fixed_in(issue)
+    for issue in issues_with_this_error(case):
+        yield from _fixed_in(issue)
+        if not issue.fixed:
+            summary = f"This is a known issue: {issue.summary}."
+            yield Remedy(kind="review", summary=summary, link=issue.link)
     if "needless-replace" not in hazards:
         return
     if known := matching_issue(case):
@@ -73,12 +85,23 @@ def _component(case: Case, causes: Collection[str], rules: Collection[str]) -> I
         return
     summary = f"Stay on {name} {package.old}, or try another version than {package.new}."
     yield Remedy(kind="change-version", summary=summary, version=package.old)
-    if case.op != "error":
+    # Accepting one child's step is accepting those of all the others.
+    if case.op != "error" and not _destroys_a_child(case, name):
         yield Remedy(kind="accept", summary=f"Or deploy, and accept what {name} now does.")
 
 
+def _destroys_a_child(case: Case, package: str) -> bool:
+    steps = case.evidence.preview.steps.values()
+    destroyed = (Urn.parse(step.urn) for step in steps if step.op in ("replace", "delete"))
+    return any(package_of(token) == package for urn in destroyed for token in urn.types[:-1])
+
+
 def _more_evidence(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
-    if {"unknown-author", "inside-apply"} & {*rules} and "unexplained" in causes and not case.trial:
+    is_open = "unexplained" in causes and not case.trial
+    if is_open and isinstance(case.evidence.preview, TextPreview) and case.op != "error":
+        summary = "To learn more, run `pulumi preview --json | assistant check --events -`."
+        yield Remedy(kind="check", summary=summary)
+    elif is_open and {"unknown-author", "inside-apply", "new-field", "provider-input"} & {*rules}:
         summary = "Run `assistant check` on the stack, which asks the plugins and reads the cloud."
         yield Remedy(kind="check", summary=summary)
     problem = case.trial.read_problem if case.trial else None
@@ -92,12 +115,7 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         summary = f"Set the resource option `replaceOnChanges` to {names}."
         yield Remedy(kind="replace-on-changes", summary=summary)
     if "same-object" in hazards and "program" in causes and "needless-replace" not in hazards:
-        summary = (
-            "If the replacement is wanted, set `deleteBeforeReplace` or change the name."
-            if case.op == "replace"
-            else "If only its name in the program changed, add an alias to the old one."
-        )
-        yield Remedy(kind="edit-code", summary=summary)
+        yield Remedy(kind="edit-code", summary=_against_same_object(case))
     if "renamed" in causes and case.stored and (not case.trial or case.trial.bump.op == "same"):
         enough = "That is enough here." if case.probe else "Then check again."
         summary = f"Give the resource an alias with the type `{case.stored.type}`. {enough}"
@@ -109,6 +127,17 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         if {*causes} - {"program", "cascade"} and not is_done:
             summary = "The program needs these edits, where it does not have them yet."
             yield Remedy(kind="edit-code", summary=summary, steps=steps)
+
+
+def _against_same_object(case: Case) -> str:
+    if case.op != "replace":
+        return "If only its name in the program changed, add an alias to the old one."
+    forcing = [path for path, replaces in case.changes.items() if replaces] or case.changes
+    names = ", ".join(f"`{format_path(path)}`" for path in forcing if path)
+    keep = f"To keep the object, undo the edit to {names}, or set `ignoreChanges` to {names}."
+    if not has_real_edit(case):
+        return keep
+    return f"{keep} If the replacement is wanted, set `deleteBeforeReplace` or change the name."
 
 
 def _drops_only_unset_inputs(case: Case, recipe: Recipe) -> bool:
@@ -128,7 +157,7 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
         return
     pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
     if pinnable:
-        values = ", ".join(f"`{item.path}` to {item.before}" for item in pinnable)
+        values = ", ".join(f"`{item.path}` to {_present(item.before)}" for item in pinnable)
         yield Remedy(
             kind="pin", summary=f"To keep what the cloud has, set {values} in the program."
         )
@@ -136,6 +165,19 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
     if is_shown and not any(item.replaces for item in items):
         summary = f"{'Or accept' if pinnable else 'Accept'} the new value, and deploy."
         yield Remedy(kind="accept", summary=summary)
+
+
+def _provider_inputs(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:
+    if any(p.rule == "provider-input" and p.cause == "provider-change" for p in properties):
+        yield _another_version(case, "Your program cannot set this input. To keep its value,")
+        yield Remedy(kind="accept", summary="Or accept the new value, and deploy.")
+
+
+def _present(shown: str | None) -> str:
+    """The value to write, or where to find one that a report must not show, or cuts short."""
+    if shown is None or MASK in shown or shown.endswith("…"):
+        return "its value in `pulumi stack export --show-secrets`"
+    return shown
 
 
 def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
@@ -166,12 +208,23 @@ def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         yield Remedy(kind="repair", summary=" ".join(["Run `assistant repair`.", *warnings]))
     elif case.trial is None and not (case.stored and case.stored.is_provider):
         if case.failure and case.failure.kind is FailureKind.CRASH:
-            yield Remedy(kind="change-version", summary="Try another version of the provider.")
+            yield _another_version(case, "The provider crashes, so")
         warnings = [i.repair_warning for i in case.known_issues("churn") if i.repair_warning]
         summary = "Run `assistant repair` on the stack; it proves a repair before offering one."
         yield Remedy(kind="repair", summary=" ".join([summary, *warnings]))
     else:
-        yield Remedy(kind="change-version", summary="State is not at fault. Try another version.")
+        yield _another_version(case, "No edit to state ends this, so")
+
+
+def _another_version(case: Case, lead: str) -> Remedy:
+    unnamed = Remedy(kind="change-version", summary=f"{lead} try another version of the provider.")
+    return stay_on_old_release(case, lead) or unnamed
+
+
+def _live(shown: str | None) -> str:
+    if shown is None:
+        return "nothing"
+    return "its value in the cloud" if MASK in shown or shown.endswith("…") else shown
 
 
 def _decisions(
@@ -186,6 +239,11 @@ def _decisions(
         yield Remedy(kind="ignore-changes", summary=summary)
     pairing = case.evidence.mapping.pairing
     for urn in pairing.alike.get(case.key) or pairing.ambiguous.get(case.key) or ():
+        create = case.evidence.preview.steps.get(urn)
+        if case.component or (
+            create and case.step and bool(create.provider) != bool(case.step.provider)
+        ):
+            continue  # A component is no cloud object, and a package's children are not the user's.
         flag = quoted(f"{case.type}={Urn.parse(urn).type}")
         yield Remedy(kind="rename", summary=f"If the two are one object, pass `--rename {flag}`.")
     if "target-changed" in hazards:
@@ -194,8 +252,11 @@ def _decisions(
             summary="Confirm the account, region or cluster that the provider should point at.",
         )
     if "drift" in causes:
-        yield Remedy(kind="adopt", summary="Write the live value into the program, to keep it.")
-        yield Remedy(kind="revert", summary="Or run `pulumi up --refresh` to put it back.")
+        if live := [item for item in properties if item.cause == "drift" and item.path]:
+            values = ", ".join(f"`{item.path}` to {_live(item.after)}" for item in live)
+            summary = f"To keep what the cloud has, set {values} in the program."
+            yield Remedy(kind="adopt", summary=summary)
+        yield Remedy(kind="revert", summary="To put it back, run `pulumi up --refresh`.")
     if "pre-existing" in causes and case.trial and not (case.bumped or case.evidence.upgrading):
         summary = "If an older version wrote this state, name it with `--from`."
         yield Remedy(kind="review", summary=summary)

@@ -1,4 +1,4 @@
-"""Where a type's successor is no rename: what to import, and how to forget the old entry."""
+"""The steps for a type that a new one supersedes: import the new, and forget the old entry."""
 
 import re
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ def imports_for(case: Case) -> tuple[dict[str, str], ...]:
 
 
 def _filled(template: str, stored: Resource, case: Case) -> str | None:
-    """None where state lacks a part of the ID, or holds it as a secret."""
+    """The import ID. None if state lacks a part of it, or holds that part as a secret."""
     properties = {**stored.inputs, **stored.outputs, "id": stored.id}
     parts = {
         name: look_up(properties, provider_path(name)) for name in _PLACEHOLDER.findall(template)

@@ -1,4 +1,7 @@
-"""What a preview's errors are about. Their wording is read here, once; the rest sees kinds."""
+"""Sorts a preview's errors into kinds, by the words of the engine and the language hosts.
+
+Providers' own phrases are data: see `error_phrase.py`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +13,6 @@ from assistant.model.urn import STACK_TYPE, Urn
 
 class FailureKind(Enum):
     OTHER = auto()
-    UNREADABLE_STATE = auto()
     UNKNOWN_TYPE = auto()
     UNKNOWN_CONFIG = auto()
     REJECTED_INPUTS = auto()
@@ -31,19 +33,6 @@ class Failure:
     kind: FailureKind = FailureKind.OTHER
 
 
-# Only phrases that are about stored state. Encoder errors also come from a program's bad inputs.
-_ABOUT_STATE = (
-    r"is greater than schema version|cannot be downgraded from resource schema"
-    r"|(?:created|managed) by (?:a )?newer provider version"
-    r"|unmarshaling \S+ instance state|failed to upgrade resource state|missing expected [\[{]"
-    r"|in state has unexpected type|unexpected type \S+ for schema_version|state from attributes"
-    r'|special property to be a JSON-marshalled string|schema_version"\] to be an integer'
-    r"|Unable to Read Previously Saved State|Unable to Upgrade Resource State"
-    r"|expecting an implementation for version|Missing Upgraded Resource State"
-    r"|error calling UpgradeResourceState|PreStateUpgradeHook failed"
-    r"|[Ff]ailed to unmarshal(?: \w+){0,3} state|Data integrity error"
-    r"|does not apply cleanly|Failed to recover raw state|Failed to parse raw state"
-)
 _CONFIG_KEY = re.compile(
     r"`([\w-]+:[\w.:-]+)` is not a valid configuration key"
     r"|Invalid or unknown key\. Check `pulumi config get ([\w-]+:[\w.:-]+)`"
@@ -53,7 +42,6 @@ _KINDS = {
     FailureKind.AFTERMATH: r"resource monitor (?:shut down|has terminated|is terminating)",
     FailureKind.PROGRAM: r"unhandled exception|Traceback \(most",
     FailureKind.UNKNOWN_CONFIG: _CONFIG_KEY.pattern,
-    FailureKind.UNREADABLE_STATE: _ABOUT_STATE,
     FailureKind.UNKNOWN_TYPE: r"(?:unrecognized|unknown) resource (?:type|token)"
     r"|Resource type '[^']*' not found",
     FailureKind.LOST_PLUGIN: r"error reading from server|transport is closing|exited prematurely"
@@ -78,9 +66,10 @@ def unknown_config_key(message: str) -> str | None:
 def explained(
     failures: Sequence[Failure], printed: Sequence[str], urns: Iterable[str], *, silent: bool
 ) -> tuple[Failure, ...]:
-    """The failures, each with the resource and the cause that other events give it.
+    """The failures, completed from other events with the resource or the panic that each lacks.
 
-    `printed` is standard error. `silent` says that the preview failed and gave no reason.
+    `printed` is what the program and the plugins wrote to standard error. `silent` says that the
+    preview failed with no error diagnostic.
     """
     exited = all(_EXITED.search(failure.message) for failure in failures)
     if (silent and printed) or (failures and exited):
@@ -111,9 +100,10 @@ def is_about_a_resource(failure: Failure) -> bool:
 
 
 def most_telling(failures: Iterable[Failure]) -> dict[str, Failure]:
-    """One failure for each URN, and one under "" for the rest. A fault makes the engine print many.
+    """The most informative failure of each resource, and under "" that of the run as a whole.
 
-    The engine's own message comes after the provider's log lines, so the last of a known kind wins.
+    One fault makes the engine print many errors. Its own message comes after the provider's log
+    lines, so the last one of a known kind is chosen.
     """
     found: dict[str, Failure] = {}
     for failure in failures:

@@ -1,6 +1,8 @@
-"""Saved previews and saved state."""
+"""Reads a saved preview, in any form that Pulumi writes, and a saved state."""
 
+import json
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
@@ -12,20 +14,19 @@ from assistant.files.documents import (
     only_object,
     place,
 )
-from assistant.files.text import read_text
+from assistant.files.text import LARGEST_FILE, read_text
 from assistant.model.errors import InputError
 from assistant.model.events import PreviewBuilder, event_of_step, preview_from_digest
 from assistant.model.preview import Preview
 from assistant.model.state import State
-from assistant.saved.diff_text import is_diff_text, preview_from_text
+from assistant.saved.pasting import as_printed, is_json, json_in
+from assistant.saved.text import preview_from_text
 
 _NEWEST_STATE_VERSION: Final = 4
-_JSON = re.compile(r"\s*(?:\{|\[\s*[{\]])")
-_FENCED = re.compile(
-    r"^[ \t]*```[^\n`]*\n(.*?)(?:^[ \t]*```[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL
-)
-# A prompt with its command, or a warning of the CLI, copied along with the output.
-_LEAD = re.compile(r"(?:\s*(?:[^\n{\[]{0,80}[$%>❯] [^\n]*pulumi |warning: )[^\n]*\n){1,20}")  # noqa: RUF001
+STANDARD_INPUT: Final = Path("-")
+LARGEST_TEXT: Final = 32 * 1024**2
+_OF_A_PREVIEW = re.compile(r'"(?:op|steps|sequence|diagnostics|\w{1,20}Event)"')
+_OF_A_STATE = re.compile(r'"(?:deployment|checkpoint)"')
 _EVENTS_ADVICE = (
     "Save the preview with `pulumi preview --json > preview.json`, or with "
     "`PULUMI_DEBUG_COMMANDS=true pulumi preview --event-log events.jsonl`."
@@ -36,8 +37,46 @@ _OTHER_FORMS: Final = {*_OF_A_DIGEST, "events", "metadata", "op"}
 _ONLY_STEPS = "it holds single steps, and not a whole preview"
 
 
-def read_preview(path: Path) -> Preview:
-    return _event_log(path) or _any_preview(path)
+def read_preview(path: Path, state: State | None = None) -> Preview:
+    """The path `-` is standard input. `state` supplies what the CLI's text leaves out."""
+    if path != STANDARD_INPUT and (preview := _event_log(path)):
+        return preview
+    text, name = _read(path), name_of_file(path)
+    if is_json(text):
+        return _json_preview(name, text)
+    text = _pasted(name, text)
+    if (found := json_in(text, _OF_A_PREVIEW)) is not None or not text.strip():
+        return _json_preview(name, found or "")
+    try:
+        return preview_from_text(text, state)
+    except ValueError as error:
+        raise InputError(f"{name}: {error}", _EVENTS_ADVICE) from None
+
+
+def name_of_file(path: Path) -> Path:
+    """What messages call it."""
+    return Path("standard input") if path == STANDARD_INPUT else path
+
+
+def _read(path: Path) -> str:
+    if path != STANDARD_INPUT:
+        return read_text(path)
+    data = sys.stdin.buffer.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"Standard input is larger than the limit of {LARGEST_FILE >> 20} MiB")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise InputError("Standard input is neither UTF-8 nor UTF-16", "Send UTF-8.") from None
+
+
+def _pasted(path: Path, text: str) -> str:
+    if len(text) > LARGEST_TEXT:
+        raise InputError(
+            f"{path} is not plain JSON, and larger than the limit of {LARGEST_TEXT >> 20} MiB "
+            "for other text"
+        )
+    return as_printed(text)
 
 
 def _event_log(path: Path) -> Preview | None:
@@ -58,15 +97,10 @@ def _event_log(path: Path) -> Preview | None:
     return builder.build() if count else None
 
 
-def _any_preview(path: Path) -> Preview:
-    text = _unwrapped(read_text(path))
+def _json_preview(path: Path, text: str) -> Preview:
     builder, count, offset = PreviewBuilder(), 0, 0
     gaps: list[str] = []
     try:
-        if not _JSON.match(text) and is_diff_text(text):
-            return preview_from_text(text)
-        if not _JSON.match(text) and "Previewing " in text[:1000]:
-            raise ValueError("the text of a preview has values only with `--diff`")
         for offset, document in json_documents(path, text):  # noqa: B007 - the error names it
             if not isinstance(document, dict):
                 raise ValueError("not an engine event")
@@ -92,23 +126,8 @@ def _any_preview(path: Path) -> Preview:
     return replace(preview, gaps=(*gaps, *preview.gaps))
 
 
-def _unwrapped(text: str) -> str:
-    """Without the Markdown or the terminal lines around it. Lines keep their numbers."""
-    if _JSON.match(text):
-        return text
-    if blocks := list(_FENCED.finditer(text)):
-        kept, end = [], 0
-        for block in blocks:
-            if _JSON.match(block[1]) or is_diff_text(block[1]) or len(blocks) == 1:
-                kept += ["\n" * text.count("\n", end, block.start(1)), block[1]]
-                end = block.end(1)
-        text = "".join(kept) or text
-    lead = _LEAD.match(text)
-    return "\n" * lead[0].count("\n") + text[lead.end() :] if lead else text
-
-
 def _events_in(document: dict[str, Any]) -> tuple[list[Any], list[str]]:
-    """The events in one document, and why they are no whole preview if it is the last."""
+    """The events in one document, and what the preview lacks if no other document follows."""
     if isinstance(document.get("events"), list):  # A page of Pulumi Cloud's answer.
         more = document.get("continuationToken")
         return document["events"], ["Pulumi Cloud has another page of events"] if more else []
@@ -119,7 +138,11 @@ def _events_in(document: dict[str, Any]) -> tuple[list[Any], list[str]]:
 
 
 def read_state(path: Path) -> State:
-    document = only_object(path, _unwrapped(read_text(path)), "a state export")
+    """Reads an export or a backend's checkpoint. The path `-` is standard input."""
+    text, path = _read(path), name_of_file(path)
+    if not is_json(text):
+        text = json_in(_pasted(path, text), _OF_A_STATE) or text
+    document = only_object(path, text, "a state export")
     version = document.get("version")
     if not isinstance(version, int) or not document.keys() & {"deployment", "checkpoint"}:
         if "latest" in document or "Latest" in document:

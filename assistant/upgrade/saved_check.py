@@ -1,38 +1,61 @@
-"""A diagnosis from saved files, with no Pulumi and no plugin."""
+"""Diagnoses a saved preview. It runs neither Pulumi nor a plugin."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from assistant.evidence.build import build_evidence, completed, state_in
+from assistant.diagnosis.error_subjects import with_subjects
+from assistant.evidence.build import build_evidence, state_in
 from assistant.evidence.mapping import Knowledge, map_resources
 from assistant.model.errors import InputError
+from assistant.model.failures import is_about_a_resource
+from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
 from assistant.model.report import StackReport
+from assistant.model.state import State
 from assistant.model.urn import Urn, package_of
 from assistant.recipes.loading import load_recipes
-from assistant.saved.reading import read_preview, read_state
+from assistant.saved.reading import STANDARD_INPUT, name_of_file, read_preview, read_state
 from assistant.upgrade.options import Options
 from assistant.upgrade.summary import stack_report
 
 
 def check_saved(events: Path, state_file: Path | None, options: Options) -> StackReport:
-    preview = read_preview(events)
-    state = read_state(state_file) if state_file else None
-    stored = _stack_of(state.by_urn if state else ())
-    project, stack = _stack_of(preview.steps) or stored or ("", "")
-    if stored and stored != (project, stack):
+    if events == state_file == STANDARD_INPUT:
         raise InputError(
-            f"{events} is of {project}/{stack}, but {state_file} is of {'/'.join(stored)}",
+            "The preview and the state cannot both come from standard input",
+            "Save one of them in a file.",
+        )
+    state = read_state(state_file) if state_file else None
+    preview = read_preview(events, state)
+    stored = _stack_of(state.by_urn if state else ())
+    project, stack = _stack_of(_urns_in(preview)) or stored or ("", "")
+    if state_file and stored and stored != (project, stack):
+        raise InputError(
+            f"{name_of_file(events)} is of {project}/{stack}, "
+            f"but {name_of_file(state_file)} is of {'/'.join(stored)}",
             "Give the state of the stack that was previewed.",
         )
-    if state and preview.abridged:
-        preview = completed(preview, state)
+    return _report(stack, project, preview, state, options)
+
+
+def _report(
+    stack: str, project: str, preview: Preview, state: State | None, options: Options
+) -> StackReport:
     known = state or state_in(preview)
-    recipes = load_recipes({package_of(entry.type) for entry in known.resources}, options.recipes)
+    types = {Urn.parse(urn).type for urn in (*known.by_urn, *_urns_in(preview))}
+    recipes = load_recipes(map(package_of, types), options.recipes)
+    redactor = Redactor(known)
+    preview, config_errors = with_subjects(preview, known, recipes, redactor)
     mapping = map_resources(known, preview, Knowledge(recipes, options.renames))
-    evidence = build_evidence(state, preview, mapping, recipes, Redactor(known))
-    return stack_report(stack, project, evidence, warnings=preview.caveats)
+    evidence = build_evidence(state, preview, mapping, recipes, redactor)
+    return stack_report(stack, project, evidence, config_errors, preview.caveats)
+
+
+def _urns_in(preview: Preview) -> list[str]:
+    failed = (failure.urn for failure in preview.failures if is_about_a_resource(failure))
+    return [*preview.steps, *failed]
 
 
 def _stack_of(urns: Iterable[str]) -> tuple[str, str] | None:
+    """The project and the stack that the first URN names."""
     return next(((urn.project, urn.stack) for urn in map(Urn.parse, urns)), None)

@@ -89,8 +89,9 @@ def test_a_log_with_a_gap_or_two_runs_is_incomplete(tmp_path, change):
     ("content", "message"),
     [
         ("", "holds no events"),
-        ("Previewing update (dev):\n", "has values only with `--diff`.*pulumi preview --json"),
-        ("some text\n", "line 1, column 1: not valid JSON.*pulumi preview --json"),
+        ("Previewing update (dev):\n", "names no resource, step or error.*pulumi preview --json"),
+        ("some text\n", "is not JSON, and names no resource.*pulumi preview --json"),
+        ("~ a:b:C: (update)\n" + "+ a: {\n" * 150, "deeper than the limit of 100"),
         ('{"sequence": 0}\n{"a": 1}', "line 2: not an engine event"),
         ('{"sequence": "n/a"}', "line 1: an event's `sequence` must be a number"),
         ('{"sequence": 0}\n[1]', "line 2: not an engine event"),

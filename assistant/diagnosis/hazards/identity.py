@@ -1,19 +1,21 @@
-"""Hazards that come from an input being the object's ID."""
+"""Finds updates that change the input which is the object's ID."""
 
 from assistant.diagnosis.case import Case
-from assistant.model.comparison import Likeness, compare
+from assistant.model.comparison import Likeness
 from assistant.model.paths import Path, format_path, look_up
 from assistant.model.state import Resource
 from assistant.model.values import opened
 
 
 def naming_inputs(resource: Resource | None) -> list[Path]:
+    """The inputs whose value is the resource's ID."""
     if resource is None or not resource.id:
         return []
     return [(name,) for name, value in resource.inputs.items() if opened(value) == resource.id]
 
 
 def renamed_in_place(case: Case) -> list[Path]:
+    """The inputs that held the ID, if the program gives every one of them another value."""
     naming = naming_inputs(case.carried)
     edited = [path for path in naming if case.likeness(path) is Likeness.DIFFERENT]
     # Another input may hold the ID too: a description that happens to repeat the name.
@@ -34,25 +36,4 @@ def missing_replace(case: Case) -> str | None:
     for issue in case.known_issues("missing-replace"):
         if any(case.likeness((path,)) is Likeness.DIFFERENT for path in issue.paths):
             return issue.summary
-    return None
-
-
-def same_object(case: Case) -> str | None:
-    if case.stored is None or case.step is None:
-        return None
-    if case.op == "replace" and not case.step.delete_first:
-        naming, creates = naming_inputs(case.carried), [case.step]
-    elif case.op == "delete":
-        naming, creates = (
-            naming_inputs(case.stored),
-            case.evidence.preview.creates.get(case.type, []),
-        )
-    else:
-        return None
-    for step in creates if naming else ():
-        if all(compare(case.stored.id, look_up(step.inputs, p)) is Likeness.EQUAL for p in naming):
-            return (
-                f"the new resource has the same `{format_path(naming[0])}`, which is the ID: "
-                "its create may fail, or the delete after it remove the live object"
-            )
     return None

@@ -1,4 +1,4 @@
-"""A real edit that another version does in place."""
+"""Finds replacements for an edit that another version of the provider makes in place."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The rules, in the order in which they are asked. The first with an opinion decides."""
+"""The rules, in the order in which they are asked. The first that gives a verdict decides."""
 
 from collections.abc import Callable
 from typing import Final
@@ -15,12 +15,14 @@ from assistant.diagnosis.rules import (
     lifecycle,
     live,
     masked,
+    new_field,
     new_value,
     provider_step,
     refresh,
     refreshed_input,
     rename,
     repaired,
+    text,
     void,
 )
 from assistant.model.paths import Path
@@ -34,6 +36,7 @@ RESOURCE_RULES: Final[dict[str, ResourceRule]] = {
     "failure": failing.judge,
     "refreshed-drift": refresh.whole_object,
     "unfinished": baseline.unfinished,
+    "text-step": text.whole_step,
     "inside-apply": lifecycle.inside_apply,
     "lifecycle": lifecycle.judge,
     "needed-though-quiet": repaired.needed_though_quiet,
@@ -41,6 +44,7 @@ RESOURCE_RULES: Final[dict[str, ResourceRule]] = {
 }
 
 PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
+    "text": text.judge,
     "provider-config": provider_step.config,
     "provider-replaced": provider_step.replaced,
     "dynamic-provider": dynamic.judge,
@@ -54,6 +58,7 @@ PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
     "refreshed-input": refreshed_input.judge,
     "void": void.judge,
     "dependency-edited": dependency.edited_input,
+    "provider-input": authorship.known_to_be_the_providers,
     "unknown-author": authorship.judge,
     "edited": edited.judge,
     "baseline": baseline.judge,
@@ -64,6 +69,7 @@ PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
     "side-effect": edited.side_effect,
     "unread": live.unread,
     "equal-values": equal_values.judge,
+    "new-field": new_field.judge,
     "new-value": new_value.judge,
 }
 

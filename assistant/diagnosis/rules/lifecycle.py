@@ -11,7 +11,10 @@ _REASONS = {
 
 
 def inside_apply(case: Case) -> Verdict | None:
-    """A preview does not run `apply()` on an unknown value, and so deletes all that it creates."""
+    """A delete that may only be planned because the preview skipped an `apply()`.
+
+    A preview does not run `apply()` on an unknown value, so it misses the resources made there.
+    """
     if case.op != "delete":
         return None
     roots = tuple(step.urn for step in case.changing_dependencies(()))

@@ -1,0 +1,15 @@
+"""A new release would replace a resource for a field that state has never held."""
+
+from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.model.paths import Path
+
+
+def judge(case: Case, path: Path) -> Verdict | None:
+    """The cloud most likely has the value already, but only a read of it could say."""
+    if case.probe or not case.bumped or case.op != "replace" or not case.is_unrecorded(path):
+        return None
+    if case.wanted_value(path) in (None, NOT_PLANNED):
+        return None
+    return Verdict(
+        "unexplained", "state lacks this new field; the cloud may have the value already"
+    )
