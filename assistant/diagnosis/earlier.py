@@ -8,6 +8,7 @@ from typing import Final
 
 from assistant.model.repair_note import RepairNote
 from assistant.model.report import CAUSES, Finding, PropertyFinding, StackReport
+from assistant.model.urn import package_of
 
 _ABOUT_UNSET_INPUTS: Final = frozenset({"live-value", "new-value", "unread", "baseline"})
 """Rules that apply only while the program does not set the value. Setting it makes it yours."""
@@ -18,6 +19,19 @@ def note_for(report: StackReport) -> RepairNote:
     """The findings that are expected to outlast the repair, without what the repair removes."""
     left = (_without_repaired(f) for f in report.findings if f.real_op != "same")
     return RepairNote(upgrades=report.upgrades, findings=tuple(f for f in left if f.causes))
+
+
+def unread_since(note: RepairNote) -> dict[str, str]:
+    """The resources that were left for want of a live read, each with the release that wrote it.
+
+    An explicit provider takes them along to the new release. A later run can still repair them.
+    """
+    old = {upgrade.provider: upgrade.old for upgrade in note.upgrades}
+    return {
+        finding.urn: old[package_of(finding.type)]
+        for finding in note.findings
+        if package_of(finding.type) in old and any(p.rule == "unread" for p in finding.properties)
+    }
 
 
 def with_earlier_causes(report: StackReport, note: RepairNote) -> StackReport:
@@ -73,8 +87,9 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
     own_causes = {*whole.causes} - {item.cause for item in whole.properties}
     causes = _ordered({*(item.cause for item in properties), *own_causes})
     hazards = now.hazard_reasons | (_still_true(before) if is_same_step else {})
-    if (causes, hazards, properties) == (now.causes, now.hazard_reasons, now.properties):
-        return now
+    remedies = [*before.remedies]
+    if len(kept) < len(properties):
+        remedies += [remedy for remedy in now.remedies if remedy not in remedies]
     update = {
         "properties": properties,
         "causes": causes,
@@ -82,9 +97,9 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
         "reason": whole.reason,
         "hazards": tuple(hazards),
         "hazard_reasons": hazards,
-        "remedies": before.remedies,
+        "remedies": tuple(remedies),
         "evidence": before.evidence,
-        "cohort": before.cohort,
+        "cohort": now.cohort if causes == now.causes else before.cohort,
     }
     return now.model_copy(update=update)
 

@@ -29,6 +29,8 @@ class Knowledge:
     schema_of: Callable[[Release], PackageSchema] = lambda release: PackageSchema({})
     declared: Callable[[], Sequence[Release]] = list
     """The program's releases, for where the preview does not say."""
+    writers: Mapping[str, str] = field(default_factory=dict)
+    """By URN, the version that wrote a resource whose provider now names a later one."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,12 @@ def _targets(
 ) -> dict[str, Target]:
     def found(steps: Mapping[str, Step], declared: Sequence[Release] = ()) -> dict[str, Target]:
         recipes = knowledge.recipes
-        return find_targets(state, preview, steps, recipes, declared, knowledge.written_by)
+        targets = find_targets(state, preview, steps, recipes, declared, knowledge.written_by)
+        return targets | {
+            urn: replace(targets[urn], old=targets[urn].old.at(version))
+            for urn, version in knowledge.writers.items()
+            if urn in targets
+        }
 
     targets = found(steps)
     unseen = (entry for entry in state.by_urn.values() if entry.urn not in steps)

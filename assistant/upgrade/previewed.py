@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
+from assistant.diagnosis.earlier import unread_since
 from assistant.diagnosis.lost_values import lost_values
 from assistant.engine.failures import preview_errors
 from assistant.evidence.build import build_evidence
@@ -78,6 +79,7 @@ def prepared(session: Session, options: Options, state: State, preview: Preview)
         reads,
     )
     knowledge = Knowledge(recipes, options.renames, options.written_by, runner.schema)
+    knowledge = replace(knowledge, writers=unread_since(note) if note else {})
     rules = load_accept_rules(session.cli.project.folder)
     return PreviewedStack(session, options, state, preview, knowledge, runner, rules, note, {})
 

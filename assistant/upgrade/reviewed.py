@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 
 from assistant.diagnosis.acceptance import with_acceptance
-from assistant.diagnosis.earlier import with_earlier_causes
+from assistant.diagnosis.earlier import note_for, with_earlier_causes
 from assistant.model.evidence import Evidence
 from assistant.model.repair_note import RepairNote
 from assistant.model.report import StackReport
@@ -15,8 +15,12 @@ from assistant.upgrade.summary import stack_report
 
 
 def reviewed_report(
-    stack: PreviewedStack, evidence: Evidence, warnings: Sequence[str] = ()
+    stack: PreviewedStack,
+    evidence: Evidence,
+    warnings: Sequence[str] = (),
+    plan: StackReport | None = None,
 ) -> StackReport:
+    """`plan` is the report of a repair that has just been written."""
     session, runner = stack.session, stack.runner
     report = stack_report(
         session.cli.stack,
@@ -25,6 +29,13 @@ def reviewed_report(
         runner.errors,
         [*runner.warnings, *warnings],
     )
-    return with_acceptance(
-        with_earlier_causes(report, stack.note or RepairNote()), stack.accept_rules
-    )
+    note = note_for(plan) if plan else _still_needed(stack.note or RepairNote(), evidence)
+    return with_acceptance(with_earlier_causes(report, note), stack.accept_rules)
+
+
+def _still_needed(note: RepairNote, evidence: Evidence) -> RepairNote:
+    """Where state still shows the bump, both plugins were asked again, and that answer stands."""
+    mapping = evidence.mapping
+    bumped = {mapping.program_urns.get(u, u) for u, t in mapping.targets.items() if t.bumped}
+    findings = tuple(finding for finding in note.findings if finding.urn not in bumped)
+    return note.model_copy(update={"findings": findings})

@@ -1,9 +1,7 @@
 """The real preview after a write, judged against what the plan predicted."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
-from assistant.diagnosis.earlier import note_for
 from assistant.diagnosis.wording import violation_text
 from assistant.engine.failures import incomplete_because
 from assistant.evidence.mapping import map_resources
@@ -80,7 +78,7 @@ def _remaining(
     """What `check` would say now. The steps that are left keep the causes that the plan gave."""
     stack = prepared(session, Options(live=plan.live), state, preview)
     evidence = gather_evidence(stack, map_resources(state, preview, stack.knowledge))
-    report = reviewed_report(replace(stack, note=note_for(plan.report)), evidence)
+    report = reviewed_report(stack, evidence, plan=plan.report)
     findings = tuple(_doubted(f) if stored_urn(f) in unpredicted else f for f in report.findings)
     return report.model_copy(update={"findings": findings})
 
