@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from assistant.model.evidence import Evidence, Experiments, ResourceMapping
-from assistant.model.preview import Preview, Step
+from assistant.model.preview import Preview
 from assistant.model.recipe import Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import version_in_default_name
 from assistant.model.state import Resource, State
 from assistant.model.urn import Urn
-from assistant.model.values import DEFAULTS, opened
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import EditError
 
@@ -49,25 +47,6 @@ def build_evidence(
         upgrading,
         program_blobs or {},
     )
-
-
-def completed(preview: Preview, state: State) -> Preview:
-    """An abridged preview, with state's inputs for those that it does not list."""
-
-    def whole(step: Step) -> Step:
-        stored = state.by_urn.get(step.urn)
-        if not (stored and step.new):
-            return step
-        unlisted = {
-            name: item for name, item in stored.inputs.items() if (name,) not in step.changes
-        }
-        # The text does not mark defaults, so a listed value counts as one only if it is unchanged.
-        listed = opened(stored.inputs.get(DEFAULTS)) or []
-        kept = [n for n in listed if n in unlisted or step.inputs.get(n) == stored.inputs.get(n)]
-        inputs = unlisted | step.inputs | ({DEFAULTS: kept} if listed else {})
-        return replace(step, new=replace(step.new, inputs=inputs))
-
-    return replace(preview, steps={urn: whole(step) for urn, step in preview.steps.items()})
 
 
 def state_in(preview: Preview) -> State:

@@ -71,9 +71,9 @@ def test_a_likeness_is_only_a_suggestion_until_the_user_says_so(shop):
     plan = shop.plan(one(SPROCKET, "6.0.0"), renames={"Gagdet": "Sprocket"})
     assert plan.report.warnings[0].startswith("The rename Gagdet=Sprocket matches no")
     deleted = next(finding for finding in plan.report.findings if finding.op == "delete")
-    assert (deleted.causes, deleted.remedies[0].kind, plan.repairs) == (
+    assert (deleted.causes, [remedy.kind for remedy in deleted.remedies[:2]], plan.repairs) == (
         ("unexplained",),
-        "rename",
+        ["change-version", "rename"],
         (),
     )
 

@@ -14,7 +14,7 @@ def check(
     shard: flags.Shard = None,
     events: Annotated[
         Path | None,
-        typer.Option(help="Read a saved event log, or `pulumi preview --json`, and run nothing."),
+        typer.Option(help="Read a saved preview, as JSON or text, and run nothing. - is stdin."),
     ] = None,
     state: Annotated[Path | None, typer.Option(help="The stack's export, with --events.")] = None,
     written_by: flags.From = None,
