@@ -45,6 +45,7 @@ class Sandbox:
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
             "PULUMI_IGNORE_AMBIENT_PLUGINS": "false",
+            "ASSISTANT_DRIFT_WAIT": "0.01",  # A server on loopback needs no time to recover.
             **self.env,
         }
 

@@ -83,8 +83,6 @@ class Preview:
     """What the program exports. None unless it ran to its end."""
     caveats: tuple[str, ...] = ()
     """What this form of record cannot show."""
-    abridged: bool = False
-    """Whether steps hold only the properties that change."""
     unlisted_quiet: int = 0
     """`pulumi preview --json` counts unchanged resources without naming them."""
     left_out: frozenset[str] = frozenset()

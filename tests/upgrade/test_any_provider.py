@@ -76,21 +76,23 @@ def plain(version, names=("one", "two"), **inputs):
     return program
 
 
-def test_a_filled_zero_is_an_assumption_until_a_live_read(shop):
+def test_a_new_field_is_filled_only_with_what_the_cloud_has(shop):
     shop.deploy(plain("1.0.0"))
     shop.drift("one", enabled=False)
     shop.drift("two", enabled=True)
 
-    assumed = shop.plan(plain("1.6.0"))
-    assert [(name_of(urn), e.path, e.value) for urn, e in sorted(assumed.assumptions)] == [
-        ("one", "enabled", False),
-        ("two", "enabled", False),
-    ]
+    unread = shop.plan(plain("1.6.0"), live=False)
+    assert (unread.repairs, {f.causes for f in unread.report.findings}) == ((), {("unexplained",)})
 
-    live = shop.plan(plain("1.6.0"), live=True)
-    assert [name_of(repair.urn) for repair in live.repairs] == ["one"]
-    assert live.assumptions == ()
-    assert [name_of(refusal.urn) for refusal in live.refusals] == ["two"]
+    plan = shop.plan(plain("1.6.0"))
+    assert [name_of(repair.urn) for repair in plan.repairs] == ["one"]
+    assert plan.assumptions == ()
+    assert [name_of(refusal.urn) for refusal in plan.refusals] == ["two"]
+    report = shop.apply(plan).report
+    assert [
+        (p.path, p.cause, p.before, p.after) for f in report.findings for p in f.properties
+    ] == [("enabled", "provider-change", "true", "false")]
+    assert report.exit_code() == 3
 
 
 def test_a_fill_never_absorbs_the_same_value_set_in_the_program(shop):
@@ -105,7 +107,7 @@ def test_a_new_default_is_a_real_change(shop):
     plan = shop.plan(plain("1.7.0", ["one"]))
     (finding,) = plan.report.findings
     assert (finding.causes, finding.properties[0].after) == (("provider-change",), '"basic"')
-    assert [remedy.kind for remedy in finding.remedies] == ["read-live", "pin", "accept"]
+    assert [remedy.kind for remedy in finding.remedies] == ["accept"]
     assert plan.repairs == ()
 
 
@@ -113,12 +115,12 @@ def test_a_new_value_is_recorded_only_where_the_cloud_has_it(shop):
     shop.deploy(plain("1.0.0"))
     shop.drift("one", tier="basic")
     shop.drift("two", tier="premium")
-    plan = shop.plan(plain("1.7.0"), live=True)
+    plan = shop.plan(plain("1.7.0"))
     assert [name_of(repair.urn) for repair in plan.repairs] == ["one"]
     one, two = plan.report.findings
-    assert one.remedies[0].summary.startswith("Run `assistant repair --live`.")
-    assert [remedy.kind for remedy in two.remedies if remedy.kind == "read-live"] == []
-    assert "churn" not in two.causes
+    assert one.remedies[0].summary.startswith("Run `assistant repair`.")
+    assert two.causes == ("provider-change",)
+    assert 'set `tier` to "premium"' in two.remedies[0].summary
 
 
 def test_drift_survives_a_repair(shop):
@@ -134,7 +136,8 @@ def test_drift_survives_a_repair(shop):
     }
     result = shop.repair(plain("1.6.0"), live=True)
     assert [(name_of(f.urn), f.causes) for f in result.report.findings] == [
-        ("one", ("pre-existing",))
+        ("one", ("pre-existing",)),
+        ("two", ("drift",)),
     ]
     assert "note" not in named(state_of(shop))["two"].outputs
 

@@ -40,15 +40,10 @@ def commands_of_check(sandbox, faults, *flags, code=3):
     return [line.split(" --")[0] for line in lines], json.loads(done.stdout)["stacks"][0]
 
 
-def test_a_check_that_the_plugins_settle_runs_the_program_once_and_says_the_same(bumped):
-    faults = Faults(bumped)
-    without_a_secret(bumped)
-    commands, once = commands_of_check(bumped, faults)
-    assert commands == ["version", "stack export", "stack export", "preview"]
-    commands, twice = commands_of_check(bumped, faults, "--rehearse")
+def test_a_check_that_finds_a_repair_runs_the_program_twice(bumped):
+    commands, report = commands_of_check(bumped, Faults(bumped))
     assert commands.count("preview") == 2
-    assert once["findings"] == twice["findings"]
-    assert {tuple(finding["causes"]) for finding in once["findings"]} == {("churn",)}
+    assert {tuple(finding["causes"]) for finding in report["findings"]} == {("churn",)}
 
 
 def test_with_no_bump_a_check_costs_one_preview(bumped):
@@ -58,7 +53,7 @@ def test_with_no_bump_a_check_costs_one_preview(bumped):
 
 
 @pytest.mark.parametrize("change", ["token", "host1", "late"])
-def test_a_real_change_beside_settled_churn_still_shows(bumped, change):
+def test_a_real_change_beside_churn_still_shows(bumped, change):
     if change == "token":
         bumped.set_secret("token", "rotated-secret")
     elif change == "host1":

@@ -54,7 +54,6 @@ def test_a_changed_default_keeps_its_cause_once_state_names_the_new_release(shop
 
 
 def test_a_resource_that_could_not_be_read_is_repaired_by_a_later_run(shop):
-    shop.env["ASSISTANT_DRIFT_WAIT"] = shop.inline.workspace.env_vars["ASSISTANT_DRIFT_WAIT"] = "0"
     shop.deploy(two_things("1.0.0"))
     (shop.cloud / "id-loose").write_text("the API answers nonsense")
     result = shop.repair(two_things("1.6.0"))
