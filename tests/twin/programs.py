@@ -1,12 +1,11 @@
-"""Programs and edits to them, as Hypothesis generates them."""
+"""Generates programs, and a user's edits to them. A seed decides every choice."""
 
 from dataclasses import dataclass, field, replace
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
+_USUAL_OPTIONAL_INPUTS = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     """A resource type, with values for its inputs. Zeros and defaults are among the values."""
 
@@ -17,6 +16,14 @@ class Kind:
     """An output that is text, for other resources to read."""
     link: str | None = None
     """An input that takes any text: another's output, or a secret. `a.b` is a key of a map."""
+    parent: tuple | None = None
+    """What it must be created in: its own input, that resource's kind, and the output to read."""
+    exports: tuple = ()
+    """The properties that a stack output may read. One that is listed twice is read more often."""
+    renamed: dict = field(default_factory=dict)
+    """The new release's names for such properties."""
+    hand_edits: tuple = ()
+    """Calls to the server that change such an object behind Pulumi's back."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,9 @@ class Node:
     inputs: dict
     secret: str | None = None
     source: str | None = None
-    """The resource whose output it reads."""
+    """The `key` of the resource whose output it reads."""
+    parent: str | None = None
+    """The `key` of the resource that it is created in."""
     inside_apply: bool = False
     grouped: bool = False
     explicit: bool = False
@@ -36,42 +45,107 @@ class Node:
     was: tuple | None = None
     """The name that it was deployed under, and whether that was in the component."""
 
+    @property
+    def key(self):
+        """Its first name, which identifies it before and after an edit."""
+        return self.was[0] if self.was else self.name
+
+    def inputs_with(self, text):
+        """Its inputs, with this secret or output in the one that takes any text."""
+        if text is None or not self.kind.link:
+            return self.inputs
+        name, _, key = self.kind.link.partition(".")
+        return self.inputs | {name: {**self.inputs.get(name, {}), key: text} if key else text}
+
 
 @dataclass(frozen=True)
 class Case:
     before: tuple
     after: tuple
-    edits: tuple
-    rehearsed: bool
+    edits: tuple = ()
+    """A name for each edit, to show what a run has covered."""
 
 
-def _rarely(one_in):
-    return st.sampled_from([False] * (one_in - 1) + [True])
+class Generator:
+    def __init__(self, kinds, random, *, in_python=True):
+        """Only a Python program can have a component, or create a resource inside `apply()`."""
+        self._kinds, self._random, self._in_python = kinds, random, in_python
+        self._share_on_explicit_provider = random.choice([0, 0, 0, 0, 0.5, 1])
+        self._made = 0
 
+    def case(self, sizes=(2, 3, 4, 5), edit_counts=(1, 2, 3)):
+        before = ()
+        for _ in range(self._random.choice(sizes)):
+            before = self._with_new(self._random.choice(self._kinds), before)
+        after, labels = before, []
+        for _ in range(self._random.choice(edit_counts)):
+            label, after = self._edited(after)
+            labels.append(label)
+        return Case(before, after, tuple(labels))
 
-@st.composite
-def nodes(draw, kinds, name, earlier, explicit):
-    kind = draw(st.sampled_from(kinds))
-    inputs = {key: draw(st.sampled_from(pool)) for key, pool in kind.required.items()}
-    inputs |= {
-        k: draw(st.sampled_from(pool)) for k, pool in kind.optional.items() if draw(_rarely(2))
-    }
-    names = st.sampled_from(sorted({*kind.required, *kind.optional}))
-    how = draw(st.sampled_from(["plain", "plain", "secret", "reads", "apply"]))
-    linked = how in ("reads", "apply") and earlier and (kind.link or how == "apply")
-    return Node(
-        name,
-        kind,
-        inputs,
-        secret="s3cr3t-one" if how == "secret" and kind.link else None,
-        source=draw(st.sampled_from(earlier)).name if linked else None,
-        inside_apply=bool(linked) and how == "apply",
-        grouped=draw(_rarely(5)),
-        explicit=explicit and draw(st.booleans()),
-        ignore_changes=(draw(names),) if draw(_rarely(7)) else (),
-        replace_on_changes=(draw(names),) if draw(_rarely(7)) else (),
-        protect=draw(_rarely(9)),
-    )
+    def _one_in(self, count):
+        return self._random.randrange(count) == 0
+
+    def _with_new(self, kind, program):
+        choice, parent = self._random.choice, None
+        if kind.parent:
+            program = self._with_new(kind.parent[1], program)
+            parent = program[-1].key
+        share = min(0.5, _USUAL_OPTIONAL_INPUTS / max(1, len(kind.optional)))
+        optional = {k: pool for k, pool in kind.optional.items() if self._random.random() < share}
+        names = sorted({*kind.required, *kind.optional})
+        how = choice(["plain", "plain", "secret", "reads", "apply" if self._in_python else "plain"])
+        linked = how in ("reads", "apply") and program and (kind.link or how == "apply")
+        node = Node(
+            f"r{self._made}",
+            kind,
+            {key: choice(pool) for key, pool in (kind.required | optional).items()},
+            secret="s3cr3t-one" if how == "secret" and kind.link else None,
+            source=choice(program).key if linked else None,
+            parent=parent,
+            inside_apply=bool(linked) and how == "apply",
+            grouped=self._in_python and self._one_in(5),
+            explicit=self._random.random() < self._share_on_explicit_provider,
+            ignore_changes=(choice(names),) if self._one_in(7) else (),
+            replace_on_changes=(choice(names),) if self._one_in(7) else (),
+            protect=self._one_in(9),
+        )
+        self._made += 1
+        return (*program, node)
+
+    def _edited(self, program):
+        """One edit: its name, and the program after it."""
+        node = self._random.choice(program)
+        choices = ["input"] * 5 + ["add"]
+        choices += ["rotate-secret"] * 4 if node.secret else []
+        if node.was is None:
+            choices += ["rename", "move"] if self._in_python else ["rename"]
+        is_read = any(node.key in (other.source, other.parent) for other in program)
+        choices += ["delete"] if not (is_read or node.protect) and len(program) > 1 else []
+        label = self._random.choice(choices)
+        if label == "add":
+            return label, self._with_new(self._random.choice(self._kinds), program)
+        if label == "delete":
+            return label, tuple(other for other in program if other is not node)
+        if label == "input":
+            label, changed = self._with_another_input(node)
+        elif label == "rotate-secret":
+            changed = replace(node, secret=node.secret + "-rotated")
+        elif label == "rename":
+            changed = replace(node, name=f"{node.name}-renamed", was=(node.name, node.grouped))
+        else:
+            changed = replace(node, grouped=not node.grouped, was=(node.name, node.grouped))
+        return label, tuple(changed if other is node else other for other in program)
+
+    def _with_another_input(self, node):
+        pools = node.kind.required | {k: [*pool, None] for k, pool in node.kind.optional.items()}
+        editable = [key for key, pool in pools.items() if len(pool) > 1]
+        # People edit the inputs that they have written more often than they add one.
+        key = self._random.choice(editable + [key for key in editable if key in node.inputs] * 2)
+        old = node.inputs.get(key)
+        new = self._random.choice([value for value in pools[key] if value != old])
+        inputs = {k: v for k, v in (node.inputs | {key: new}).items() if v is not None}
+        return _label(old, new), replace(node, inputs=inputs)
 
 
 def _label(old, new):
@@ -86,73 +160,3 @@ def _label(old, new):
     if isinstance(old, dict) and [*old.values()] == [*new.values()] == [{}]:
         return "swap-block"
     return "change" if new else "change-to-zero"
-
-
-@st.composite
-def _edited(draw, program, kinds, explicit):
-    """One edit: its name, and the program after it."""
-    index = draw(st.integers(0, len(program) - 1))
-    node = program[index]
-    choices = ["input"] * 5 + ["add"]
-    choices += ["rotate-secret"] * 4 if node.secret else []
-    choices += ["rename", "move"] if node.was is None else []
-    is_read = any(other.source == node.name for other in program)
-    choices += ["delete"] if not (is_read or node.protect) and len(program) > 1 else []
-    label = draw(st.sampled_from(choices))
-    if label == "add":
-        name = f"new{sum(other.name.startswith('new') for other in program)}"
-        taken = any(name in (other.name, other.was and other.was[0]) for other in program)
-        return label, (*program, draw(nodes(kinds, name + "x" * taken, program, explicit)))
-    if label == "delete":
-        return label, (*program[:index], *program[index + 1 :])
-    if label == "input":
-        pools = node.kind.required | {k: [*pool, None] for k, pool in node.kind.optional.items()}
-        key = draw(st.sampled_from(sorted(key for key, pool in pools.items() if len(pool) > 1)))
-        old = node.inputs.get(key)
-        new = draw(st.sampled_from([value for value in pools[key] if value != old]))
-        inputs = {k: v for k, v in (node.inputs | {key: new}).items() if v is not None}
-        label, changed = _label(old, new), replace(node, inputs=inputs)
-    elif label == "rotate-secret":
-        changed = replace(node, secret=node.secret + "-rotated")
-    elif label == "rename":
-        changed = replace(node, name=f"{node.name}-renamed", was=(node.name, node.grouped))
-    else:
-        changed = replace(node, grouped=not node.grouped, was=(node.name, node.grouped))
-    followed = (replace(n, source=changed.name) if n.source == node.name else n for n in program)
-    return label, tuple(changed if n.name == node.name else n for n in followed)
-
-
-@st.composite
-def cases(draw, kinds):
-    explicit, program = draw(_rarely(3)), ()
-    for index in range(draw(st.sampled_from([2, 3, 4, 5]))):
-        program += (draw(nodes(kinds, f"r{index}", program, explicit)),)
-    after, labels = program, []
-    for _ in range(draw(st.sampled_from([1, 2, 3]))):
-        label, after = draw(_edited(after, kinds, explicit))
-        labels.append(label)
-    return Case(program, after, tuple(labels), rehearsed=not draw(_rarely(4)))
-
-
-def generate(kinds, count, number):
-    """`count` different cases, which the seed `number` decides."""
-    found = {}
-
-    @seed(number)
-    @settings(
-        max_examples=count * 12 + 20,
-        phases=[Phase.generate],
-        derandomize=False,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(cases(kinds))
-    def collect(case):
-        # Hypothesis follows an example with variations of it, and starts with the plainest.
-        found.setdefault(repr(case.before), case)
-
-    collect()
-    spread = list(found.values())[::-1]
-    assert len(spread) >= count, "too few different programs"
-    return spread[:: len(spread) // count][:count]

@@ -1,4 +1,4 @@
-"""The upgrades that the twin test runs on."""
+"""The upgrades on which previews are compared with a twin's."""
 
 from collections.abc import Callable
 from contextlib import closing, contextmanager
@@ -13,9 +13,7 @@ from tests.support.bridge import BridgeSandbox
 from tests.support.places import real_cloudflare
 from tests.support.tunnel import tunnel_to
 from tests.twin.programs import Kind
-
-LISTS = [["a", "b"], ["b", "a"], ["a", "c"], ["a", "b", "c"]]
-MAPS = [{}, {"k": "one"}, {"k": "two"}, {"k": "one", "l": "two"}]
+from tests.twin.schema_kinds import LISTS, MAPS
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,6 @@ class Subject:
     kinds: tuple
     sandbox: Callable
     """Gives a context manager, from a folder and the two versions."""
-    share: int
-    """Its part of a whole run, in percent."""
     bridged: bool = False
 
     def __str__(self):
@@ -124,12 +120,12 @@ WIDGETS = (
 )
 
 SUBJECTS = (
-    Subject("cloudflare", "3.6.0", "4.15.0", RECORDS, _cloudflare, 30),
-    Subject("cloudflare", "3.6.0", "5.49.1", RECORDS, _cloudflare, 20),
-    Subject("cloudflare", "4.15.0", "5.49.1", RECORDS, _cloudflare, 10),
-    Subject("random", "3.1.0", "3.4.2", RANDOM, _bridged, 15, bridged=True),
-    Subject("random", "2.3.0", "3.4.1", RANDOM, _bridged, 15, bridged=True),
-    Subject("time", "0.7.2", "0.9.1", TIME, _bridged, 10, bridged=True),
+    Subject("cloudflare", "3.6.0", "4.15.0", RECORDS, _cloudflare),
+    Subject("cloudflare", "3.6.0", "5.49.1", RECORDS, _cloudflare),
+    Subject("cloudflare", "4.15.0", "5.49.1", RECORDS, _cloudflare),
+    Subject("random", "3.1.0", "3.4.2", RANDOM, _bridged, bridged=True),
+    Subject("random", "2.3.0", "3.4.1", RANDOM, _bridged, bridged=True),
+    Subject("time", "0.7.2", "0.9.1", TIME, _bridged, bridged=True),
 )
 """On real plugins."""
-TEST_PROVIDER = Subject("widgets", "1.0.0", "1.1.0", WIDGETS, _widgets, 0)
+TEST_PROVIDER = Subject("widgets", "1.0.0", "1.1.0", WIDGETS, _widgets)

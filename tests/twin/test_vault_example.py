@@ -1,11 +1,7 @@
 """The example in stacks/vault, and the view of the server that the oracle relies on."""
 
-import pytest
-
 from tests.support.running import pulumi, steps
 from tests.support.vault import VaultSandbox
-
-pytestmark = pytest.mark.bridge
 
 
 def test_the_example_deploys_twice_on_one_server_and_snapshots_show_only_edits(tmp_path, vault):

@@ -1,4 +1,4 @@
-"""An oracle that needs no expected values.
+"""Compares a repaired stack's preview with a twin's, so that no expected values are needed.
 
 A program is deployed on the old release, bumped, edited and repaired. Its twin is deployed on the
 new release and gets the same edits. Pulumi's own previews of the two must then be equal.
@@ -6,7 +6,7 @@ new release and gets the same edits. Pulumi's own previews of the two must then 
 
 import json
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from random import Random
 from unittest import mock
 
 import pulumi
@@ -18,20 +18,11 @@ import assistant
 from assistant.engine import preview, scratch
 from assistant.model.urn import name_of
 from tests.support.bridge import BRIDGE_VERSION, parameter_value
-from tests.twin.one_preview import causes, check_with_one_preview
+from tests.twin.programs import Generator
+from tests.twin.results import Result
 
 HARM = {"same": 0, "update": 1, "create": 2, "replace": 3, "delete": 3}
 ACCEPTED = {"program", "cascade", "unexplained"}
-
-
-@dataclass
-class Result:
-    verdict: str
-    """`equal`; `same-steps` (more properties are listed); `more` (steps are left); `provider` (an
-    unrepaired resource has a milder step); `hidden`; `mislabelled`; or `invalid` (no twin)."""
-    why: str = ""
-    repaired: int = 0
-    details: dict = field(default_factory=dict)
 
 
 def program_of(subject, version, nodes):
@@ -48,11 +39,8 @@ def program_of(subject, version, nodes):
             )
 
         def create(node, value=None):
-            inputs = {node.kind.output: None, **node.inputs}
             value = pulumi.Output.secret(node.secret) if node.secret else value
-            if node.kind.link and value is not None:
-                name, _, key = node.kind.link.partition(".")
-                inputs[name] = {**inputs.get(name, {}), key: value} if key else value
+            inputs = {node.kind.output: None, **node.inputs_with(value)}
             options = pulumi.ResourceOptions(
                 version=pinned,
                 parent=group if node.grouped else None,
@@ -66,7 +54,7 @@ def program_of(subject, version, nodes):
                 node.kind.token, node.name, inputs, options, package_ref=reference()
             )
             output = getattr(made, node.kind.output)
-            for reader in (other for other in nodes if other.source == node.name):
+            for reader in (other for other in nodes if other.source == node.key):
                 if reader.inside_apply:
                     output.apply(lambda text, reader=reader: create(reader, text))
                 else:
@@ -140,7 +128,10 @@ def _recording(rehearsed):
                 yield logs
 
 
-def run_case(subject, case, folder):
+def compare_previews(subject, seed, folder):
+    random = Random(f"{subject}/{seed}")
+    case = Generator(subject.kinds, random).case()
+    has_copy = random.random() < 0.75
     with subject.sandbox(folder, (subject.old, subject.new)) as sandbox:
 
         def deployed(name, version):
@@ -157,15 +148,14 @@ def run_case(subject, case, folder):
             wanted = steps_of(deployed("twin", subject.new))
             stack = wanted is not None and deployed("dev", subject.old)
         except auto.CommandError as error:
-            return Result("invalid", "it does not deploy", details={"error": str(error)[-1500:]})
+            return Result("invalid", ["it does not deploy"], details={"error": str(error)[-1500:]})
         if not stack:
-            return Result("invalid", "the twin's preview fails")
+            return Result("invalid", ["the twin's preview fails"])
 
         state = folder / "state.json"
         state.write_bytes((folder / "backend/.pulumi/stacks/twin/dev.json").read_bytes())
         reports, repaired, refusals = {}, set(), []
-        once = check_with_one_preview(stack, case) if case.rehearsed else None
-        with _recording(case.rehearsed) as logs:
+        with _recording(has_copy) as logs:
             try:
                 plan = assistant.plan_repair(stack)
                 reports["check"], refusals = plan.report, [r.reason for r in plan.refusals]
@@ -179,26 +169,26 @@ def run_case(subject, case, folder):
         reports["saved"] = assistant.check_events(folder / "events", state).stacks[0]
         left = steps_of(stack)
 
-    verdict, why = _verdict(case, wanted, left, reports, repaired, refusals)
-    if once and "check" in reports:
-        reports["once"] = once
-        if causes(once) != causes(reports["check"]) and verdict != "hidden":
-            verdict, why = "mislabelled", "one preview gives other causes than a rehearsal"
-    details = {"twin": wanted, "left": left, "refusals": refusals}
+    verdict, why = _verdict(case, has_copy, wanted, left, reports, repaired, refusals)
+    details = {"case": repr(case), "twin": wanted, "left": left, "refusals": refusals}
     details |= {
         k: {name_of(f.urn): (f.op, f.causes) for f in r.findings} for k, r in reports.items()
     }
-    return Result(verdict, why, len(repaired), json.loads(json.dumps(details, default=sorted)))
+    options = ("inside_apply", "explicit", "ignore_changes", "replace_on_changes", "protect")
+    covered = [name for name in options if any(getattr(node, name) for node in case.after)]
+    covered += [*case.edits, "rehearsed" if has_copy else "unrehearsed"]
+    plain = json.loads(json.dumps(details, default=sorted))
+    return Result(verdict, [why] if why else [], len(repaired), covered, plain)
 
 
-def _verdict(case, wanted, left, reports, repaired, refusals):
+def _verdict(case, has_copy, wanted, left, reports, repaired, refusals):
     # A preview that does not register a renamed resource knows only its old name.
     new_names = {node.was[0]: node.name for node in case.after if node.was}
     if lacking := dict(_lacking(wanted, left, refusals)):
         touched = lacking.keys() & {*repaired, *map(new_names.get, repaired)}
         # An untouched resource previews as it would without the tool: the old release stored less.
         return ("hidden" if touched else "provider"), lacking[min(touched or lacking)]
-    rehearsed = bool(repaired) and case.rehearsed
+    rehearsed = bool(repaired) and has_copy
     for source, report in reports.items():
         findings = {new_names.get(name_of(f.urn), name_of(f.urn)): f for f in report.findings}
         sees_all = (source == "after" and left == wanted) or (source == "check" and rehearsed)
