@@ -35,6 +35,8 @@ class Doubt(Enum):
 
 @dataclass(frozen=True)
 class TextPreview(Preview):
+    shows_errors: bool = False
+    """False with `--diff`, which prints errors to standard error, so a saved file may lack them."""
     step_doubts: Mapping[str, Doubt] = field(default_factory=dict)
     """Doubts about a step as a whole, by its URN."""
     doubts: Mapping[str, Mapping[Path, Doubt]] = field(default_factory=dict)

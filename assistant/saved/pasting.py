@@ -49,6 +49,10 @@ def _without_prefix(line: str) -> str:
     return line
 
 
+def code_blocks(text: str) -> list[str]:
+    return [block[2] for block in _FENCED.finditer(text)]
+
+
 def json_in(text: str, having: re.Pattern[str]) -> str | None:
     """The JSON in Markdown's code blocks or after a shell prompt. Lines keep their numbers.
 

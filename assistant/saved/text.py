@@ -12,6 +12,7 @@ from assistant.model.state import Resource, State
 from assistant.model.text_preview import Doubt, TextPreview
 from assistant.model.urn import STACK_TYPE, Urn, is_default_provider
 from assistant.saved.naming import Names
+from assistant.saved.pasting import code_blocks
 from assistant.saved.properties import parse_properties
 from assistant.saved.text_steps import (
     TextStep,
@@ -36,6 +37,10 @@ _REPLACING: Final = (
 )
 _SOUNDS_LIKE_AN_ERROR = re.compile(r"\b(?:errors?|failed|panic)\b|urn:pulumi:", re.IGNORECASE)
 _CRASH = re.compile(r"(?:panic|fatal error): ")
+# What the Automation API, a shell or a CI job prints when the CLI fails.
+_CALLER_FAILED = re.compile(
+    r"(?:Error|Exception): |Command failed|exit (?:code|status):? -?[1-9]|^Traceback |^panic: "
+)
 _LONGEST_BARE_ERROR: Final = 20_000
 _CAVEAT: Final = (
     "The text of a preview leaves out some values and stack outputs, so a change may be missing. "
@@ -50,7 +55,7 @@ def preview_from_text(text: str, state: State | None) -> TextPreview:
         if not _SOUNDS_LIKE_AN_ERROR.search(text) or len(text) > _LONGEST_BARE_ERROR:
             raise ValueError("this is not JSON, and names no resource, step or error of Pulumi's")
         label = next((message.label for message in transcript.messages if message.label), None)
-        transcript.messages = [Message(label, "error", [text.strip()])]
+        transcript.messages = [Message(label, "error", [_bare_error(text)])]
     names = Names(transcript, state)
     reader = _Steps(transcript, names, state)
     builder = PreviewBuilder()
@@ -80,6 +85,7 @@ def preview_from_text(text: str, state: State | None) -> TextPreview:
     )
     return TextPreview(
         **{item.name: getattr(preview, item.name) for item in fields(preview)},
+        shows_errors=bool(transcript.rows),
         step_doubts={urn: found.doubt for urn, found in steps.items() if found.doubt},
         doubts={urn: found.doubts for urn, found in steps.items()},
     )
@@ -92,7 +98,7 @@ class _Steps:
         self._transcript, self._names = transcript, names
         self._stored = state.by_urn if state else {}
         self._by_id = {entry.id: entry for entry in self._stored.values() if entry.id}
-        self._is_refresh = any("efresh" in heading for heading in transcript.headings)
+        self._is_refresh = _are_refreshes(transcript) == {True}
         self.steps: dict[str, TextStep] = {}
         self.refreshes: dict[str, Step] = {}
         for urn, diffs in self._diffs_by_urn().items():
@@ -169,7 +175,9 @@ class _Steps:
                 self.steps[urn] = found
 
     def _may_be_a_refresh(self) -> bool:
-        """Whether the heading is cut off, and every step is one that a refresh has too."""
+        """Whether no heading rules a refresh out, and every step is one that a refresh has too."""
+        if len(_are_refreshes(self._transcript)) > 1:
+            return True
         return not self._transcript.headings and all(
             step.op in ("same", "update", "delete")
             and not (step.old and step.provider and step.old.provider != step.provider)
@@ -180,6 +188,15 @@ class _Steps:
         urn = self._names.urn_of(Label(STACK_TYPE, "-".join(self._names.stack)))
         found = (step_of_stack_outputs(lines, urn) for lines in self._transcript.stack_outputs)
         return None if self._is_refresh else next(filter(None, found), None)
+
+
+def _are_refreshes(transcript: Transcript) -> set[bool]:
+    return {"refresh" in heading.lower() for heading in transcript.headings}
+
+
+def _bare_error(text: str) -> str:
+    """An error that is pasted without its `error:` label, less the words around it."""
+    return next(filter(_SOUNDS_LIKE_AN_ERROR.search, code_blocks(text)), text).strip()
 
 
 def _errors(transcript: Transcript) -> list[Message]:
@@ -203,10 +220,16 @@ def _diagnostics(transcript: Transcript, names: Names) -> Iterator[dict[str, str
 
 
 def _gaps(transcript: Transcript, reader: _Steps, *, failed: bool) -> Iterator[str]:
-    if sum(heading.startswith("Previewing") for heading in transcript.headings) > 1:
+    previews = sum(heading.startswith("Previewing") for heading in transcript.headings)
+    if previews > 1 or len(_are_refreshes(transcript)) > 1:
         yield "the text is of more than one run"
     if not failed and any(row.failed for row in transcript.rows):
         yield "its table counts errors that the text does not show"
+    remarks = (m.lines[0] for m in transcript.messages if not (m.severity or m.label))
+    if not failed and (
+        transcript.summary.get("errored") or any(map(_CALLER_FAILED.search, remarks))
+    ):
+        yield "the text says that the command failed, and not why"
     if not transcript.summary:
         yield "the text lacks the `Resources:` summary, so it may be cut short"
         return

@@ -28,7 +28,7 @@ _HEADING = re.compile(
 )
 _SECTION = re.compile(
     r"\s*+(?:(Diagnostics|Outputs|Resources|Changes|Policies|Policy Violations):"
-    r"|Duration: \d\w*|\W{0,3}Do you want to perform this .*|(?:```|~~~).*)"
+    r"|Duration: \d\w*|\W{0,3}Do you want to perform this .*)"
 )
 # The tree's lines are not ASCII, and some consoles garble them.
 _ROW = re.compile(
@@ -53,8 +53,9 @@ _STATUS_OPS: Final = {"creat": "create", "updat": "update", "delet": "delete", "
 _ROW_DIFF = re.compile(r"\[diff: ([^\]]*)")
 _ROW_ERROR = re.compile(r"\berror: .*")
 _COUNTED_ERRORS = re.compile(r"(?:  |; )\d+ errors?\b|failed\*\*")
-_COUNT = re.compile(r"\b(\d{1,9}) (?:to )?(create|update|replace|delete|unchanged)d?\b")
+_COUNT = re.compile(r"\b(\d{1,9}) (?:to )?(create|update|replace|delete|unchanged|errored)d?\b")
 _SUMMARY_LINE = re.compile(r"[\s+~<>=-]*+\d{1,9} [a-z]")
+_FENCE = re.compile(r"\s*+(?:```|~~~)")
 _LONGEST_HEADER: Final = 2000
 
 
@@ -147,6 +148,10 @@ class _Reader:
         """Where property lines go."""
 
     def add(self, line: str) -> None:
+        if not self._is_inside_a_value(line) and (fence := _FENCE.match(line)):
+            # People start the text on the fence's own line, where the language belongs.
+            self._leave()
+            line = line[fence.end() :] if ":" in line else ""
         if len(line) <= _LONGEST_HEADER and (self._add_heading(line) or self._add_to_diff(line)):
             return
         if self._add_message(line):

@@ -6,17 +6,21 @@ from pathlib import Path
 from assistant.diagnosis.error_subjects import with_subjects
 from assistant.evidence.build import build_evidence, state_in
 from assistant.evidence.mapping import Knowledge, map_resources
-from assistant.model.errors import InputError
+from assistant.model.deploy_verdict import SAFE, deploy_verdict
+from assistant.model.errors import InputError, PreviewError
 from assistant.model.failures import is_about_a_resource
 from assistant.model.preview import Preview
 from assistant.model.redaction import Redactor
-from assistant.model.report import StackReport
+from assistant.model.report import DEFAULT_FAIL_ON, Problem, StackReport
 from assistant.model.state import State
+from assistant.model.text_preview import TextPreview
 from assistant.model.urn import Urn, package_of
 from assistant.recipes.loading import load_recipes
 from assistant.saved.reading import STANDARD_INPUT, name_of_file, read_preview, read_state
 from assistant.upgrade.options import Options
 from assistant.upgrade.summary import stack_report
+
+_GIVE_STATE = "run `pulumi stack export --file state.json`, and add `--state state.json`."
 
 
 def check_saved(events: Path, state_file: Path | None, options: Options) -> StackReport:
@@ -48,7 +52,32 @@ def _report(
     preview, config_errors = with_subjects(preview, known, recipes, redactor)
     mapping = map_resources(known, preview, Knowledge(recipes, options.renames))
     evidence = build_evidence(state, preview, mapping, recipes, redactor)
-    return stack_report(stack, project, evidence, config_errors, preview.caveats)
+    report = stack_report(stack, project, evidence, config_errors, preview.caveats)
+    return report if state else _asking_for_state(report, preview)
+
+
+def _asking_for_state(report: StackReport, preview: Preview) -> StackReport:
+    """Adds the advice to give `--state`, where only state can say more."""
+    if report.errors and not report.findings:
+        advice = f"To learn whether a stored resource is at fault, {_GIVE_STATE}"
+        errors = tuple(
+            error.model_copy(update={"advice": advice})
+            if error.kind == PreviewError.kind
+            else error
+            for error in report.errors
+        )
+        return report.model_copy(update={"errors": errors})
+    # A preview that fails still prints a tidy summary. State shows what it did not reach.
+    may_have_failed = isinstance(preview, TextPreview) and not preview.shows_errors
+    if may_have_failed and deploy_verdict(report, DEFAULT_FAIL_ON).exit_code == SAFE:
+        problem = Problem(
+            kind="incomplete",
+            message="The text needs no decision, but `--diff` looks the same if a preview stops "
+            "early and its errors are not saved",
+            advice=f"To confirm that it reached every resource, {_GIVE_STATE}",
+        )
+        return report.model_copy(update={"complete": False, "errors": (problem,)})
+    return report
 
 
 def _urns_in(preview: Preview) -> list[str]:

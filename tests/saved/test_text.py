@@ -135,6 +135,7 @@ def test_under_an_upgrade_an_edit_is_yours_and_the_step_is_not_cleared(read):
         ("Previewing update (dev):", "program"),
         ("Previewing refresh (dev):", "drift"),
         ("", "unexplained"),
+        ("Refreshing (dev):\nPreviewing update (dev):", "unexplained"),
     ],
 )
 def test_the_same_lines_mean_drift_in_a_refresh(read, heading, cause):
@@ -162,7 +163,37 @@ def test_the_table_names_the_properties_and_the_command_that_gives_more(read, ro
 def test_a_stack_output_that_vanishes(read):
     text = "Previewing update:\nOutputs:\n  + new: 1\n  - url: 2\n\nResources:\n    3 unchanged\n"
     assert changes(read(text)) == [("url", "2", None, "unexplained")]
-    assert read(text.replace("  - url: 2\n", "")).exit_code() == 0
+    assert changes(read(text.replace("  - url: 2\n", ""))) == []
+
+
+QUIET = "Previewing update (dev):\n{}\nResources:\n    2 unchanged\n"
+TABLE = QUIET.format("     pulumi:pulumi:Stack  shop-dev")
+
+
+@pytest.mark.parametrize(
+    ("after", "code"),
+    [("", 0), ("    1 errored\n", 1), ("\nFatal error: CommandError: code: -2\n", 1)],
+)
+def test_a_tidy_summary_of_a_command_that_failed(read, after, code):
+    assert read(TABLE + after).exit_code() == code
+
+
+def test_a_quiet_diff_is_clean_only_if_state_shows_that_it_reached_everything(read):
+    text = QUIET.format("  pulumi:pulumi:Stack: (same)")
+    assert "--state state.json" in read(text).stacks[0].errors[0].advice
+    assert read(text, part("a")).exit_code() == 0
+    assert read(text, part("a"), part("b")).exit_code() == 1
+
+
+def test_text_that_starts_on_the_line_of_its_fence(read):
+    text = diff("~ size: 1 => 2", op="replace").partition("\n")[2]
+    assert read(f"```{text}```").findings == read(text).findings
+
+
+def test_an_error_alone_is_quoted_without_the_words_around_it(read):
+    (problem,) = read("Help, please:\n```\nencoding failed\n```\n").stacks[0].errors
+    assert problem.message == "The preview failed: encoding failed"
+    assert "--state state.json" in problem.advice
 
 
 def test_a_panic_under_the_stack_explains_a_lost_plugin(read):

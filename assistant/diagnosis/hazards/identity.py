@@ -4,6 +4,7 @@ from assistant.diagnosis.case import Case
 from assistant.model.comparison import Likeness
 from assistant.model.paths import Path, format_path, look_up
 from assistant.model.state import Resource
+from assistant.model.text_preview import Doubt, TextPreview
 from assistant.model.values import opened
 
 
@@ -28,6 +29,9 @@ def missing_replace(case: Case) -> str | None:
     step = case.rehearsed or case.step
     if step is None or step.op != "update":
         return None
+    preview = case.evidence.preview
+    if isinstance(preview, TextPreview) and preview.step_doubts.get(case.urn) is Doubt.CUT:
+        return None  # The step may be a replacement.
     if paths := [path for path in renamed_in_place(case) if path in step.changes]:
         return (
             f"`{format_path(paths[0])}` is the object's ID and changes in place, "

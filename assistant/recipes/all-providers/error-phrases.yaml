@@ -41,6 +41,8 @@ error_phrases:
       - does not apply cleanly
       - Failed to recover raw state
       - Failed to parse raw state
+      - "Missing required field * on '*Outputs'"
+      - "Missing required field * on '*State'"
 
   # The bridge raises these for stored state and for a program's inputs alike.
   - {about: type, expects: number, texts: [Expected a Number, a number is required]}
