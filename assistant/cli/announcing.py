@@ -1,4 +1,4 @@
-"""The end of the drift job, shared by `drift` and `report`: mark what is new, tell, remember."""
+"""The last steps of `drift` and `report --announce`: mark what is new, notify, save the record."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,35 +23,36 @@ class Announcer:
             self._notifier = Notifier(destinations)
 
     def run(self, terminal: Terminal, check: Callable[[], Report]) -> Report:
+        """Runs the check, and returns its report with statuses and any failed delivery."""
         with self.failures_told(terminal):
             report = check()
         if self._record is None:
-            return self._tell(terminal, report)[0]
-        told = False
+            return self._notify(terminal, report)[0]
+        notified = False
         try:
             with record_lock(self._record):
                 record = load_record(self._record)
-                report, announced = self._tell(terminal, with_statuses(report, record))
-                told = True
+                report, announced = self._notify(terminal, with_statuses(report, record))
+                notified = True
                 save_record(remembered(record, report, announced=announced), self._record)
         except AssistantError as error:
             # Without its record the job still reports, and takes every finding for new.
             terminal.say(f"error: {error}", "red")
             report = report.with_error(error)
-            return report if told else self._tell(terminal, report)[0]
+            return report if notified else self._notify(terminal, report)[0]
         return report
 
     @contextmanager
     def failures_told(self, terminal: Terminal) -> Iterator[None]:
-        """A check that cannot even start is announced too: silence must mean that all is well."""
+        """Sends the failure message if the block raises, so that silence means all is well."""
         try:
             yield
         except AssistantError as error:
-            self._tell(terminal, Report(stacks=(StackReport.failed(terminal.stack_name, error),)))
+            self._notify(terminal, Report(stacks=(StackReport.failed(terminal.stack_name, error),)))
             raise
 
-    def _tell(self, terminal: Terminal, report: Report) -> tuple[Report, bool]:
-        """The report with any failed delivery, and whether its new drift was delivered."""
+    def _notify(self, terminal: Terminal, report: Report) -> tuple[Report, bool]:
+        """Sends the messages. Returns the report with any errors, and True if its drift arrived."""
         announced = True
         for notice in notices(report):
             try:
@@ -67,7 +68,7 @@ class Announcer:
 def announcer_for(
     record: Path | None, notify: Sequence[str] | None, settings: DriftSettings | None
 ) -> Announcer:
-    """Flags come before settings."""
+    """An announcer with the record and destinations of the flags, or else of the settings."""
     settings = settings or DriftSettings()
     stored = Path(settings.record) if settings.record else None
     return Announcer(record or stored, notify or settings.notify)

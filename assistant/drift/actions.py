@@ -1,6 +1,5 @@
 """What a person can do about one drifted resource: revert it, adopt it or ignore it."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,9 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Final
 
-from assistant.drift.noise import Observation, Surroundings
+from assistant.drift.observation import Observation
+from assistant.drift.snippets import argument, argument_name, ignore_rule
+from assistant.drift.surroundings import Surroundings
 from assistant.drift.values import without_blanks
 from assistant.model.paths import ABSENT, Path, format_path, look_up, provider_path, update_at
 from assistant.model.redaction import Redactor
@@ -19,7 +20,6 @@ from assistant.model.state import Resource, State
 from assistant.model.urn import name_of, short_type
 from assistant.model.values import MASK, Value, is_object, without_defaults
 from assistant.program.source import source_of
-from assistant.program.spelling import python_name
 
 _IGNORED_FOR: Final = timedelta(days=30)
 _LONGEST_SNIPPET: Final = 8000
@@ -27,20 +27,20 @@ _LONGEST_SNIPPET: Final = 8000
 
 @dataclass(frozen=True)
 class Actions:
-    """Adds to the findings of one stack."""
+    """Adds the actions, the ID and the line of code to the findings of one stack."""
 
     state: State
     surroundings: Surroundings
     redactor: Redactor
     project: str
     stack: str
-    """As `pulumi --stack` takes it."""
+    """The stack's name, as `pulumi --stack` takes it."""
     folder: str
-    """The project's, from where the commands will run. Empty for that very folder."""
+    """The project's folder, seen from where the commands will run. Empty if that is the same."""
     runtime: str
     today: date
     declarations: Mapping[str, str] = field(default_factory=dict)
-    """By resource name, for a program whose lines state does not record."""
+    """`file:line` by resource name, for a program whose lines state does not record."""
 
     def added_to(self, finding: Finding, seen: Observation) -> Finding:
         # A refresh would drop from state an object that the plugin only failed to find.
@@ -81,14 +81,14 @@ class Actions:
             if count := len(self.state.dependents.get(finding.urn, ())):
                 summary += f" Then deploy the {count} resource(s) that depend on it."
             return Remedy(kind="revert", summary=summary, commands=commands)
-        answer, paths = seen.answer, _paths(finding)
-        # With no answer to go by, a deployment puts back what the program sets.
+        answer, paths = seen.live_diff, _paths(finding)
+        # Without the plugin's diff, assume that a deployment puts back only what the program sets.
         kept = [
             path
             for path in paths
-            if not (answer.shows(path) if answer else look_up(seen.stored.inputs, path) is not None)
+            if (seen.would_leave(path) if answer else look_up(seen.stored.inputs, path) is None)
         ]
-        # No command even for the rest: its refresh would take these into state, and so hide them.
+        # Any command would start with a refresh, which writes these to state and so hides them.
         if kept:
             summary = (
                 f"Undo the change to {_listed(kept)} in the cloud. The provider would leave it, "
@@ -96,9 +96,18 @@ class Actions:
             )
             rest = "" if kept == paths else " The next check then gives the command for the rest."
             return Remedy(kind="revert", summary=summary + rest)
-        summary = "Deploy it again."
-        if answer and answer.op == "replace":
-            summary += " That replaces the resource."
+        if answer is None:
+            summary = "Deploy it again. That may replace the resource, so read the preview."
+        elif answer.op != "replace":
+            summary = "Deploy it again."
+        elif "drift" in finding.causes:
+            summary = "Deploy it again. That replaces the resource: it is deleted and created anew."
+        else:
+            summary = (
+                "Check in the cloud that it was changed. Deploying it with `--refresh` replaces "
+                "the resource: it is deleted and created anew."
+            )
+            commands = ()
         return Remedy(kind="revert", summary=summary, commands=commands)
 
     def _adopt(self, finding: Finding, seen: Observation) -> Remedy:
@@ -113,9 +122,9 @@ class Actions:
             shape = seen.schema.inputs.child(key) if seen.schema else None
             if shape is None and key not in seen.stored.inputs and (seen.schema or key == "id"):
                 continue
-            name = f"`{self._name(key)}`"
+            name = f"`{argument_name(key, self.runtime)}`"
             value = _adopted(seen.stored, seen.live, key, _paths(finding))
-            line = self._argument(key, value, shape)
+            line = argument(key, value, shape, self.runtime)
             if types := self.surroundings.attachments.types_in(seen.stored, seen.live, key):
                 steps.append(
                     f"Declare and import what is new in {name} as `{short_type(types[0])}`. "
@@ -135,52 +144,16 @@ class Actions:
         summary = " ".join([*steps, "Then refresh." if steps else "Refresh."])
         return Remedy(kind="adopt", summary=summary, snippet="\n".join(lines), commands=commands)
 
-    def _name(self, key: str) -> str:
-        return python_name(key) if self.runtime == "python" else key
-
-    def _argument(self, key: str, value: Value, shape: Shape | None) -> str:
-        text = self._literal(value, shape)
-        if self.runtime == "python":
-            return f"{self._name(key)}={text},"
-        return (
-            f"{key}: {text.replace('${', '$${')}" if self.runtime == "yaml" else f"{key}: {text},"
-        )
-
-    def _literal(self, value: Value, shape: Shape | None) -> str:
-        if isinstance(value, list):
-            return f"[{', '.join(self._literal(item, shape and shape.item) for item in value)}]"
-        if is_object(value):
-            is_block = shape is not None and shape.kind == "object"
-            pairs = (
-                f"{_quoted(self._name(key) if is_block else key)}: "
-                + self._literal(item, shape and shape.child(key))
-                for key, item in value.items()
-                # An output's block can have more fields than a program may set.
-                if not is_block or (shape and shape.child(key))
-            )
-            return f"{{{', '.join(pairs)}}}"
-        if isinstance(value, str):
-            return _quoted(value)
-        value = int(value) if isinstance(value, float) and value.is_integer() else value
-        return repr(value) if self.runtime == "python" else json.dumps(value, default=repr)
-
     def _ignore(self, finding: Finding) -> Remedy:
-        stack = f"{self.project}/{self.stack.rpartition('/')[2]}"
-        rules = (
-            [
-                "[[ignore]]",
-                f"stack = {_pattern(stack)}",
-                f"urn = {_pattern(finding.urn)}",
-                *([f"property = {_pattern(path)}"] if path else []),
-                'reason = "TODO: say why"',
-                f"expires = {self.today + _IGNORED_FOR}",
-            ]
-            for path in [item.path for item in finding.properties] or [""]
+        stack, expires = (
+            f"{self.project}/{self.stack.rpartition('/')[2]}",
+            self.today + _IGNORED_FOR,
         )
+        paths = [item.path for item in finding.properties] or [""]
         return Remedy(
             kind="ignore",
             summary="Add this to `assistant.toml`, with your reason and date.",
-            snippet="\n\n".join(map("\n".join, rules)),
+            snippet="\n\n".join(ignore_rule(stack, finding.urn, path, expires) for path in paths),
         )
 
 
@@ -189,19 +162,18 @@ def _paths(finding: Finding) -> list[Path]:
 
 
 def _is_superseded(seen: Observation, key: str, shape: Shape | None) -> bool:
-    """A deprecated argument often conflicts with its successor, so it is written only if needed."""
-    is_left = seen.answer is not None and not seen.answer.shows((key,))
+    """True for a deprecated argument that need not be written. It may clash with its successor."""
     is_deprecated = shape is not None and "deprecationMessage" in shape.spec
-    return is_deprecated and is_left and key not in seen.stored.inputs
+    return is_deprecated and seen.would_leave((key,)) and key not in seen.stored.inputs
 
 
 def _listed(paths: Sequence[Path]) -> str:
-    """Only the schema's own names, since a key in a map is the user's text."""
+    """The top-level names of these paths. A key inside a map is left out: it could be markup."""
     return ", ".join(dict.fromkeys(f"`{format_path(path[:1])}`" for path in paths))
 
 
 def _adopted(stored: Resource, live: Resource, key: str, paths: Sequence[Path]) -> Value:
-    """The deployed input with the live values in it, so that the rest stays as it was written."""
+    """The value to write for an argument: the deployed one, with live values where it drifted."""
     whole = look_up(live.outputs, (key,))
     whole = look_up(live.inputs, (key,)) if key not in {*stored.outputs, *live.outputs} else whole
     value = without_defaults(stored.inputs).get(key)
@@ -219,18 +191,3 @@ def _adopted(stored: Resource, live: Resource, key: str, paths: Sequence[Path]) 
 
 def _given(new: Value, old: Value) -> Value:
     return ABSENT if new is None else new
-
-
-def _quoted(text: str) -> str:
-    """The same literal in Python, TypeScript and TOML, with nothing that a report would escape."""
-    plain = json.dumps(text, ensure_ascii=False)
-    return "".join(char if char.isprintable() else _escaped(char) for char in plain)
-
-
-def _escaped(char: str) -> str:
-    return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
-
-
-def _pattern(text: str) -> str:
-    """A pattern has no escapes and loses its outer spaces, so `?` stands for those characters."""
-    return _quoted(re.sub(r"\*|^\s|\s\Z", "?", text).replace(MASK, "*"))

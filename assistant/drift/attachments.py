@@ -1,16 +1,16 @@
-"""Finds what a stack's own resources put into one another, as a rule does into its group.
+"""The noise rule `attached`: finds the values that a stack's resources put into one another.
 
-An attachment is a resource with an input that identifies its owner. What it accounts for is read
-and judged on the attachment, so it is taken out of the owner.
+A security group rule is a resource of its own, and also shows up in its group's `ingress`. Here the
+rule is an *attachment*, and the group its *owner*. An attachment has an input that identifies its
+owner. It is read and judged on its own, so its values are taken out of the owner's differences.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
 
-from assistant.drift.values import canonical, items_not_in
+from assistant.drift.values import canonical, items_not_in, name_words
 from assistant.model.paths import leaves
 from assistant.model.state import Resource
 from assistant.model.values import (
@@ -27,7 +27,6 @@ from assistant.model.values import (
 
 _IDENTIFYING: Final = ("arn", "name", "url", "selfLink")
 _FILLERS: Final = frozenset({"configuration", "config", "v2", "id", "arn", "name"})
-_WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,14 @@ class _Attachment:
 
     @cached_property
     def views(self) -> list[Properties]:
-        """Its values as deployed, then as read."""
+        """Its properties three times: as the program gave them, as stored, and as read."""
         sides = [{**side.inputs, **side.outputs} for side in (self.stored, self.live) if side]
         own = [{"id": self.stored.id, **side} for side in (self.stored.inputs, *sides)]
         return [{k: revealed(v) for k, v in view.items() if k not in RESERVED} for view in own]
 
     @cached_property
     def settings(self) -> list[tuple[str, str]]:
-        """Each text that the program gives it, with what the cloud has in its place."""
+        """The name and value of each text input, as deployed, as stored and as read."""
         return [
             (key, canonical(view[key]))
             for view in self.views
@@ -56,26 +55,27 @@ class _Attachment:
     def has_changed(self) -> bool:
         return self.live is None or canonical(self.views[1]) != canonical(self.views[2])
 
-    def names(self, key: str) -> bool:
-        """Whether it says that it is for this list, as a rule does for `ingress` or `egress`."""
+    def is_for(self, key: str) -> bool:
+        """True if its type or an input names this list, as `type: ingress` does."""
         inputs = self.views[0]
         texts = [value.lower() for value in inputs.values() if isinstance(value, str)]
         flags = [name for name, value in inputs.items() if value is True]
         return any(_is_plural(key, word) for word in (*_type_words(self.stored), *texts, *flags))
 
-    def disowns(self, key: str) -> bool:
+    def is_not_for(self, key: str) -> bool:
+        """True if an input rules this list out, as `egress: false` does."""
         return any(v is False and _is_plural(key, name) for name, v in self.views[0].items())
 
 
 class Attachments:
     def __init__(self, views: Sequence[tuple[Resource, Resource | None]]) -> None:
-        """Each resource as stored and as read."""
+        """`views` has each resource as stored and as read."""
         self._views = views
 
     def without_theirs(
         self, stored: Resource, live: Resource
     ) -> tuple[Properties, Properties, list[str]]:
-        """The stored and the live outputs less what attachments explain, and the keys concerned."""
+        """The stored and live outputs without the attachments' values, and the keys with such."""
         old, new, keys = dict(stored.outputs), dict(live.outputs), []
         changed = [
             key for key in {**old, **new} if revealed(old.get(key)) != revealed(new.get(key))
@@ -100,6 +100,7 @@ class Attachments:
         return sorted({a.stored.type for a in found if any(_rest(i, [a]) != [i] for i in items)})
 
     def _of(self, owner: Resource) -> list[_Attachment]:
+        """The resources that are attached to this one."""
         names = [owner.id, *(opened(owner.outputs.get(key)) for key in _IDENTIFYING)]
         found = {
             other.stored.urn: other
@@ -115,7 +116,7 @@ class Attachments:
         found: dict[str, list[tuple[str, _Attachment]]] = {}
         for stored, live in self._views:
             attachment = _Attachment(stored, live)
-            # Its own name identifies nothing else, whatever else is called the same.
+            # A resource's own name does not refer to another resource with the same name.
             for key in stored.inputs.keys() - RESERVED - {"name", "description"}:
                 for text in _members(revealed(stored.inputs[key])):
                     if text and isinstance(text, str) and not _is_far_end(stored, key):
@@ -124,17 +125,20 @@ class Attachments:
 
 
 def _refers_to(other: Resource, key: str, owner: Resource) -> bool:
-    """Text alone is not enough: a user and a role may share a name, and so may two regions."""
+    """True if this input means the owner, by a dependency or by the input's name.
+
+    An equal value is not enough: a user and a role may share a name, and so may two regions.
+    """
     if owner.urn in other.dependencies(key):
         return True
-    # By the type's last word, since a bucket's policy has the bucket's ID too.
+    # Only the type's last word counts, since a BucketPolicy has the same ID as its Bucket.
     return other.provider == owner.provider and bool(
         _stems(_words(key)) & _stems(_type_words(owner)[-1:])
     )
 
 
 def _is_far_end(entry: Resource, key: str) -> bool:
-    """As `sourceGroupId` is beside `groupId`. The rule puts nothing into that group."""
+    """True for `sourceGroupId` beside `groupId`: a rule puts nothing into its source group."""
     words = _words(key)
     shorter = (_words(name) for name, value in entry.inputs.items() if value)
     return any(0 < len(rest) < len(words) and words[-len(rest) :] == rest for rest in shorter)
@@ -143,6 +147,7 @@ def _is_far_end(entry: Resource, key: str) -> bool:
 def _unexplained(
     owner: Resource, live: Resource, key: str, attached: Sequence[_Attachment]
 ) -> tuple[Value, Value]:
+    """One property's stored and live value, without what the attachments account for."""
     before, after = (revealed(side.outputs.get(key)) for side in (owner, live))
     is_declared = owner.inputs.get(key) is not None
     if not is_declared and any(_is_part(other.stored, owner, key) for other in attached):
@@ -151,7 +156,7 @@ def _unexplained(
         own = _for_list(owner, live, key, attached)
         old, new = before or [], after or []
         removed, added = items_not_in(old, new), items_not_in(new, old)
-        # What stands as it was cannot have taken an item out of a list that the program sets.
+        # An unchanged attachment cannot have removed an item from a list that the program sets.
         takers = [other for other in own if other.has_changed or not is_declared]
         rests = [
             [rest for item in items for rest in _rest(item, by)]
@@ -162,7 +167,7 @@ def _unexplained(
         common = items_not_in(old, removed)
         return common + rests[0], common + rests[1]
     if isinstance(before, dict | None) and isinstance(after, dict):
-        # As a resource for one tag does.
+        # An attachment with a `key` and a `value` sets one entry of a map, such as a tag.
         pairs = {
             (view.get("key"), canonical(view.get("value")))
             for a in attached
@@ -171,7 +176,7 @@ def _unexplained(
         }
         theirs = {name: item for name, item in after.items() if (name, canonical(item)) in pairs}
         return ({**(before or {}), **theirs} if theirs else before), after
-    # An attachment that is gone took its value with it, and is reported itself.
+    # A deleted attachment explains the value that went with it. It has a finding of its own.
     if not is_declared and any(
         _sets(other, owner, key, before if other.live is None else after) for other in attached
     ):
@@ -180,7 +185,7 @@ def _unexplained(
 
 
 def _is_part(other: Resource, owner: Resource, key: str) -> bool:
-    """Whether it is the same object's one property, as a bucket's versioning is."""
+    """True if `other` manages this one property, as BucketVersioning does `versioning`."""
     if other.type == owner.type or other.id.split(",")[0] != owner.id:
         return False
     extra = [word for word in _type_words(other) if word not in _type_words(owner)]
@@ -191,7 +196,10 @@ def _is_part(other: Resource, owner: Resource, key: str) -> bool:
 
 
 def _sets(other: _Attachment, owner: Resource, key: str, value: Value) -> bool:
-    """Text alone could be a coincidence, so the names of the types and the keys must agree too."""
+    """True if the attachment sets this text on its owner.
+
+    Equal text could be a coincidence, so the types and the keys must each share a word too.
+    """
     mine = _type_words(owner)
     if other.stored.type == owner.type or not mine or mine[-1] not in _type_words(other.stored):
         return False
@@ -204,7 +212,7 @@ def _sets(other: _Attachment, owner: Resource, key: str, value: Value) -> bool:
 def _for_list(
     owner: Resource, live: Resource, key: str, attached: Sequence[_Attachment]
 ) -> list[_Attachment]:
-    """Less those that are for another list with items of the same shape."""
+    """The attachments that may have items in this list: no `egress` rule for `ingress`."""
 
     def shapes(name: str) -> set[frozenset[str]]:
         sides = (revealed(side.outputs.get(name)) for side in (owner, live))
@@ -216,12 +224,12 @@ def _for_list(
     return [
         other
         for other in attached
-        if not other.disowns(key) and (other.names(key) or not any(map(other.names, rivals)))
+        if not other.is_not_for(key) and (other.is_for(key) or not any(map(other.is_for, rivals)))
     ]
 
 
 def _rest(item: Value, attached: Sequence[_Attachment]) -> list[Value]:
-    """The item less what attachments explain, or nothing.
+    """What is left of a list item without the attachments' values: one item, or none.
 
     A cloud merges rules that differ only in their sources into one item. So each member of a list
     in it, and each flag that is on, needs an attachment that has it and all the other values too.
@@ -245,14 +253,14 @@ def _rest(item: Value, attached: Sequence[_Attachment]) -> list[Value]:
 
 
 def _has(view: Properties, key: str, value: Value, item: Properties) -> bool:
-    """Under the same key, or else under one that the item does not use."""
+    """True if an attachment has this value, under the same key or one that the item lacks."""
     if is_blank(value):
         return is_blank(view.get(key))
     if not is_blank(view.get(key)):
         return canonical(value) in map(canonical, (view[key], *_members(view[key])))
     others = {name: other for name, other in view.items() if name not in item}
     if not isinstance(value, str | dict | list):
-        # Numbers and flags agree by chance too often, unless the keys do too: ruleNo, ruleNumber.
+        # Numbers and flags are often equal by chance, so keys must be alike: ruleNo, ruleNumber.
         alike = (other for name, other in others.items() if _words(name)[:1] == _words(key)[:1])
         return bool(key) and canonical(value) in map(canonical, alike)
     if isinstance(value, str):
@@ -269,7 +277,7 @@ def _members(value: Value) -> Iterator[Value]:
 
 
 def _words(name: str) -> list[str]:
-    return [word for word in map(str.lower, _WORD.findall(name)) if word not in _FILLERS]
+    return [word for word in name_words(name) if word not in _FILLERS]
 
 
 def _stems(words: Sequence[str]) -> set[str]:

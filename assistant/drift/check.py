@@ -1,30 +1,26 @@
-"""Reads each resource through its own plugin. It takes no lock and runs no program.
+"""Checks one stack for drift, by reading each resource through the plugin that state names.
 
-So neither a pending bump nor code that is not yet deployed can show as drift.
+It takes no lock and runs no program, so neither a pending bump nor undeployed code shows as drift.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
+from functools import cache
 from pathlib import Path
 
 from assistant.drift.actions import Actions
-from assistant.drift.noise import Observation, Surroundings, judge
-from assistant.drift.reading import (
-    WAIT_VARIABLE,
-    Doubted,
-    Reader,
-    Result,
-    StackReading,
-    Unread,
-    first_wait,
-)
-from assistant.drift.record import UNREAD
-from assistant.drift.status import with_ignores, with_severities
+from assistant.drift.findings import judge
+from assistant.drift.guards import with_severities
+from assistant.drift.ignores import UNREAD, with_ignores
+from assistant.drift.observation import Observation
+from assistant.drift.observing import Reader, Unread
+from assistant.drift.reading import Doubted, Result, StackReading
+from assistant.drift.surroundings import Surroundings
 from assistant.drift.yaml_lines import yaml_declarations
 from assistant.engine import state as engine_state
 from assistant.engine.cli import StackLike
-from assistant.files.settings import built_in_guards, load_settings
+from assistant.files.settings import load_settings
 from assistant.model.errors import InputError, PendingOperationsError, PluginError, StaleStateError
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release, writer_of
@@ -36,6 +32,7 @@ from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.model.values import Properties
 from assistant.recipes.loading import load_recipes
 from assistant.upgrade.options import Progress, StrPath, old_versions
+from assistant.upgrade.retrying import WAIT_VARIABLE, first_wait
 from assistant.upgrade.session import Session, open_session
 
 
@@ -58,12 +55,19 @@ def check_drift(
         return Report(stacks=(drift_of(session, versions, own.ignore, own.guard),))
 
 
+@cache
+def built_in_guards() -> tuple[Guard, ...]:
+    return load_settings(Path(), Path(__file__).with_name("guards.toml")).guard
+
+
 def drift_of(
     session: Session,
     written_by: Mapping[str, str],
     rules: Sequence[IgnoreRule] = (),
     guards: Sequence[Guard] = (),
 ) -> StackReport:
+    """The drift report of an open stack. `written_by` has the versions that `--from` names."""
+    guards = [*built_in_guards(), *guards]
     state, today = session.state, datetime.now(UTC).date()
     if count := state.pending_operations:
         raise PendingOperationsError(
@@ -76,13 +80,19 @@ def drift_of(
     if "" in written_by and len({package_of(entry.type) for entry in readable}) > 1:
         raise InputError("The stack has several providers", "Name one, as in --from aws@6.0.0.")
 
-    results, problems = _read(session, readable, written_by)
+    results, problems = _read(session, readable, written_by, guards)
     seen = {urn: result for urn, result in results.items() if isinstance(result, Observation)}
     unread = [entry for entry in readable if entry.urn not in seen]
     sides = [r for result in seen.values() for r in (result.stored, result.live) if r]
-    redactor = Redactor(state, [side for r in sides for side in (r.inputs, r.outputs)])
+    redactor = session.redactor
+    redactor.learn([side for r in sides for side in (r.inputs, r.outputs)])
     redactor.learn([session.environment_variables] if seen else [])
-    surroundings = Surroundings(list(seen.values()), unread)
+    problems += [
+        _problem(urn, result, redactor)
+        for urn, result in results.items()
+        if isinstance(result, Unread)
+    ]
+    surroundings = Surroundings(list(seen.values()), unread, guards)
     verdicts = [judge(result, redactor, surroundings) for result in seen.values()]
     findings = sorted((found for found, _ in verdicts if found), key=lambda found: found.urn)
     if findings and engine_state.export(session.cli).digest != session.export.digest:
@@ -104,15 +114,19 @@ def drift_of(
             checked_on=today,
         ),
     )
-    report = with_severities(with_ignores(report, rules, today), [*built_in_guards(), *guards])
+    report = with_severities(with_ignores(report, rules, today), guards)
     actions = _actions(session, surroundings, redactor, today)
     explained = tuple(actions.added_to(found, seen[found.urn]) for found in report.findings)
     return report.model_copy(update={"findings": explained})
 
 
 def _read(
-    session: Session, entries: Sequence[Resource], written_by: Mapping[str, str]
+    session: Session,
+    entries: Sequence[Resource],
+    written_by: Mapping[str, str],
+    guards: Sequence[Guard],
 ) -> tuple[dict[str, Result], list[Problem]]:
+    """The result for each resource by URN, and the errors that concern a whole provider."""
     wait = first_wait(session.cli.env.get(WAIT_VARIABLE))
     readers, problems = {}, []
     for reference, entry in {entry.provider: entry for entry in entries}.items():
@@ -122,12 +136,7 @@ def _read(
         except PluginError as error:
             problems.append(Problem.of(error))
     pairs = [(entry, readers[entry.provider]) for entry in entries if entry.provider in readers]
-    results = StackReading(pairs, wait, session.progress).results
-    problems += [
-        _problem(urn, result, session.redactor)
-        for urn, result in results.items()
-        if isinstance(result, Unread)
-    ]
+    results = StackReading(pairs, wait, session.progress, guards).results
     totals = Counter(entry.provider for entry, _ in pairs)
     doubted = Counter(e.provider for e, _ in pairs if isinstance(results[e.urn], Doubted))
     problems += [
@@ -149,7 +158,7 @@ def _reader(session: Session, entry: Resource, written_by: Mapping[str, str]) ->
 
 
 def _current_configs(session: Session, entry: Resource, release: Release) -> Iterator[Properties]:
-    """The stored credentials may have expired."""
+    """The stack's present config for a default provider, in case the stored one has expired."""
     if is_default_provider(entry.urn):
         if own := session.default_provider_config(release.package):
             yield {**entry.inputs, **own}
@@ -177,7 +186,7 @@ def _actions(
 
 
 def _problem(urn: str, unread: Unread, redactor: Redactor) -> Problem:
-    why = unread.why if unread.advice else redactor.message(unread.why)
+    why = unread.why if unread.advice else redactor.message(unread.why, urn)
     message = f"A resource could not be read: {why}"
     return Problem(kind=UNREAD, message=message, advice=unread.advice, urn=urn)
 
@@ -191,6 +200,6 @@ def _not_trusted(provider: Resource, missing: int, total: int) -> Problem:
     return Problem(
         kind="suspect-read",
         message=f"The provider {provider.release.package} ({name_of(provider.urn)}) {what}, "
-        "which is not taken for drift",
+        "so they are not reported as deleted",
         advice="Check its credentials, account and region. Do not run `pulumi refresh` until then.",
     )

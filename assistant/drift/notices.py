@@ -1,4 +1,4 @@
-"""The two messages of the drift job. They name resources and properties, and hold no value."""
+"""Writes the drift job's two notifications. They name resources and properties, but no values."""
 
 import re
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from assistant.reports.outline import Code, Line, count, listing, printable
 
 _MOST_LINES: Final = 25
 _LONGEST_LINE: Final = 300
-# Each chat service has a markup of its own, and no escape is common to them. So what could open
-# a tag, a span or an escape becomes a look-alike, and a word joiner breaks mentions and links.
+# Chat services have no common way to escape markup. So each character that could start markup is
+# replaced by one that looks like it, and an invisible word joiner breaks mentions and links.
 _LOOK_ALIKES: Final = str.maketrans("<>`*~|\\", "\u2039\u203a'\u2217\u223c\u2223\u2216")
 _LINKED = re.compile(r"[@&#]|\](?=[(\[:])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
@@ -24,6 +24,7 @@ class Notice:
 
 
 def notices(report: Report) -> list[Notice]:
+    """One message if there is new drift, and one if the check failed."""
     new = [(s, f) for s in report.stacks for f in s.findings if f.status == "new"]
     drifted: list[Line] = [
         [
@@ -51,13 +52,13 @@ def notices(report: Report) -> list[Notice]:
 
 
 def _body(lines: list[Line]) -> str:
-    texts = [_inert(line) for line in lines[:_MOST_LINES]]
+    texts = [_as_plain_text(line) for line in lines[:_MOST_LINES]]
     if len(lines) > _MOST_LINES:
         texts.append(f"and {len(lines) - _MOST_LINES:,} more, in the job's report")
     return "\n".join(texts)
 
 
-def _inert(line: Line) -> str:
+def _as_plain_text(line: Line) -> str:
     text = printable("".join(p.text if isinstance(p, Code) else p for p in line)).strip()
     text = text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…"
     return _LINKED.sub("\\g<0>\u2060", text.translate(_LOOK_ALIKES))

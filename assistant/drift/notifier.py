@@ -2,13 +2,19 @@
 
 import os
 import re
+import threading
+import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
 
 import apprise
 
 from assistant.model.errors import AssistantError, InputError
 
 _ADVICE = "See https://github.com/caronc/apprise/wiki. A plain webhook is jsons://HOST/PATH."
+_DELIVERY_SECONDS: Final = 30
+"""The time that a destination has for one message."""
 
 
 class DeliveryError(AssistantError):
@@ -17,25 +23,56 @@ class DeliveryError(AssistantError):
     kind = "delivery"
 
 
+@dataclass(eq=False)
+class _Destination:
+    name: str
+    """How an error refers to it, without its URL."""
+    service: apprise.Apprise
+    timed_out: bool = False
+    """Once true, it gets no more messages in this run."""
+
+
 class Notifier:
     def __init__(self, destinations: Sequence[str]) -> None:
-        """Each is an Apprise URL, or `env:NAME` for a variable that holds some."""
-        self._services: list[tuple[str, apprise.Apprise]] = []
+        """Each destination is an Apprise URL, or `env:NAME` for a variable that holds URLs."""
+        self._destinations: list[_Destination] = []
         for name, url in _urls(destinations):
-            service = apprise.Apprise(asset=apprise.AppriseAsset(app_id="assistant"))
+            # For its own timeout and its asynchronous mode, Apprise starts threads that Python
+            # waits for at exit, so a job would still hang.
+            asset = apprise.AppriseAsset(app_id="assistant", async_mode=False, service_timeout=0)
+            service = apprise.Apprise(asset=asset)
             if not service.add(url):
                 raise InputError(f"The notification URL {name} is not one Apprise takes", _ADVICE)
             for server in service:
-                server.overflow_mode = apprise.OverflowMode.SPLIT  # Or a long message is refused.
-            self._services.append((name, service))
+                # Some services refuse a long message.
+                server.overflow_mode = apprise.OverflowMode.SPLIT
+            self._destinations.append(_Destination(name, service))
 
     def send(self, title: str, body: str, *, failure: bool) -> None:
-        """Tries every destination, then raises DeliveryError if any failed."""
+        """Sends to all destinations at once. Raises DeliveryError if any fails or is too slow."""
         kind = apprise.NotifyType.FAILURE if failure else apprise.NotifyType.WARNING
+        delivered: list[_Destination] = []
+
+        def deliver(target: _Destination) -> None:
+            if target.service.notify(body, title, kind, body_format=apprise.NotifyFormat.TEXT):
+                delivered.append(target)
+
+        # A request cannot be cancelled. A daemon thread ends with the process.
+        senders = [
+            (target, threading.Thread(target=deliver, args=(target,), daemon=True))
+            for target in self._destinations
+            if not target.timed_out
+        ]
+        deadline = time.monotonic() + _DELIVERY_SECONDS
+        for _, thread in senders:
+            thread.start()
+        for target, thread in senders:
+            thread.join(max(deadline - time.monotonic(), 0))
+            target.timed_out = thread.is_alive()
         failed = [
-            name
-            for name, service in self._services
-            if not service.notify(body, title, kind, body_format=apprise.NotifyFormat.TEXT)
+            target.name + (f" (no answer in {_DELIVERY_SECONDS} seconds)" * target.timed_out)
+            for target in self._destinations
+            if target.timed_out or target not in delivered
         ]
         if failed:
             raise DeliveryError(
@@ -45,6 +82,7 @@ class Notifier:
 
 
 def _urls(destinations: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each URL, after the name by which errors refer to it."""
     for number, text in enumerate(destinations, 1):
         if not (match := re.fullmatch(r"env:(\w+)", text)):
             yield f"number {number}", text

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
-from assistant.drift.record import NOISE
+from assistant.drift.noise import DESCRIPTIONS
 from assistant.model.report import DriftSummary, Finding, Problem, PropertyFinding, StackReport
 from assistant.model.urn import name_of, short_type
 from assistant.reports.findings import change_line, problem_entry
@@ -25,7 +25,7 @@ _ADVICE = (
     "→ To keep a change, put it in code and run `pulumi refresh`. "
     "To undo it, run `pulumi up --refresh`."
 )
-"""For a saved report whose findings have no actions."""
+"""Shown in place of the actions, for a saved report whose findings have none."""
 
 
 def drift_page(stack: StackReport, drift: DriftSummary) -> Page:
@@ -40,7 +40,7 @@ def drift_page(stack: StackReport, drift: DriftSummary) -> Page:
     if any(f.op == "delete" and "unexplained" in f.causes for f in stack.findings) or (
         stack.failing and stack.findings
     ):
-        summary.append(["→ Do not refresh the whole stack until the doubtful reads are explained."])
+        summary.append(["→ Do not refresh the whole stack until you know why those reads failed."])
     elif not all(finding.remedies for finding in stack.findings):
         summary.append([_ADVICE])
     if drift.checked_on:
@@ -86,6 +86,7 @@ def _headline(stack: StackReport, drift: DriftSummary) -> str:
 
 
 def head(finding: Finding) -> list[str | Code]:
+    """A finding's first line, such as `edited www (cloudflare:Record)`."""
     name, kind = Code(name_of(finding.urn)), Code(short_type(finding.type))
     return [f"{VERBS.get(finding.op, finding.op)} ", name, " (", kind, ")"]
 
@@ -144,4 +145,6 @@ def _age(finding: Finding, today: date | None) -> str:
 def _noise(drift: DriftSummary) -> Iterator[Entry]:
     for rule, number in Counter(item.rule for item in drift.noise).most_common():
         paths = sorted({item.path for item in drift.noise if item.rule == rule})
-        yield Entry([f"{count(number, 'value')}, {NOISE.get(rule, rule)}: ", *listing(paths)])
+        yield Entry(
+            [f"{count(number, 'value')}, {DESCRIPTIONS.get(rule, rule)}: ", *listing(paths)]
+        )

@@ -1,4 +1,4 @@
-"""The drift record on disk."""
+"""Loads, saves and locks the drift record."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ _LOCK_SECONDS: Final = 300
 
 
 def load_record(path: Path) -> DriftRecord:
-    """Empty if there is no file. A damaged one is an error, and is never written over."""
+    """The record in this file, or an empty one if there is no file. A damaged file raises."""
     try:
         if not path.exists():
             return DriftRecord(format_version=1, known={})
@@ -35,7 +35,7 @@ def save_record(record: DriftRecord, path: Path) -> None:
 
 @contextmanager
 def record_lock(path: Path) -> Iterator[None]:
-    """Lets jobs for different stacks share one record."""
+    """Holds `FILE.lock`, so that jobs for different stacks can share one record."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         held = FileLock(f"{path}.lock").acquire(timeout=_LOCK_SECONDS)

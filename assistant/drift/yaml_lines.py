@@ -1,4 +1,4 @@
-"""The lines of a YAML program's resources, which its language host does not record in state."""
+"""Finds the line on which a YAML program declares each resource. State does not record it."""
 
 import os
 

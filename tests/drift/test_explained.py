@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from assistant.model.schema import PackageSchema
 from assistant.model.values import Secret
-from tests.support.drifting import drift, findings, gone, read, stored
+from tests.support.drifting import causes, drift, findings, gone, read, stored
 
 
 def record(name, zone="z1", kept=None):
@@ -31,14 +32,31 @@ def test_a_name_that_the_cloud_completes_is_no_drift():
         (read(record("@"), name="old.example.com"), "api"),
         (read(record("@"), name="old.example.com"), "api.example.com"),
         (read(record("@", kept="example.com"), name="old.example.com"), None),
-        (replace(read(record("www"), name="www.example.com"), watched=frozenset()), None),
-        (replace(read(record("www"), name="www.example.com"), answer=None), None),
+        (replace(read(record("www"), name="www.example.com"), noticed=frozenset()), None),
+        (replace(read(record("www"), name="www.example.com"), live_diff=None), None),
     ],
     ids=["plainly", "longer", "apex", "apex by a full name", "after a refresh", "blind", "mute"],
 )
 def test_a_rename_shows_even_if_the_provider_would_leave_it(renamed, peer):
     peers = [read(record(peer), name="api.example.com")] if peer else []
     assert [list(paths) for paths in drift(renamed, *peers).values()] == [["name"]]
+
+
+@pytest.mark.parametrize(
+    ("modified", "peers", "expected"),
+    [
+        ("2030-01-02T00:00:00Z", [], {"www": {"name": "unexplained"}}),
+        ("2030-01-01T00:00:00Z", [], {}),
+        ("2030-01-02T00:00:00Z", [read(record("api"), name="api.old.example.com")], {}),
+        ("2030-01-02T00:00:00Z", [read(record("api.old.example.com"))], {}),
+    ],
+    ids=["modified", "not modified", "a peer gained the same", "a peer ends in the same"],
+)
+def test_a_lone_name_that_grew_is_unexplained_if_the_object_was_modified(modified, peers, expected):
+    www = stored("Record", "www", record("www").inputs, {"modifiedOn": "2030-01-01T00:00:00Z"})
+    schema = PackageSchema({"resources": {www.type: {"inputProperties": {"name": {}}}}})
+    seen = read(www, (), schema.resource(www.type), name="www.old.example.com", modifiedOn=modified)
+    assert causes(seen, *peers) == expected
 
 
 @pytest.mark.parametrize(("live", "is_drift"), [('{"b":2,"a":1}', False), ('{"a":1}', True)])
@@ -84,10 +102,8 @@ def gained(*observations):
             read(rule("own", cidrBlocks=None, self=True)),
         ],
         [group([rule_item()]), read(rule(cidrBlocks=None, cidrIpv4="10.0.0.0/8"))],
-        [group([rule_item()], [rule_item(80)]), read(rule())],
-        [group([], [rule_item()])],
     ],
-    ids=["one", "merged by the cloud", "under other names", "replaced by up", "removed by up"],
+    ids=["one", "merged by the cloud", "under other names"],
 )
 def test_a_rule_of_the_stack_is_no_drift_in_its_group(observations):
     assert drift(*observations) == {}
@@ -158,6 +174,19 @@ def test_a_state_without_the_list_hides_no_item():
 def test_a_declared_item_that_is_gone_shows():
     declared = group([], [rule_item()], inputs={"ingress": [rule_item()]}, shows=["ingress"])
     assert list(drift(declared)["web"]) == ["ingress"]
+
+
+@pytest.mark.parametrize(
+    "observations",
+    [
+        [group([rule_item()], [rule_item(80)]), read(rule())],
+        [group([], [rule_item()])],
+        [read(stored("Table", "web", {}, {"ingress": [], "routes": ["a", "b"]}), routes=["a"])],
+    ],
+    ids=["beside a rule of the stack", "the only rule", "not guarded"],
+)
+def test_an_item_that_left_a_list_which_no_program_sets_is_unexplained(observations):
+    assert [list(paths.values()) for paths in causes(*observations).values()] == [["unexplained"]]
 
 
 def test_a_change_to_an_attachment_shows_on_it_alone():

@@ -1,28 +1,31 @@
 """What a finding tells a person: its actions, its severity and its age, in each format."""
 
+import json
 import shlex
 import shutil
+import subprocess
 import tomllib
 from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 import yaml
+from hypothesis import example, given, strategies
 from markdown_it import MarkdownIt
 
 from assistant.drift.actions import Actions
-from assistant.drift.noise import Observation, Surroundings, judge
+from assistant.drift.check import built_in_guards
+from assistant.drift.findings import judge
+from assistant.drift.guards import is_guarded, with_severities
+from assistant.drift.ignores import with_ignores
 from assistant.drift.notices import notices
+from assistant.drift.observation import Observation
 from assistant.drift.record import DriftRecord
-from assistant.drift.status import (
-    is_guarded,
-    remembered,
-    with_ignores,
-    with_severities,
-    with_statuses,
-)
+from assistant.drift.snippets import argument, ignore_rule
+from assistant.drift.status import remembered, with_statuses
+from assistant.drift.surroundings import Surroundings
 from assistant.drift.yaml_lines import yaml_declarations
-from assistant.files.settings import built_in_guards
+from assistant.fleet.merging import merge_files
 from assistant.fleet.render import render
 from assistant.model.evidence import Answer
 from assistant.model.redaction import Redactor
@@ -44,7 +47,7 @@ NO_RECORD = DriftRecord(format_version=1, known={})
 def stack(*observations, name="prod", runtime="python", day=TODAY, folder="", lines=None):
     state = State(tuple(seen.stored for seen in observations))
     lives = [seen.live.outputs for seen in observations if seen.live]
-    redactor, around = Redactor(state, lives), Surroundings(observations)
+    redactor, around = Redactor(state, lives), Surroundings(observations, (), built_in_guards())
     actions = Actions(state, around, redactor, "shop", name, folder, runtime, day, lines or {})
     judged = ((judge(seen, redactor, around)[0], seen) for seen in observations)
     report = StackReport(
@@ -108,6 +111,56 @@ def test_odd_names_survive_the_shell_markdown_and_the_settings():
     assert with_ignores(report, rules, TODAY + timedelta(31)).findings
     other = stack(read(entry, ["tags"], tags={ODD: "1", "b": "2"}))
     assert with_ignores(other, rules, TODAY).findings
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize(
+    "name",
+    ["a\tb", "a\nb", "end\n\n", "\r\x1b[2J", "\u202e%s\\t'\"$(id)!", "👩\u200d💻"],
+    ids=ascii,
+)
+def test_a_printed_command_targets_a_name_with_control_characters(shell, name):
+    entry = stored("Box", name, {"size": 1})
+    report = Report(stacks=(stack(read(entry, ["size"], size=2)),))
+    for form in ("text", "markdown"):
+        lines = map(str.strip, render(report, form).splitlines())
+        revert, refresh = (line for line in lines if line.startswith("pulumi "))
+        script = f"pulumi() {{ printf '%s\\0' \"$@\"; }}\n{revert}\n{refresh}"
+        words = subprocess.check_output([shell, "-c", script]).decode().split("\0")
+        assert [words[n + 1] for n, word in enumerate(words) if word == "--target"] == [
+            entry.urn
+        ] * 2
+
+
+@given(strategies.text())
+@example("$$ ${x} $${y} 🚀 🏴\U000e0067 \x7f\x85\u2028")
+def test_a_snippet_gives_back_any_text(text):
+    python, program = (argument("tags", {text: text}, None, r) for r in ("python", "yaml"))
+    assert eval(f"dict({python})") == {"tags": {text: text}}
+    # Pulumi reads `$$` as `$`, in keys too.
+    assert yaml.safe_load(program) == {"tags": {text.replace("$", "$$"): text.replace("$", "$$")}}
+    urn = f"<{text.replace('*', '')}>"
+    assert tomllib.loads(ignore_rule("prod", urn, "", TODAY))["ignore"][0]["urn"] == urn
+
+
+def test_a_snippet_has_typescripts_own_escapes():
+    assert argument("flag", "🏴\U000e0067", None, "nodejs") == 'flag: "🏴\\u{e0067}",'
+
+
+@pytest.mark.parametrize(
+    ("live", "diff", "words", "has_command"),
+    [
+        (["a", "c"], Answer({("items",): True}), "That replaces the resource", True),
+        (["a"], Answer({("items",): True}), "`--refresh` replaces the resource", False),
+        (["a", "c"], None, "may replace the resource", True),
+    ],
+    ids=["an edit", "perhaps no edit", "the plugin cannot say"],
+)
+def test_a_revert_that_replaces_says_so(live, diff, words, has_command):
+    seen = replace(read(stored("Box", "one", {"items": ["a", "b"]}), items=live), live_diff=diff)
+    revert = actions(seen)["revert"]
+    assert (words in revert.summary, bool(revert.commands)) == (True, has_command)
+    assert ("(forces replacement)" in render(Report(stacks=(stack(seen),)))) is (diff is not None)
 
 
 def test_a_star_that_would_target_others_is_pointed_out():
@@ -192,7 +245,7 @@ def test_a_deprecated_argument_is_adopted_only_where_it_is_needed(inputs, shows,
     rule = stored("Rule", "one", inputs, {"isOn": True, "state": "on"})
     schema = PackageSchema({"resources": {rule.type: {"inputProperties": fields}}})
     seen = read(rule, shows, schema.resource(rule.type), isOn=False, state="off")
-    adopt = actions(replace(seen, watched=frozenset()))["adopt"]
+    adopt = actions(replace(seen, noticed=frozenset()))["adopt"]
     assert (adopt.snippet, "`is_on`" in adopt.summary) == (snippet, "is_on" not in snippet)
 
 
@@ -252,6 +305,46 @@ def test_what_guards_access(token, path, is_high):
     assert is_guarded(token, path, [*built_in_guards(), own]) is is_high
 
 
+OPEN_POLICY = json.dumps({"Statement": [{"Effect": "Allow", "Principal": "*"}]})
+
+
+@pytest.mark.parametrize(
+    ("before", "live"),
+    [
+        ({}, {"policy": OPEN_POLICY}),
+        ({}, {"document": OPEN_POLICY}),
+        ({}, {"publiclyAccessible": True}),
+        ({"publiclyAccessible": None}, {"publiclyAccessible": True}),
+        ({}, {"network": {"zone": "a", "publicAccess": True}}),
+        ({"encryptionRules": [{"key": "a"}]}, {"encryptionRules": []}),
+        ({"encryptionRules": [{"key": "a"}]}, {"encryptionRules": None}),
+        ({"rules": [{"kmsKeyId": "a"}]}, {"rules": []}),
+    ],
+    ids=str,
+)
+def test_what_guards_access_is_reported_though_the_plugin_would_leave_it(before, live):
+    box = stored("Box", "one", {}, before)
+    schema = PackageSchema(
+        {"resources": {box.type: {"inputProperties": {key: {} for key in live}}}}
+    )
+    report = Report(stacks=(stack(read(box, (), schema.resource(box.type), **live)),))
+    assert ([f.severity for f in report.findings], report.exit_code()) == (["high"], 3)
+
+
+@pytest.mark.parametrize(
+    "live",
+    [
+        {"tier": "basic"},
+        {"publiclyAccessible": False},
+        {"network": {"zone": "a", "publicAccess": False}},
+        {"labels": {"policy": "a"}},
+    ],
+    ids=str,
+)
+def test_a_harmless_value_that_state_never_had_stays_noise(live):
+    assert stack(read(stored("Box", "one", {}), **live)).findings == ()
+
+
 def test_severe_drift_comes_first_in_reports_and_messages():
     plain = [read(stored("Box", f"a{n}", {"size": 1}), ["size"], size=2) for n in range(30)]
     opened = read(stored("Box", "opened", {"public": False}), ["public"], public=True)
@@ -277,10 +370,10 @@ def test_a_finding_keeps_its_first_day_while_it_stands():
     assert ages == [("new", 0), ("new", 0), ("known", 0), ("new", 3), ("new", 5)]
 
 
-def test_a_record_of_the_first_release_keeps_a_list_known():
+def test_a_list_in_a_record_without_days_stays_known_in_any_order():
     group = stored("Group", "web", {}, {"arns": []})
     link = read(stored("GroupLink", "link", {"group": "id-web", "arn": "own"}))
-    marks = {group.urn: (f"arns={digest(['own', 'new'])[:16]}",)}
+    marks = {group.urn: (f"arns={digest(['new'])[:16]}",)}
     record, seen = DriftRecord(format_version=1, known={"shop/prod": marks}), []
     for arns in (["own", "new"], ["new", "own"], ["own", "new", "newer"]):
         report = with_statuses(
@@ -289,6 +382,14 @@ def test_a_record_of_the_first_release_keeps_a_list_known():
         record = remembered(record, report, announced=True)
         seen += [(f.status, f.first_seen) for f in report.findings]
     assert seen == [("known", None), ("known", None), ("new", TODAY)]
+
+
+def test_a_saved_report_with_former_marks_still_opens(tmp_path):
+    report = Report(stacks=(stack(read(BOX, ["size"], size=2)),))
+    saved = json.loads(render(report, "json"))
+    saved["stacks"][0]["findings"][0]["properties"][0]["former_marks"] = ["size=0123"]
+    (tmp_path / "report.json").write_text(json.dumps(saved))
+    assert render(merge_files([tmp_path / "report.json"])) == render(report)
 
 
 def two_hundred():

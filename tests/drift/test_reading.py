@@ -4,15 +4,19 @@ from collections import Counter
 
 import pytest
 
-from assistant.drift import reading
-from assistant.drift.noise import Observation, Surroundings, drifted_paths
-from assistant.drift.reading import Doubted, Reader, StackReading, first_wait
+from assistant.drift.findings import drifted_paths
+from assistant.drift.observation import Observation
+from assistant.drift.observing import Reader
+from assistant.drift.reading import Doubted, StackReading
+from assistant.drift.surroundings import Surroundings
 from assistant.model.errors import InputError
 from assistant.model.evidence import Answer, Reading
 from assistant.model.recipe import Recipes
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.urn import name_of
+from assistant.upgrade import retrying
+from assistant.upgrade.retrying import first_wait
 from tests.support.drifting import stored
 
 
@@ -40,7 +44,7 @@ class Cloud:
 
 @pytest.fixture
 def waits(monkeypatch):
-    monkeypatch.setattr(reading.time, "sleep", (taken := []).append)
+    monkeypatch.setattr(retrying.time, "sleep", (taken := []).append)
     return taken
 
 
@@ -91,7 +95,7 @@ def test_an_outage_that_ends_leaves_no_trace(waits):
 
 
 def test_retries_end_at_their_time_limit(waits, monkeypatch):
-    monkeypatch.setattr(reading, "_RETRY_SECONDS", -1)
+    monkeypatch.setattr(retrying, "_RETRY_SECONDS", -1)
     assert (outcomes(Cloud({"one": "5.", "two": "4", "three": "."})), waits) == (
         ["unread", "doubted", "quiet"],
         [],
@@ -124,6 +128,23 @@ def test_an_output_that_an_update_only_computes_anew_is_no_drift(watches_version
     box = stored("Box", "one", {"size": "s"}, {"version": 1})
     schema = PackageSchema({"resources": {box.type: {"inputProperties": {"size": {}}}}})
     seen = Reader(Versioned({}), Release("cloud", "1.0.0"), schema, Recipes()).observe(box)
+    assert drifted_paths(seen, Surroundings()) == paths
+
+
+@pytest.mark.parametrize(("undoes_tier", "paths"), [(False, {"size"}), (True, {"size", "tier"})])
+def test_a_default_that_an_update_only_computes_anew_is_no_drift(undoes_tier, paths):
+    class Tiered(Cloud):
+        def diff(self, resource, inputs):
+            if resource.outputs["size"] != "s":
+                return Answer({("size",): False, ("tier",): False})
+            return Answer({("tier",): False} if undoes_tier else {})
+
+        def read(self, resource):
+            return Reading(resource.id, {"size": "S", "tier": "basic"}, resource.inputs)
+
+    box = stored("Box", "one", {"size": "s"})
+    schema = PackageSchema({"resources": {box.type: {"inputProperties": {"size": {}, "tier": {}}}}})
+    seen = Reader(Tiered({}), Release("cloud", "1.0.0"), schema, Recipes()).observe(box)
     assert drifted_paths(seen, Surroundings()) == paths
 
 

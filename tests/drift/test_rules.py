@@ -4,9 +4,12 @@ from datetime import date
 
 import pytest
 
-from assistant.drift.noise import Observation, judge
-from assistant.drift.record import UNREAD, DriftRecord
-from assistant.drift.status import remembered, with_ignores, with_statuses
+from assistant.drift.findings import judge
+from assistant.drift.ignores import UNREAD, with_ignores
+from assistant.drift.observation import Observation
+from assistant.drift.record import DriftRecord
+from assistant.drift.status import remembered, with_statuses
+from assistant.drift.surroundings import Surroundings
 from assistant.model.evidence import Answer
 from assistant.model.redaction import Redactor
 from assistant.model.report import DriftSummary, Problem, Report, StackReport
@@ -41,7 +44,7 @@ def judged(before, after, answer=QUIET, schema=SCHEMA, **fields):
         with_secrets_marked(Resource(URN, TYPE, {}, side, fields), schema)
         for side in (before, after)
     )
-    return judge(Observation(stored, QUIET, live, answer, schema), Redactor())
+    return judge(Observation(stored, QUIET, live, answer, schema), Redactor(), Surroundings())
 
 
 @pytest.mark.parametrize(
@@ -84,7 +87,9 @@ def test_without_a_schema_a_changed_output_is_unexplained():
     [(QUIET, "", "drift"), (shows("size"), "", "unexplained"), (QUIET, "why", "unexplained")],
 )
 def test_gone_is_a_deletion_only_if_the_plugin_could_have_found_it(baseline, misread, cause):
-    finding, _ = judge(Observation(Resource(URN, TYPE), baseline, misread=misread), Redactor())
+    finding, _ = judge(
+        Observation(Resource(URN, TYPE), baseline, misread=misread), Redactor(), Surroundings()
+    )
     assert (finding.op, finding.causes) == ("delete", (cause,))
 
 
@@ -110,6 +115,21 @@ def test_a_secret_leaves_neither_text_nor_digest(before, after, fields):
     assert {item.fingerprint for item in finding.properties} == {""}
 
 
+@pytest.mark.parametrize(
+    ("stamp", "values", "expected"),
+    [
+        ("version", [2, 2, 3], ["new", "known", "new"]),
+        ("lastModified", ["2030-01-02T00:00:00Z", "2030-01-03T00:00:00Z"], ["new", "new"]),
+        ("version", ["5f4dcc3b5aa765d6", "e10adc3949ba59ab"], ["new", "known"]),
+    ],
+    ids=["by version", "by time", "never by what may be a digest of it"],
+)
+def test_a_second_change_to_a_secret_is_new(stamp, values, expected):
+    before = {"password": "old", stamp: 1}
+    runs = [judged(before, {"password": f"new-{v}", stamp: v})[0] for v in values]
+    assert nights(*map(stack, runs)) == expected
+
+
 def stack(*findings, **fields):
     fields = {"complete": True, "drift": DriftSummary(), **fields}
     return StackReport(stack="prod", project="shop", findings=findings, **fields)
@@ -119,7 +139,7 @@ def edit(size="2"):
     return judged({"size": "1", "tags": {"a": "1"}}, {"size": size, "tags": {"a": "2"}})[0]
 
 
-DELETED = judge(Observation(Resource(URN, TYPE), QUIET), Redactor())[0]
+DELETED = judge(Observation(Resource(URN, TYPE), QUIET), Redactor(), Surroundings())[0]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ CHANGED = {
     "acl": ["ingresses"],
     "web": ["ingresses"],
     "address": [],
-    "template": ["instanceType"],
+    "template": ["instanceType", "tagSpecifications"],
     "role": ["inlinePolicies", "maxSessionDuration"],
     "role-inline": ["policy"],
     "policy": ["policy"],

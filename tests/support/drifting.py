@@ -4,7 +4,10 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from assistant.drift.noise import Observation, Surroundings, judge, respellings
+from assistant.drift.check import built_in_guards
+from assistant.drift.findings import judge
+from assistant.drift.observation import Observation
+from assistant.drift.surroundings import Surroundings
 from assistant.model.evidence import Answer
 from assistant.model.redaction import Redactor
 from assistant.model.state import Resource
@@ -22,7 +25,7 @@ def read(entry, shows=(), schema=None, **changes):
     """By a plugin that looks at every live value, and would act only on those that it `shows`."""
     live = replace(entry, outputs=entry.outputs | changes)
     seen = Observation(entry, Answer(), live, Answer({(key,): False for key in shows}), schema)
-    return replace(seen, watched=frozenset(respellings(seen)))
+    return replace(seen, noticed=frozenset(seen.possible_respellings()))
 
 
 def gone(entry):
@@ -30,7 +33,7 @@ def gone(entry):
 
 
 def findings(*observations):
-    stack = Surroundings(observations)
+    stack = Surroundings(observations, guards=built_in_guards())
     verdicts = (judge(seen, Redactor(), stack)[0] for seen in observations)
     return {name_of(found.urn): found for found in verdicts if found}
 
@@ -39,6 +42,12 @@ def drift(*observations):
     """By name, each drifted path with its live value."""
     found = findings(*observations)
     return {name: {item.path: item.after for item in f.properties} for name, f in found.items()}
+
+
+def causes(*observations):
+    """By name, each reported path with its cause."""
+    found = findings(*observations)
+    return {name: {item.path: item.cause for item in f.properties} for name, f in found.items()}
 
 
 def random_faults(seed, tally):

@@ -39,7 +39,10 @@ def drift(
         with announcer_for(None, notify, None).failures_told(terminal):
             settings = load_settings(cwd, settings_file)
         if shard and (settings.drift.record or settings.drift.notify):
-            terminal.say("A shard leaves the settings' record and notify to `report --announce`.")
+            terminal.say(
+                "With --shard, `drift.record` and `drift.notify` of the settings are not used. "
+                "Merge the shards with `assistant report --announce` to use them."
+            )
         report = announcer_for(record, notify, None if shard else settings.drift).run(
             terminal,
             lambda: fleet.run(

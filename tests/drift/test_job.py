@@ -20,10 +20,14 @@ def receiver():
         yield server
 
 
-@pytest.mark.parametrize(("backend", "version"), [("file", "4.15.0"), ("s3", "5.49.1")])
+@pytest.mark.parametrize(
+    ("backend", "version"),
+    [pytest.param("file", "4.15.0", marks=pytest.mark.exhaustive), ("s3", "5.49.1")],
+)
 def test_only_new_drift_is_announced(dns, backend, version, receiver, request):
     if backend == "s3":
         use_s3(dns, request.getfixturevalue("moto"))
+    dns.env["ASSISTANT_DRIFT_WAIT"] = "0"
     dns.use_sdk(version)
     dns.create_stack("dev")
     dns.set_config({"count": 9})

@@ -1,7 +1,6 @@
 """The drift job on Terraform's AWS provider, through the bridge, on moto."""
 
 import json
-import os
 import re
 import shlex
 from collections import Counter
@@ -10,22 +9,32 @@ import pytest
 import yaml
 
 from assistant.drift.check import check_drift, drift_of
-from assistant.drift.reading import WAIT_VARIABLE
 from assistant.model.paths import provider_path
 from assistant.model.urn import name_of
 from assistant.program.source import file_and_line
+from assistant.upgrade.retrying import WAIT_VARIABLE
 from assistant.upgrade.session import open_session
 from tests.support import aws, aws_drift
 from tests.support.cases import up
 from tests.support.drifting import random_faults
 from tests.support.faulty_aws import faulty_aws
-from tests.support.running import named, pulumi, run, state_of, steps
+from tests.support.running import assistant, named, pulumi, run, state_of, steps
 
-RUNS = int(os.environ.get("DRIFT_TEST_RUNS", "0"))
-long = pytest.mark.skipif(not RUNS, reason="takes minutes; set DRIFT_TEST_RUNS")
+pytestmark = pytest.mark.bridge
+RUNS = 50
 UNATTENDED = {"PULUMI_SKIP_CONFIRMATIONS": "true", "PULUMI_OPTION_SKIP_PREVIEW": "true"}
 LEFT = {
-    "revert": {"acl", "assets", "eu-backups", "eu-network", "nightly", "role", "routes", "web"},
+    "revert": {
+        "acl",
+        "assets",
+        "eu-backups",
+        "eu-network",
+        "nightly",
+        "role",
+        "routes",
+        "template",
+        "web",
+    },
     "adopt": {"acl", "role", "routes", "setting", "web"},
 }
 """The resources whose action of that kind takes more than a paste."""
@@ -111,10 +120,10 @@ def adopt(sandbox, report):
 @pytest.mark.parametrize(
     ("version", "refreshed", "act"),
     [
-        (aws.OLD, True, revert),
+        pytest.param(aws.OLD, True, revert, marks=pytest.mark.exhaustive),
         (aws.NEW, False, adopt),
-        pytest.param(aws.OLD, False, adopt, marks=long),
-        pytest.param(aws.NEW, True, revert, marks=long),
+        pytest.param(aws.OLD, False, adopt, marks=pytest.mark.exhaustive),
+        pytest.param(aws.NEW, True, revert, marks=pytest.mark.exhaustive),
     ],
 )
 def test_an_estate_is_quiet_but_for_changes_by_hand(tmp_path, cloud, version, refreshed, act):
@@ -143,7 +152,19 @@ def test_an_estate_is_quiet_but_for_changes_by_hand(tmp_path, cloud, version, re
     assert left == LEFT[act.__name__]
 
 
-@long
+@pytest.mark.exhaustive
+def test_right_after_an_upgrade_only_changes_by_hand_are_found(tmp_path, cloud):
+    sandbox = deployed(tmp_path, cloud, aws.OLD)
+    assistant(sandbox, "codemod", f"aws@{aws.NEW}", "--yes", code=0)
+    sandbox.use(aws.NEW)
+    assert assistant(sandbox, "repair", "--yes", "--stack", "dev").code in (0, 3)
+    up(sandbox)
+    assert paths(checked(sandbox)) == {}
+    change_by_hand(sandbox, cloud)
+    assert paths(checked(sandbox)) == aws_drift.CHANGED
+
+
+@pytest.mark.exhaustive
 def test_random_faults_neither_make_a_finding_nor_lose_one(tmp_path, cloud):
     sandbox = deployed(tmp_path, cloud, aws.NEW)
     change_by_hand(sandbox, cloud)

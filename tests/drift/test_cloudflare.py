@@ -1,6 +1,5 @@
 """The drift job on an API that fails now and then, and its actions run as they are printed."""
 
-import os
 import re
 import shutil
 from collections import Counter
@@ -9,8 +8,8 @@ from itertools import count
 import pytest
 
 from assistant.drift.check import check_drift, drift_of
-from assistant.drift.reading import WAIT_VARIABLE
 from assistant.model.urn import name_of
+from assistant.upgrade.retrying import WAIT_VARIABLE
 from assistant.upgrade.session import open_session
 from tests.support.dns import SECRET
 from tests.support.drifting import random_faults
@@ -20,7 +19,6 @@ from tests.support.running import assistant, named, pulumi, run, state_of
 
 NOW = ("--yes", "--skip-preview", "--stack", "dev")
 JSON = ("--stack", "dev", "--format", "json")
-RUNS = int(os.environ.get("DRIFT_TEST_RUNS", "10"))
 
 
 def deploy(dns, version, **config):
@@ -77,8 +75,9 @@ def test_a_passing_404_is_nothing_and_an_outage_is_a_failure(dns):
         receiver.close()
 
 
+@pytest.mark.parametrize("runs", [4, pytest.param(50, marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("version", ["5.49.1", "6.17.0"])
-def test_random_faults_neither_make_a_finding_nor_lose_one(dns, version):
+def test_random_faults_neither_make_a_finding_nor_lose_one(dns, version, runs):
     records = (
         every_kind(dns, version, 35) if version == "6.17.0" else deploy(dns, version, count=50)
     )
@@ -88,7 +87,7 @@ def test_random_faults_neither_make_a_finding_nor_lose_one(dns, version):
     true = {"mail": ["ttl"], "spf": ["ttl"], "host1": [], "host2": []}
     faults, complete = Counter(), 0
     with open_session(dns.stack()) as session:
-        for seed in range(RUNS):
+        for seed in range(runs):
             fault = random_faults(seed, faults)
             # By name, since IDs differ between deployments.
             dns.api.fault = lambda path, fault=fault: fault(
@@ -98,9 +97,9 @@ def test_random_faults_neither_make_a_finding_nor_lose_one(dns, version):
             assert all(true.get(n) == p for n, p in paths(report).items()), seed
             assert report.failing or paths(report) == true, seed
             complete += not report.failing
-    print(f"{complete} of {RUNS} runs were complete. Reads by status: {dict(faults)}")
+    print(f"{complete} of {runs} runs were complete. Reads by status: {dict(faults)}")
     assert faults.keys() == {None, 404, 429, 500, 0}
-    assert complete >= RUNS * 0.9
+    assert complete >= runs * 0.9
 
 
 def test_each_action_as_printed_quiets_its_finding(dns):
