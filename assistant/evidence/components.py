@@ -1,4 +1,4 @@
-"""Component packages, such as awsx, whose own version decides which children they make."""
+"""Finds the component packages, such as awsx, that the program has bumped."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -17,9 +17,10 @@ def component_packages(
     declared: Callable[[], Sequence[Release]],
     schemas: Mapping[str, Callable[[], PackageSchema]],
 ) -> dict[str, ComponentPackage]:
-    """Those that the program uses at another version than state does, or may.
+    """The packages that the program uses, or may use, at another version than state does.
 
-    `schemas` are of bumped providers, whose name the user's own components may merely borrow.
+    `schemas` are those of bumped providers. They tell a provider's components from the user's own
+    that borrow its name.
     """
     stored = [entry.release for entry in state.providers.values()]
     components = {
@@ -34,8 +35,8 @@ def component_packages(
         return {}
     registered = (step.new for step in preview.steps.values() if step.new)
     used = [*(e.release for e in registered if e.is_provider), *default_releases(preview)]
-    noisy = (Urn.parse(urn).types for urn, step in preview.steps.items() if not step.quiet)
-    in_question = {package_of(token) for types in noisy for token in types[:-1]}
+    changing = (Urn.parse(urn).types for urn, step in preview.steps.items() if not step.quiet)
+    in_question = {package_of(token) for types in changing for token in types[:-1]}
     found = {}
     for package in packages:
         old, new = _versions(stored, package), _versions(used, package)

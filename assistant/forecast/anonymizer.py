@@ -43,7 +43,7 @@ _ATTEMPTS: Final = 200
 
 
 class Aliases:
-    """One random stand-in for each word, so that `www` is the same in a name and a hostname."""
+    """One random replacement for each word, so that `www` matches in a name and a hostname."""
 
     def __init__(self, resources: Collection[Resource]) -> None:
         self._random = SystemRandom()
@@ -60,7 +60,7 @@ class Aliases:
         return int(self._word(str(abs(int(number))))) * (-1 if number < 0 else 1)
 
     def secret(self, value: Value) -> Value:
-        """Only which secrets are equal survives: not their length, nor their form."""
+        """A numbered placeholder. Equal secrets get the same one; length and form are lost."""
         if isinstance(value, bool):
             return False
         number = self._secrets.setdefault(scalar_to_string(value), len(self._secrets) + 1)
@@ -80,7 +80,7 @@ class Aliases:
         pools = [string.digits if char in string.digits else letters for char in word]
         pools[0] = pools[0].lstrip("0").replace(word[0], "")
         fresh = word
-        # Very short words can run out of unused stand-ins. They never stand for themselves.
+        # Very short words can run out of unused replacements, and then share one.
         for _ in range(_ATTEMPTS):
             fresh = "".join(map(self._random.choice, pools))
             if fresh not in self._taken:
@@ -89,7 +89,7 @@ class Aliases:
         return fresh
 
     def _address(self, text: str) -> str | None:
-        """Plugins validate addresses, so these stay valid, in the private ranges."""
+        """A random private address if the text is an IP address, since plugins validate those."""
         try:
             interface = ipaddress.ip_interface(text)
         except ValueError:
@@ -119,7 +119,7 @@ class Anonymizer:
     """Collects every text that came through unchanged."""
 
     def resource(self, original: Resource, urn: str, provider: str) -> Resource:
-        """Of the entry's options, only those that reach a plugin are carried over."""
+        """The anonymized resource. Of its options, only `ignoreChanges` is kept."""
         outputs = self._side(original.outputs, original.id)
         if META in original.outputs and "schema_version" in (original.meta or {}):
             # The rest of it is the provider's private data, which can hold anything.

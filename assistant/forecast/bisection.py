@@ -1,4 +1,4 @@
-"""`bisect`: the releases where a symptom starts and ends. Faults come and go, so all are sought."""
+"""`bisect`: finds each range of a provider's releases that has a fault."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from assistant.engine.cli import StackLike
 from assistant.forecast.evidence import ForecastEvidence, look_ahead
 from assistant.forecast.forecasting import report_of
 from assistant.forecast.release_search import bad_ranges, explore
+from assistant.model.components import Components
 from assistant.model.errors import InputError, PluginError
 from assistant.model.evidence import Answer
 from assistant.model.forecast import BadRange, Bisection, Probe, Recommendation
@@ -35,6 +36,8 @@ from assistant.upgrade.options import (
 
 @dataclass(frozen=True)
 class Question:
+    """The arguments of `bisect`, checked."""
+
     package: str
     versions: tuple[str, ...] = ()
     within: str = ""
@@ -84,7 +87,7 @@ def bisect(
     recipes: StrPath | Iterable[StrPath] = (),
     progress: Progress | None = None,
 ) -> Bisection:
-    """Which releases of a provider disturb a stack or a state file. Nothing is written.
+    """Find the releases of a provider that change a stack or a state file. Nothing is written.
 
     With `edit`, such as `{"engineVersion": "6.2"}`, a release is bad where that edit does not get
     the step in `expect`. `resources` are names or URNs.
@@ -95,6 +98,11 @@ def bisect(
 
 
 def bisected(sources: StateAndPlugins, question: Question, options: Options) -> Bisection:
+    if question.package in Components.of(sources.state).by_package:
+        raise InputError(
+            f"{question.package} is a component package, whose effect only a preview shows",
+            "Bump it, then run `assistant check`.",
+        )
     chosen = _chosen(sources.users(question.package), question)
     olds = {sources.release_of(entry, options) for entry in chosen}
     current = min(olds, key=lambda release: version_key(release.version))
@@ -160,6 +168,8 @@ def _candidates(
 
 @dataclass(frozen=True)
 class _Prober:
+    """Tries one release at a time on the chosen resources."""
+
     sources: StateAndPlugins
     question: Question
     options: Options
@@ -173,14 +183,14 @@ class _Prober:
             if unjudged := next((urn for urn in ahead.targets if not ahead.judged(urn)), None):
                 trial = ahead.trials.get(unjudged)
                 why = ahead.errors[0].message if ahead.errors else trial and trial.refusal
-                summary = why or "the plugin cannot read this state"
+                summary = why or "the plugin cannot read the state"
                 return Probe(version=version, status="unknown", summary=summary)
             return self._edited(ahead) if self.question.edit else _bumped(ahead)
         finally:
             self._stop(version)
 
     def leads_to(self, stone: str, goal: str) -> bool:
-        """Whether state as repaired for one release is quiet or repairable under a later one."""
+        """True if state, once repaired for `stone`, needs at most another repair for `goal`."""
         try:
             selection = self._evidence_for(stone).selection
             state = rewrite(self.sources.state, selection.repairs, selection.rebinds, {})
@@ -224,7 +234,7 @@ class _Prober:
         resource = trial.candidate.resource if trial.candidate else stored
         inputs = _with_edit(trial.deployed, self.question.edit)
         answer = self.sources.pool.provider(target.new, target.entry).ask(resource, inputs)
-        # Some other difference must not pass for the edit's step.
+        # A change to another property does not count as the step of the edit.
         seen = answer.error is not None or any(answer.shows(p) for p in (*self.question.edit, ()))
         return answer if seen else Answer()
 
@@ -252,7 +262,7 @@ def _bumped(ahead: ForecastEvidence) -> Probe:
     before -= {site.urn for e in report.forecast.code_edits if e.certain for site in e.sites}
     hit = [r for r in report.forecast.resources if r.verdict != "quiet" and r.urn not in before]
     if not hit:
-        summary = "nothing beyond what differed before" if before else "quiet"
+        summary = "only changes that the present release shows too" if before else "no change"
         return Probe(version=ahead.version, status="good", summary=summary)
     steps = sorted(r.op if r.op not in (None, "same") else "code edit or review" for r in hit)
     tally = ", ".join(f"{len(list(run))} {step}" for step, run in groupby(steps))

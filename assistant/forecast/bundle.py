@@ -1,4 +1,4 @@
-"""A reproduction for a provider's maintainers. All of it is made from disguised resources."""
+"""A reproduction for a provider's maintainers. It holds only anonymized resources."""
 
 from typing import Literal
 
@@ -13,14 +13,16 @@ class PluginAnswer(Model):
 
 
 class BundleCase(Model):
-    """One resource, standing for its cohort."""
+    """One resource, as an example of `stands_for` resources with the same fault."""
 
     name: str
     type: str
     stands_for: int
     old: str
     baseline: PluginAnswer
+    """What the old release plans."""
     bump: PluginAnswer
+    """What the new release plans."""
     repaired: PluginAnswer | None = None
     repair: tuple[str, ...] = ()
     """The edits to state that give the `repaired` answer."""

@@ -10,7 +10,7 @@ from assistant.model.state import State
 
 
 def require_empty(folder: Path) -> None:
-    """The folder is meant to be shared whole, so nothing else may be in it."""
+    """Raise InputError if the folder holds anything, since all of it will be shared."""
     try:
         taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
     except OSError as error:

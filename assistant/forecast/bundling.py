@@ -1,4 +1,4 @@
-"""`bundle`: disguises one resource of each cohort, and proves that the fault survives it."""
+"""`bundle`: anonymizes one resource for each kind of fault, and checks that it still shows."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from assistant.forecast.forecasting import report_of
 from assistant.model.errors import InputError
 from assistant.model.evidence import Answer, Trial
 from assistant.model.paths import format_path
+from assistant.model.provider_config import BOOKKEEPING
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
 from assistant.model.report import cohorts, stored_urn
@@ -31,7 +32,6 @@ _WORD = re.compile(r"[\w-]+")
 _LETTERS = re.compile(r"\b[A-Za-z]+\b")
 _PROPERTY_NAME = re.compile(r"[a-z][A-Za-z0-9_]{0,63}")
 _CREDENTIAL = re.compile(r"(?i)token|secret|password|(?:api|access)key")
-_BOOKKEEPING: Final = ("version", INTERNAL, "pluginDownloadURL")
 
 
 def bumped_release(sources: StateAndPlugins) -> tuple[str, str]:
@@ -59,19 +59,19 @@ def bundled(
     options: Options,
     keep: Collection[str] = (),
 ) -> tuple[Bundle, State]:
-    """Raises where there is no fault, or none that survives the disguise."""
-    sources.progress(f"Questioning the plugins about {package} {version}")
+    """The bundle and its state file. Raises InputError if no fault shows once anonymized."""
+    sources.progress(f"Asking the plugins about {package} {version}")
     ahead = look_ahead(sources, package, version, options)
     if ahead.errors:
         raise ahead.errors[0]
     if unknown := {*keep} - {name for e in ahead.resources for name in (*e.inputs, *e.outputs)}:
         raise InputError(f"No resource has the property {min(unknown)!r}", "Check --keep.")
-    groups = _faulty_cohorts(ahead)
+    groups = _faulty_groups(ahead)
     aliases = Aliases(ahead.resources)
     found: list[_Anonymized] = []
     left_out: list[LeftOut] = []
     for group in groups:
-        sources.progress(f"Disguising cohort {len(found) + len(left_out) + 1} of {len(groups)}")
+        sources.progress(f"Anonymizing case {len(found) + len(left_out) + 1} of {len(groups)}")
         sample = min(
             group, key=lambda entry: (has_secret(entry.inputs), len([*walk(entry.inputs)]))
         )
@@ -92,7 +92,7 @@ def bundled(
     return _assembled(ahead, found, left_out)
 
 
-def _faulty_cohorts(ahead: ForecastEvidence) -> list[list[Resource]]:
+def _faulty_groups(ahead: ForecastEvidence) -> list[list[Resource]]:
     def faulty(urn: str) -> bool:
         if not ahead.judged(urn):
             return False
@@ -120,7 +120,7 @@ class _Anonymized:
 
 @dataclass(frozen=True)
 class _KeptValueSearch:
-    """Finds what one resource must keep. The plugin decides, by how it treats the disguise."""
+    """Finds the fewest keys and values that a resource must keep for its fault to show."""
 
     ahead: ForecastEvidence
     options: Options
@@ -134,14 +134,14 @@ class _KeptValueSearch:
         schemas = [found for r, token in sides if (found := schema_of(r).resource(token))]
         keys = set(filter(_PROPERTY_NAME.fullmatch, nested_keys(self.original, schemas)))
         words = self._words(keys)
-        # A key of the user's map, or a value of theirs, is one that the plugin cannot tell from
-        # any other. So each goes unless replacing it alone changes the answer.
+        # A key or value is kept only if replacing it changes the plugin's answer. Then it is one
+        # that the plugin knows, and not the user's own data.
         for chosen in (keys, words):
             if not self._reproduces(self._try(keys, words)):
                 return None
             for item in sorted(chosen):
                 chosen.remove(item)
-                # Some plugins vary their answers, which must not pass for a need to keep it.
+                # Some plugins vary their answers, so one different answer is no reason to keep it.
                 if not any(self._reproduces(self._try(keys, words)) for _ in range(_TRIES)):
                     chosen.add(item)
         final = self._try(keys, words)
@@ -154,7 +154,7 @@ class _KeptValueSearch:
         return _fault(attempt.trial, quotable) == _fault(wanted, quotable)
 
     def _words(self, keys: set[str]) -> set[str]:
-        """Values that the plugin names, in an error or as a default, without having been told."""
+        """The resource's values that the plugin itself names, in an error or as a default."""
         original = self.original
         own = set(texts_in([original.inputs, original.outputs])) - keys - {name_of(original.urn)}
         provider = self.ahead.sources.state.providers[original.provider]
@@ -173,7 +173,7 @@ class _KeptValueSearch:
         anonymizer = replace(self.plain, keys=frozenset(keys), words=frozenset(words), kept=set())
         resource = anonymizer.resource(self.original, self.urn, self.original.provider)
         sources = self.ahead.sources
-        # The plugins stay configured as the stack has them: a disguised address could be anyone's.
+        # The provider's config stays real: a made-up API address could belong to someone else.
         state = State((sources.state.providers[resource.provider], resource))
         ahead = look_ahead(
             replace(sources, state=state), self.ahead.package, self.ahead.version, self.options
@@ -213,19 +213,19 @@ def _assembled(
             original = stored.providers[reference]
             providers[reference] = _bare_provider(original, item.trial.old, len(providers) + 1)
             shown = {k for k, v in providers[reference].inputs.items() if not has_secret(v)}
-            omitted |= original.inputs.keys() - shown - {*_BOOKKEEPING}
+            omitted |= original.inputs.keys() - shown - {*BOOKKEEPING}
     resources = [
         item.resource.with_fields(provider=providers[item.resource.provider].reference)
         for item in found
     ]
     root = Resource(f"{_PREFIX}{STACK_TYPE}::repro-repro", STACK_TYPE, fields={"custom": False})
     state = State((root, *providers.values(), *resources), {"version": 3})
-    # The answers are about disguised values, but a plugin may also quote its own config.
+    # The answers are about anonymized values, but a plugin may also quote its own config.
     config = [
         Secret(value)
         for entry in stored.providers.values()
         for key, value in entry.inputs.items()
-        if key not in _BOOKKEEPING and value not in ("true", "false")
+        if key not in BOOKKEEPING and value not in ("true", "false")
     ]
     redactor = Redactor(state, config)
     base = found[0].trial.new.parameterization
@@ -245,11 +245,13 @@ def _assembled(
 
 
 def _bare_provider(original: Resource, release: Release, number: int) -> Resource:
-    """Its version and its switches. A credential leaves an empty seal, and the rest nothing."""
+    """Keep the version and true/false settings, blank the credentials, and drop the rest."""
     config: Properties = {"version": release.version}
     if base := release.parameterization:
         if not is_on_public_registry(release):
-            raise InputError(f"{release} is not from a public registry, whose address would show")
+            raise InputError(
+                f"{release} is from a private registry, whose address the bundle would show"
+            )
         config[INTERNAL] = {
             "name": base.plugin,
             "version": base.version,

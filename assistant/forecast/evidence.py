@@ -1,11 +1,13 @@
-"""The experiments for a bump that has not been made. No program runs and nothing is written."""
+"""Asks the old and the new plugin about stored state, for a bump that has not been made yet."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from assistant.diagnosis.wording import objection_text
 from assistant.evidence.build import build_evidence
 from assistant.evidence.mapping import Knowledge, map_bump
+from assistant.model.components import Components
 from assistant.model.errors import PluginError
 from assistant.model.evidence import Evidence, Target, Ternary, Trial
 from assistant.model.preview import Preview, Step
@@ -21,6 +23,8 @@ from assistant.upgrade.options import Options
 
 @dataclass(frozen=True)
 class ForecastEvidence:
+    """The plugins' answers for one release, and the state repairs that they support."""
+
     sources: StateAndPlugins
     package: str
     version: str
@@ -41,12 +45,17 @@ class ForecastEvidence:
     def resources(self) -> list[Resource]:
         return [self.sources.state.by_urn[urn] for urn in self.targets]
 
+    @cached_property
+    def components(self) -> Components:
+        return Components.of(self.sources.state)
+
     def judged(self, urn: str) -> bool:
         """Whether both plugins answered, and the old one could read the state."""
         trial = self.trials.get(urn)
         return trial is not None and trial.baseline.error is None and not trial.bump.unanswered
 
     def refusal(self, urn: str) -> str | None:
+        """Why no state repair is offered for this resource, if one was considered."""
         objection = self.selection.objections.get(urn)
         return objection_text(objection) if objection else None
 
@@ -58,6 +67,7 @@ def look_ahead(
     options: Options,
     only: Collection[str] | None = None,
 ) -> ForecastEvidence:
+    """`only` limits it to these URNs. The program is not run, and no cloud resource is read."""
     state, recipes = sources.state, load_recipes({package}, options.recipes)
     targets = sources.targets(package, version, options)
     targets = {urn: target for urn, target in targets.items() if only is None or urn in only}
@@ -85,7 +95,7 @@ def look_ahead(
     if not errors and (
         len(experiments.trials) < len(targets) or Ternary.UNKNOWN in answers.values()
     ):
-        errors = [PluginError(f"The plugin {package} {version} cannot be questioned")]
+        errors = [PluginError(f"The plugin {package} {version} gave no answer")]
     evidence = selection.added_to(evidence, state)
     return ForecastEvidence(
         sources, package, version, evidence, selection, tuple(errors), runner.schema

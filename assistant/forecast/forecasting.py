@@ -1,4 +1,4 @@
-"""`forecast`: each resource's fate under a new release, and the code edits that it takes."""
+"""`forecast`: what a new release would do to each resource, and which code edits it needs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,9 +6,13 @@ from typing import Final
 
 from assistant.diagnosis.diagnose import diagnose
 from assistant.engine.cli import StackLike
+from assistant.forecast.code_edits import merged, pin
+from assistant.forecast.components import component_forecast, left_to_components
 from assistant.forecast.evidence import ForecastEvidence, look_ahead
+from assistant.forecast.findings import new_finding, with_edits
 from assistant.forecast.removals import removals
-from assistant.model.forecast import Forecast, Notice, ResourceForecast
+from assistant.model.components import Components
+from assistant.model.forecast import ComponentChildren, Forecast, Notice, ResourceForecast
 from assistant.model.paths import look_up, parse_path
 from assistant.model.recipe import KnownIssue
 from assistant.model.release import version_key
@@ -21,9 +25,9 @@ from assistant.model.report import (
     Upgrade,
     stored_urn,
 )
-from assistant.model.state import Resource, digest
+from assistant.model.state import Resource
 from assistant.model.urn import package_of
-from assistant.program.required_edits import Need, merged, needs_of, pin
+from assistant.program.required_edits import Need, needs_of
 from assistant.program.source import source_of
 from assistant.upgrade.deployed import StateAndPlugins, is_sealed, open_sources
 from assistant.upgrade.options import (
@@ -35,7 +39,7 @@ from assistant.upgrade.options import (
     paths,
 )
 
-_NOT_ASKED: Final = "the plugins could not be questioned"
+_NOT_ASKED: Final = "the plugins could not be run"
 
 
 def forecast(
@@ -48,8 +52,8 @@ def forecast(
 ) -> Report:
     """What bumping to `release`, such as `cloudflare@6.17.0`, would do to a stack or a state file.
 
-    The program is not run and nothing is written. Where a plugin cannot be questioned, the report
-    rests on schemas and known issues, and is not `complete`.
+    The program is not run, no cloud resource is read and nothing is written. If a plugin cannot
+    be run, the report is based on schemas and known issues, and is not `complete`.
     """
     package, version = named_release(release)
     options = Options(old_versions(from_version), paths(recipes))
@@ -60,15 +64,25 @@ def forecast(
 def forecasted(
     sources: StateAndPlugins, package: str, version: str, options: Options
 ) -> StackReport:
-    sources.progress(f"Questioning the plugins about {package} {version}")
-    return report_of(look_ahead(sources, package, version, options))
+    sources.progress(f"Asking the plugins about {package} {version}")
+    components = Components.of(sources.state)
+    if package in components.by_package:
+        return component_forecast(sources, components, package, version, options)
+    users = sources.users(package)
+    left = left_to_components(sources.state, components, users)
+    reached = {entry.urn for entry in users} - {urn for group in left for urn in group.urns}
+    return report_of(look_ahead(sources, package, version, options, reached), left)
 
 
 def unaffected(sources: StateAndPlugins, package: str, version: str) -> StackReport | None:
-    """Among many stacks, one that does not use the provider is no mistake."""
-    if any(
-        package_of(entry.type) == package for entry in sources.state.resources if entry.is_managed
-    ):
+    """An empty forecast if the stack does not use the package, else None.
+
+    For commands on many stacks, where such a stack is not an error.
+    """
+    managed = (entry for entry in sources.state.resources if entry.is_managed)
+    if any(package_of(entry.type) == package for entry in managed):
+        return None
+    if package in Components.of(sources.state).by_package:
         return None
     empty = Forecast(provider=package, version=version)
     return StackReport(stack=sources.stack, project=sources.project, complete=True, forecast=empty)
@@ -82,7 +96,7 @@ class _ResourceResult:
     needs: Sequence[Need]
 
 
-def report_of(ahead: ForecastEvidence) -> StackReport:
+def report_of(ahead: ForecastEvidence, left: tuple[ComponentChildren, ...] = ()) -> StackReport:
     sources = ahead.sources
     diagnosed = {stored_urn(f): f for f in diagnose(ahead.evidence)}
     repairs = {repair.urn: repair.op_after for repair in ahead.selection.repairs}
@@ -118,6 +132,7 @@ def report_of(ahead: ForecastEvidence) -> StackReport:
                 for i in issues.values()
             ),
             removals=removals(ahead),
+            components=left,
         ),
     )
 
@@ -131,22 +146,29 @@ def _resource_result(
     if trial is None:
         finding = _inferred(ahead, entry)
     elif finding:
-        # Its notes are about a preview, and there was none.
+        # The notes of a diagnosis are about a preview, and a forecast runs none.
         changed = {"notes": (), "op_after_repair": after}
         if trial.void and trial.refusal:
             changed |= {"reason": trial.refusal}
         finding = finding.model_copy(update=changed)
     elif trial.void:
-        finding = _finding(entry, "error", "unexplained", "the plugin cannot read this state")
+        finding = new_finding(entry, "error", "unexplained", "the plugin cannot read its state")
     elif harm := trial.quiet_recipe:
-        finding = _finding(entry, "same", "churn", f"it is quiet in the preview, but {harm.reason}")
+        reason = f"the preview shows no change, but {harm.reason}"
+        finding = new_finding(entry, "same", "churn", reason)
         repair = (Remedy(kind="repair", summary="Run `assistant repair`."),) if after else ()
         finding = finding.model_copy(update={"remedies": repair, "op_after_repair": after})
     elif edits:
-        finding = _finding(entry, "same", "provider-change", "the program needs an edit")
-    if finding and edits:
-        finding = _with_edits(finding, edits)
+        finding = new_finding(entry, "same", "provider-change", "the program needs an edit")
     verdict, reason = _verdict(ahead, entry, finding, edits, after)
+    if owner := ahead.components.owners.get(entry.urn):
+        needs = []  # The code that declares this resource is not the user's.
+        if finding and edits:
+            verdict, reason = "person", _needs_another_component(ahead, owner, edits)
+            remedy = Remedy(kind="change-version", summary=f"{reason}.")
+            finding = finding.model_copy(update={"remedies": (remedy,)})
+    elif finding:
+        finding = with_edits(finding, edits)
     known = trial is not None and not trial.void
     result = ResourceForecast(
         urn=entry.urn,
@@ -158,6 +180,19 @@ def _resource_result(
         source=source_of(entry),
     )
     return _ResourceResult(entry, result, finding, needs)
+
+
+def _needs_another_component(
+    ahead: ForecastEvidence, owner: Resource, edits: Sequence[Need]
+) -> str:
+    name, release = package_of(owner.type), f"{ahead.package} {ahead.version}"
+    paths = ", ".join(
+        dict.fromkeys(f"`{need.path}`" if need.path else "its type" for need in edits)
+    )
+    return (
+        f"{name} declares it, and {release} changes {paths}: "
+        f"bump {name} too, to a release that is made for {release}"
+    )
 
 
 def _needs(ahead: ForecastEvidence, entry: Resource, finding: Finding | None) -> list[Need]:
@@ -198,7 +233,7 @@ def _verdict(
         return "person", "the new release replaces the provider, and with it every resource"
     if trial.void:
         if kinds & {"removed-input", "required-input", "reshaped-input"}:
-            return "code-edit", "its step cannot be told until the code is edited"
+            return "code-edit", "what else changes shows only once the code is edited"
         return "person", finding.reason
     pinned = {need.path for need in edits if need.kind == "pin"}
     left = trial.outcome
@@ -225,26 +260,7 @@ def _inferred(ahead: ForecastEvidence, entry: Resource) -> Finding:
     """An `unexplained` finding, since no plugin was asked. It says if a known issue may apply."""
     issue = next((i for i in _known_issues(ahead, entry) if i.symptom == "churn"), None)
     reason = f"{_NOT_ASKED}; a known issue may apply" if issue else _NOT_ASKED
-    return _finding(entry, "error", "unexplained", reason)
-
-
-def _finding(entry: Resource, op: str, cause: str, reason: str) -> Finding:
-    return Finding(
-        urn=entry.urn,
-        type=entry.type,
-        op=op,
-        causes=(cause,),
-        rule="forecast",
-        reason=reason,
-        cohort=digest([entry.type, op, cause, reason])[:8],
-    )
-
-
-def _with_edits(finding: Finding, edits: Sequence[Need]) -> Finding:
-    steps = tuple(dict.fromkeys(need.summary for need in edits))
-    remedy = Remedy(kind="edit-code", summary="The program needs these edits.", steps=steps)
-    others = (other for other in finding.remedies if other.kind != "edit-code")
-    return finding.model_copy(update={"remedies": (remedy, *others)})
+    return new_finding(entry, "error", "unexplained", reason)
 
 
 def _has_schema(ahead: ForecastEvidence) -> bool:
@@ -262,11 +278,13 @@ def _warnings(ahead: ForecastEvidence, results: Sequence[_ResourceResult]) -> It
     release, state = f"{ahead.package} {ahead.version}", ahead.sources.state
     olds = {version_key(target.old.version) for target in ahead.targets.values()}
     basis = _basis(ahead)
+    if not ahead.targets:
+        return
     if not any(target.bumped for target in ahead.targets.values()):
         yield f"State already names {release}. If another version wrote it, name it with `--from`."
     elif basis != "plugins":
         sources = "schemas, recipes" if basis == "schemas" else "recipes"
-        yield f"This forecast falls back on {sources} and known issues, and clears no resource."
+        yield f"Without the plugins, this forecast falls back on {sources} and known issues."
     elif not _has_schema(ahead):
         yield (
             f"The plugin {release} embeds no schema, so the code edits come from recipes "

@@ -1,4 +1,4 @@
-"""Lays out a forecast, and a bisection."""
+"""The report pages of `forecast` and `bisect`."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,10 +20,10 @@ from assistant.reports.groups import counted, joined, type_lines
 from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
 
 _LABELS: Final = {
-    "quiet": "quiet",
+    "quiet": "unchanged",
     "repairable": "repairable",
     "code-edit": "in need of a code edit",
-    "person": "in need of a person",
+    "person": "in need of review",
 }
 
 
@@ -53,15 +53,17 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
         Section("Errors", [problem_entry(problem) for problem in stack.errors], "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
         removals_section(forecast),
-        group("Needs a person", "person", "danger"),
+        group("Needs review", "person", "danger"),
+        Section("Not reached by this bump", list(_left_to_components(forecast)), "warning"),
         *([] if brief else routine),
         Section("Known issues", list(_notices(forecast))),
     ]
     grave = not stack.complete or forecast.having("person")
+    unused = "none that this bump reaches" if forecast.components else "it is not used"
     lead = "" if stack.complete else "The forecast is incomplete. "
     return Page(
         ["Forecast for ", Code(stack.stack), f": {forecast.provider} {olds} → {forecast.version}"],
-        [[f"{lead}{count(len(forecast.resources), 'resource')}: {tally or 'it is not used'}."]],
+        [[f"{lead}{count(len(forecast.resources), 'resource')}: {tally or unused}."]],
         [section for section in sections if section.entries],
         "danger" if grave else "warning" if stack.findings else "good",
     )
@@ -81,6 +83,20 @@ def removals_section(forecast: Forecast) -> Section:
     return Section(title, entries, "danger")
 
 
+def _left_to_components(forecast: Forecast) -> Iterator[Entry]:
+    for group in forecast.components:
+        name, provider = group.package, forecast.provider
+        owner = f"{name} {group.version}".strip()
+        kept = f"{provider} {', '.join(group.provider_versions)}".strip()
+        yield Entry(
+            [f"{owner} declares {count(len(group.urns), 'resource')}, and keeps them on {kept}."],
+            [
+                listing(sorted(map(name_of, group.urns))),
+                [f"To move them, bump {name}: ", Code(f"assistant upgrade {name}")],
+            ],
+        )
+
+
 def _resource_entries(
     resources: Sequence[ResourceForecast], findings: dict[str, Finding]
 ) -> Iterator[Entry]:
@@ -96,7 +112,7 @@ def _resource_entries(
         first, found = group[0], [findings[item.urn] for item in group]
         step = {None: "", "same": "", "error": " would fail"}.get(first.op, f" would {first.op}")
         if first.op_after_repair:
-            after = "quiet" if first.op_after_repair == "same" else first.op_after_repair
+            after = "no change" if first.op_after_repair == "same" else first.op_after_repair
             step += f"; after a state repair: {after}"
         names = listing(sorted(name_of(item.urn) for item in group))
         reason = [[first.reason]] if first.reason else []
@@ -137,7 +153,7 @@ def _edit_entry(edit: CodeEdit) -> Entry:
 
 
 def _possible_edits(edits: Sequence[CodeEdit]) -> Iterator[Entry]:
-    """By type, since each concerns all of a type's resources or the code that reads them."""
+    """The edits that state cannot confirm, grouped by resource type."""
     by_type: dict[str, list[CodeEdit]] = {}
     for edit in edits:
         if not edit.certain:
@@ -155,6 +171,7 @@ def _notices(forecast: Forecast) -> Iterator[Entry]:
 
 
 def bisection_page(result: Bisection) -> Page:
+    """One line for each release that was tried, and what to do."""
     width = max((len(probe.version) for probe in result.probes), default=0)
     probes = [
         Entry(
@@ -183,6 +200,6 @@ def bisection_page(result: Bisection) -> Page:
 
 
 def _range_text(found: BadRange) -> str:
-    start = f"after {found.good_before}" if found.good_before else "the first that was judged"
+    start = f"after {found.good_before}" if found.good_before else "the oldest one tried"
     end = f"ends with {found.good_after}" if found.good_after else "no later release tried ends it"
     return f"It starts with {found.first} ({start}), and {end}."

@@ -7,13 +7,13 @@ from typing import Final
 from assistant.model.forecast import BadRange, Probe
 
 SAMPLES: Final = 12
-"""Of more published releases than this, a spread is tried first: each is a large download."""
+"""How many evenly spaced releases are tried first. Each may be a large download."""
 
 
 def explore(
     versions: Sequence[str], cheap: Iterable[str], probe: Callable[[str], Probe]
 ) -> list[Probe]:
-    """Try the cheap versions and a spread of the rest, then close in on every boundary."""
+    """Try the `cheap` versions and a sample of the rest, then bisect where the result changes."""
     last, wanted = len(versions) - 1, set(cheap)
     spread = {round(step * last / (SAMPLES - 1)) for step in range(SAMPLES)}
     todo = spread | {index for index, version in enumerate(versions) if version in wanted}

@@ -38,6 +38,8 @@ def _steps(ahead: ForecastEvidence, entry: Resource) -> tuple[str, ...] | None:
     It stays if its type lives on, is renamed, or has a successor that is imported from it.
     """
     target = ahead.targets[entry.urn]
+    if entry.urn in ahead.components.owners:
+        return None  # Its component package decides what becomes of it.
     if not target.bumped or ahead.evidence.mapping.type_of(entry) != entry.type:
         return None
     old, new = ahead.schema_of(target.old), ahead.schema_of(target.new)

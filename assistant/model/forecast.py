@@ -19,6 +19,8 @@ class Site(Model):
 
 
 class CodeEdit(Model):
+    """One change that the program needs, with every resource that needs it."""
+
     kind: str
     type: str
     path: str = ""
@@ -31,6 +33,8 @@ class CodeEdit(Model):
 
 
 class ResourceForecast(Model):
+    """What the bump would do to one resource. `verdict` is one of VERDICTS."""
+
     urn: str
     type: str
     verdict: str
@@ -57,22 +61,36 @@ class Removal(Model):
     urn: str
     type: str
     command: str
-    """Forgets the entry, and leaves the object as it is."""
+    """Removes it from state, and leaves the cloud object as it is."""
     steps: tuple[str, ...] = ()
     needed_by: tuple[str, ...] = ()
     """Resources that stay and depend on it. The command is refused until they no longer do."""
 
 
+class ComponentChildren(Model):
+    """Resources that the bump does not reach, because a component package picks their release."""
+
+    package: str
+    version: str
+    """The component package's, as deployed. Empty if state does not record it."""
+    provider_versions: tuple[str, ...] = ()
+    """The releases of the provider that they stay on."""
+    urns: tuple[str, ...] = ()
+
+
 class Forecast(Model):
+    """What a bump of one package would do to one stack."""
+
     provider: str
     version: str
     basis: str = "plugins"
-    """The weakest source that it rests on: `plugins`, `schemas` or `known-issues`."""
+    """What it is based on: the answers of the `plugins`, only `schemas`, or only `known-issues`."""
     resources: tuple[ResourceForecast, ...] = ()
     code_edits: tuple[CodeEdit, ...] = ()
     known_issues: tuple[Notice, ...] = ()
     removals: tuple[Removal, ...] = ()
     """In the order in which their commands must run."""
+    components: tuple[ComponentChildren, ...] = ()
 
     def having(self, verdict: str) -> list[ResourceForecast]:
         return [resource for resource in self.resources if resource.verdict == verdict]

@@ -1,11 +1,10 @@
 """The edits that a program needs for a new release, from schemas, recipes and stored state."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Trial
-from assistant.model.forecast import CodeEdit, Site
 from assistant.model.paths import (
     ABSENT,
     Path,
@@ -17,12 +16,10 @@ from assistant.model.paths import (
     parse_path,
 )
 from assistant.model.recipe import Recipe
-from assistant.model.redaction import Redactor
 from assistant.model.schema import PackageSchema, ResourceSchema, Shape
 from assistant.model.state import Resource
 from assistant.model.urn import short_type
 from assistant.model.values import Value, is_object, opened, without_defaults
-from assistant.program.source import source_of
 from assistant.repairs.edits import MOVES
 from assistant.repairs.fit import carry, deployed_inputs, fitting_edits, input_is_gone, type_is_gone
 from assistant.repairs.reshape import EditError
@@ -56,35 +53,6 @@ def needs_of(
     # A recipe's advice is for the type, and may not concern the way this resource uses it.
     needs += [Need("recipe", text, certain=False) for recipe in recipes for text in recipe.code]
     return needs
-
-
-def pin(path: str, value: Value) -> Need:
-    summary = f"Set `{path}` to keep its value: the new release would change it"
-    return Need("pin", summary, path, value=value)
-
-
-def merged(needs: Iterable[tuple[Resource, Need]], redactor: Redactor) -> tuple[CodeEdit, ...]:
-    """List each edit once, with every resource that needs it."""
-    groups: dict[tuple[str, str, str], tuple[Need, dict[str, Site]]] = {}
-    for resource, need in needs:
-        _, sites = groups.setdefault((resource.type, need.kind, need.summary), (need, {}))
-        value = None if need.value is None else redactor.value(need.value)
-        sites.setdefault(
-            resource.urn, Site(urn=resource.urn, source=source_of(resource), value=value)
-        )
-    edits = (
-        CodeEdit(
-            kind=need.kind,
-            type=token,
-            path=need.path,
-            to=need.to,
-            summary=need.summary,
-            certain=need.certain,
-            sites=tuple(sites.values()),
-        )
-        for (token, _, _), (need, sites) in groups.items()
-    )
-    return tuple(sorted(edits, key=lambda edit: (not edit.certain, edit.type)))
 
 
 def _type_needs(

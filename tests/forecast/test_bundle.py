@@ -41,7 +41,7 @@ def test_nothing_of_the_users_enters_even_through_errors_keys_and_config(widgets
     assert "bad rule in" in text
     assert not re.search("(?i)canary|канар|u043a|shopfront|:prod:|123456789012|app.py|FAST", text)
     bundle = json.loads((out / "bundle.json").read_text())
-    assert (bundle["kept_values"], bundle["kept_keys"]) == (["SLOW"], ["host", "port"])
+    assert (bundle["kept_values"], bundle["kept_keys"]) == (["SLOW"], ["port"])
     assert (bundle["format_version"], bundle["omitted_config"]) == (1, ["owner", "token"])
     again = assistant(widgets, "forecast", "widgets@1.4.0", "--state", out / "state.json", code=3)
     assert "bad rule in" in again.stdout

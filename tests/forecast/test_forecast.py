@@ -262,8 +262,8 @@ def is_running(pid):
 @pytest.mark.parametrize(
     ("arguments", "code", "said"),
     [
-        (["widgets"], 2, "names no release"),
-        (["1.1.0"], 2, "names no provider"),
+        (["widgets"], 2, "--state needs exact versions"),
+        (["1.1.0"], 2, "names no release"),
         (["widgets@1.1.0", "--stack", "dev"], 2, "cannot be used together"),
         (["wigdets@1.1.0"], 1, "Its providers are: widgets"),
     ],
