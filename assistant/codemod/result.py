@@ -1,11 +1,20 @@
 """The edits to a program for a new release."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import PrivateAttr
 
 from assistant.model.base import Model
+
+
+class Hunk(NamedTuple):
+    """Lines that change, counted from 0: `old[start:end]` becomes `new[new_start:new_end]`."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
 
 
 class CodeNote(Model):
@@ -18,11 +27,26 @@ class CodeNote(Model):
     advice: str = ""
 
 
+class Rename(Model):
+    """A property that the new release seems to have under another name."""
+
+    type: str
+    path: str
+    to: str
+    side: Literal["both", "outputs"] = "both"
+    evidence: str
+    confirmed: bool = False
+    """The new plugin read the deployed value under the new name, or the user accepted it."""
+
+
 @dataclass(frozen=True)
 class FileChange:
     path: str
     before: bytes = field(repr=False)
     after: bytes = field(repr=False)
+    on_disk: bytes = field(repr=False)
+    """It differs from `before` only if an earlier run was killed while it wrote this file."""
+    moved_lines: tuple[Hunk, ...] = ()
 
 
 class Codemod(Model):
@@ -38,11 +62,14 @@ class Codemod(Model):
     edited: tuple[CodeNote, ...] = ()
     left: tuple[CodeNote, ...] = ()
     warnings: tuple[CodeNote, ...] = ()
+    renames: tuple[Rename, ...] = ()
+    """Those that no recipe had. Only the confirmed ones are among the edits."""
     written: bool = False
     backup: str | None = None
     """The folder with the old text of the files that git could not have restored."""
     # Private, since a config file can hold a secret in the clear.
     _changes: tuple[FileChange, ...] = PrivateAttr(())
+    _numbering: str = PrivateAttr("pulumi")
 
     def exit_code(self) -> int:
         return 3 if self.left or (self.files and not self.written) else 0

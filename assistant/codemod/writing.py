@@ -1,19 +1,22 @@
 """Writes a planned codemod: every file or none, and never without a way back."""
 
 import os
-import shutil
+import signal
 import tempfile
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from assistant.codemod.diffs import place_after
+from assistant.codemod.finding import git
+from assistant.codemod.journal import Journal
 from assistant.codemod.result import Codemod, CodeNote, FileChange
-from assistant.codemod.sources import git
-from assistant.files.text import staged, write_through
+from assistant.files.text import write_through
 from assistant.model.errors import BackupError, DeclinedError, InputError, PlanError
-from assistant.system.signals import uninterrupted
+from assistant.system.signals import diverted
 from assistant.upgrade.options import StrPath
 from assistant.upgrade.session import BACKUP_VARIABLE
 
@@ -37,12 +40,11 @@ def apply_codemod(
     if not confirm(plan):
         raise DeclinedError("The edits were declined", _UNCHANGED)
     for change in changes:
-        if _content(folder / change.path) != change.before:
+        if _content(folder / change.path) != change.on_disk:
             message = f"{change.path} changed since the edits were planned"
             raise PlanError(message, f"{_UNCHANGED} Run this again.")
     backup = _back_up(folder, _uncommitted(folder, changes), backup_dir)
-    with uninterrupted():
-        _write(folder, changes, backup)
+    _write(folder, changes)
     done = {"written": True, "backup": backup and str(backup)}
     return plan.model_copy(update=done | {"left": tuple(_moved(plan, n) for n in plan.left)})
 
@@ -93,40 +95,64 @@ def _back_up(folder: Path, changes: Sequence[FileChange], given: StrPath | None)
     return backup
 
 
-def _staged(file: Path, data: bytes) -> Path:
-    if not os.access(file, os.W_OK):
-        raise PermissionError(0, "it is read-only")
-    return staged(file, data)
-
-
-def _write(folder: Path, changes: Sequence[FileChange], backup: Path | None) -> None:
-    """All the new texts reach the disk before any takes its file's place."""
-    with ThreadPoolExecutor(_WRITERS) as writers:
-        waiting = [writers.submit(_staged, folder / one.path, one.after) for one in changes]
-    done: list[FileChange] = []
-    change = changes[0]
-    try:
-        ready = list(zip(changes, waiting, strict=True))
-        # Any that failed comes first, and raises before a file is replaced.
-        for change, temporary in sorted(ready, key=lambda pair: pair[1].exception() is None):
-            shutil.copymode(folder / change.path, temporary.result())
-            os.replace(temporary.result(), folder / change.path)
-            done.append(change)
-    except OSError as error:
+def _write(folder: Path, changes: Sequence[FileChange]) -> None:
+    """On an error or a signal, the old texts are put back. A signal is then delivered."""
+    if read_only := next((c for c in changes if not os.access(folder / c.path, os.W_OK)), None):
         advice = f"{_UNCHANGED} Correct that, and run this again."
-        if stuck := [one.path for one in done if not _restored(folder, one)]:
-            source = f"git, or from {backup}" if backup else "git"
-            advice = f"These files were changed. Restore them from {source}: {', '.join(stuck)}."
-        raise InputError(f"{change.path} cannot be written: {error.strerror}", advice) from None
-    finally:
-        for temporary in waiting:
-            if temporary.exception() is None:
-                temporary.result().unlink(missing_ok=True)
+        raise InputError(f"{read_only.path} cannot be written: it is read-only", advice)
+    journal, signals = Journal(folder), list[int]()
+    with diverted(signals.append), _hangup_diverted(signals.append):
+        # What a killed run wrote is undone first, while its own record still covers it.
+        problem = _overwrite(folder, {c.path: c.before for c in changes if c.on_disk != c.before})
+        if problem:
+            raise InputError(problem, "Correct that, and run this again.")
+        try:
+            journal.write(changes)
+        except OSError as error:
+            problem = f"{journal.file} cannot be written: {error.strerror}"
+        problem = problem or _overwrite(folder, {c.path: c.after for c in changes})
+        if problem or signals:
+            written = (c for c in changes if _content(folder / c.path) != c.before)
+            if stuck := _overwrite(folder, {c.path: c.before for c in written}):
+                advice = "Some files are edited. Correct that, and run this again to finish."
+                raise InputError(stuck, advice)
+        with suppress(OSError):
+            journal.remove()
+        received = list(signals)
+    if received:
+        signal.raise_signal(received[0])
+        raise DeclinedError("Interrupted", _UNCHANGED)
+    if problem:
+        raise InputError(problem, f"{_UNCHANGED} Correct that, and run this again.")
 
 
-def _restored(folder: Path, change: FileChange) -> bool:
+@contextmanager
+def _hangup_diverted(handler: Callable[[int], object]) -> Iterator[None]:
+    """Like `diverted`, for the signal that a closed terminal sends."""
+    number = getattr(signal, "SIGHUP", None)
+    is_main = threading.current_thread() is threading.main_thread()
+    if not (number and is_main) or signal.getsignal(number) in (None, signal.SIG_IGN):
+        yield
+        return
+    earlier = signal.signal(number, lambda number, frame: handler(number))
     try:
-        write_through(folder / change.path, change.before)
-    except OSError:
-        return False
-    return True
+        yield
+    finally:
+        signal.signal(number, earlier)
+
+
+def _overwrite(folder: Path, texts: dict[str, bytes]) -> str | None:
+    """Writes into each file itself, so its owner, mode and hard links stay. Returns any error."""
+
+    def write(path: str) -> str | None:
+        try:
+            with open(folder / path, "r+b") as file:
+                file.write(texts[path])
+                file.truncate()
+                os.fsync(file.fileno())
+        except OSError as error:
+            return f"{path} cannot be written: {error.strerror}"
+        return None
+
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        return next(filter(None, list(writers.map(write, texts))), None)

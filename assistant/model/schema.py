@@ -1,6 +1,6 @@
-"""The part of a Pulumi package schema that says what shape a resource has."""
+"""The part of a Pulumi package schema that gives the shapes of resources and functions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,11 +18,7 @@ class Shape:
 
     @cached_property
     def _resolved(self) -> Mapping[str, Any]:
-        reference = str(self.spec.get("$ref", ""))
-        if not reference:
-            return self.spec
-        token = reference.removeprefix(_TYPE_REFERENCE).replace("%2F", "/")
-        return dict(self.types.get(token, {}))
+        return self.types.get(self.type_token or "", {}) if "$ref" in self.spec else self.spec
 
     @cached_property
     def kind(self) -> str:
@@ -34,6 +30,13 @@ class Shape:
         if declared == "object":
             return "object" if "properties" in spec or "$ref" in self.spec else "map"
         return "array" if declared == "array" else _KINDS.get(declared, "any")
+
+    @property
+    def type_token(self) -> str | None:
+        """The token of the object type or enum that this refers to."""
+        reference = str(self.spec.get("$ref", ""))
+        is_own = reference.startswith(_TYPE_REFERENCE)
+        return reference.removeprefix(_TYPE_REFERENCE).replace("%2F", "/") if is_own else None
 
     @property
     def noun(self) -> str:
@@ -81,12 +84,18 @@ class ResourceSchema:
     inputs: Shape
     outputs: Shape
     aliases: tuple[str, ...]
+    deprecation: str = ""
 
 
 class PackageSchema:
     """Some plugins embed no schema; theirs is empty."""
 
-    def __init__(self, document: Mapping[str, Any]) -> None:
+    def __init__(
+        self, document: Mapping[str, Any], aliases: Mapping[str, Iterable[str]] | None = None
+    ) -> None:
+        """`aliases` lists each resource's, for a document that is slow to go through."""
+        self._aliases = aliases
+        self._functions: Mapping[str, Any] = document.get("functions") or {}
         self._resources: Mapping[str, Any] = document.get("resources") or {}
         self._types: Mapping[str, Any] = document.get("types") or {}
         self._provider: Mapping[str, Any] = document.get("provider") or {}
@@ -95,7 +104,12 @@ class PackageSchema:
     @property
     def document(self) -> Mapping[str, Any]:
         """All of the schema that is used here."""
-        return {"resources": self._resources, "types": self._types, "provider": self._provider}
+        return {
+            "resources": self._resources,
+            "types": self._types,
+            "provider": self._provider,
+            "functions": self._functions,
+        }
 
     @property
     def settings(self) -> Shape:
@@ -105,6 +119,38 @@ class PackageSchema:
     @property
     def tokens(self) -> list[str]:
         return list(self._resources)
+
+    @property
+    def function_tokens(self) -> list[str]:
+        return list(self._functions)
+
+    @property
+    def types(self) -> Mapping[str, Any]:
+        """The object types and enums, by token."""
+        return self._types
+
+    @property
+    def provider(self) -> ResourceSchema | None:
+        """The provider as a resource, or None if the schema does not list its settings."""
+        inputs = self.settings
+        return ResourceSchema(inputs, self._object(None, None), ()) if inputs.properties else None
+
+    def lacks_function(self, token: str) -> bool:
+        return bool(self._functions) and token not in self._functions
+
+    def function(self, token: str) -> ResourceSchema | None:
+        if (spec := self._functions.get(token)) is None:
+            return None
+        given, result = (
+            spec.get("inputs") or {},
+            spec.get("outputs") or spec.get("returnType") or {},
+        )
+        return ResourceSchema(
+            self._object(given.get("properties"), given.get("required")),
+            self._object(result.get("properties"), result.get("required")),
+            (),
+            spec.get("deprecationMessage", ""),
+        )
 
     def lacks(self, token: str) -> bool:
         """Whether the type is known to be gone. An empty schema knows nothing."""
@@ -117,6 +163,7 @@ class PackageSchema:
                 self._object(spec.get("inputProperties"), spec.get("requiredInputs")),
                 self._object(spec.get("properties"), spec.get("required")),
                 tuple(alias["type"] for alias in spec.get("aliases") or () if "type" in alias),
+                spec.get("deprecationMessage", ""),
             )
         return self._built.get(token)
 
@@ -127,8 +174,12 @@ class PackageSchema:
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for token, spec in self._resources.items():
-            for alias in {alias.get("type") for alias in spec.get("aliases") or ()} - {token}:
+        declared = self._aliases or {
+            token: [alias["type"] for alias in spec.get("aliases") or () if "type" in alias]
+            for token, spec in self._resources.items()
+        }
+        for token, aliases in declared.items():
+            for alias in set(aliases) - {token}:
                 found.setdefault(alias, []).append(token)
         return found
 

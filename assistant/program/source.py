@@ -1,9 +1,19 @@
-"""Where in the program a resource is declared, as far as state records it."""
+"""Which files are source code, and where state says that a resource is declared."""
 
 import re
+from typing import Final
 from urllib.parse import unquote
 
 from assistant.model.state import Resource
+
+SOURCE_EXTENSIONS: Final = {
+    "python": (".py",),
+    "nodejs": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
+    "go": (".go",),
+    "dotnet": (".cs", ".fs", ".vb"),
+    "java": (".java", ".kt"),
+}
+"""By runtime. A YAML program has no files but Pulumi's own."""
 
 _POSITION = re.compile(r"project:///([^#]+)#(\d+)(?:,\d+)?")
 _NOT_THE_USERS = re.compile(r"(?:^|/)(?:node_modules|site-packages|dist-packages)/|@v\d")
@@ -22,6 +32,6 @@ def source_of(resource: Resource) -> str | None:
 
 
 def file_and_line(source: str | None) -> tuple[str | None, int | None]:
-    """The parts of what `source_of` gives."""
+    """Splits the `file:line` that `source_of` returns."""
     file, _, line = (source or "").rpartition(":")
     return file or None, int(line) if line else None

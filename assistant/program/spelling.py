@@ -1,6 +1,7 @@
 """Writes a schema's names, and strings, as a program's source code has them."""
 
 import re
+from functools import lru_cache
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PYTHON_RESERVED = frozenset({"from", "in", "class", "global", "import", "lambda", "not", "async"})
@@ -12,6 +13,12 @@ _BEYOND_FOUR_DIGITS = {
     "typescript": "\\u{{{:x}}}",
     "nodejs": "\\u{{{:x}}}",
 }
+
+
+@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """The name without case or underscores, so that `zoneId` and `zone_id` compare equal."""
+    return name.replace("_", "").lower()
 
 
 def python_name(name: str) -> str:

@@ -35,12 +35,15 @@ class InputRule(StrictModel):
     """What the old release took it to be."""
     same_as: PathPattern | None = None
     """Another input that holds the value which a `copy` would take from state."""
+    required: bool = False
+    """It has no default, so without a value from state the site is left."""
+    when: tuple[Condition, ...] = ()
     languages: tuple[Literal["python", "typescript", "yaml"], ...] | None = None
 
     @model_validator(mode="after")
     def _has_a_value(self) -> "InputRule":
-        if (self.default is None) == (self.same_as is None):
-            raise ValueError("an input needs either `default` or `same_as`")
+        if (self.default is not None) + (self.same_as is not None) + self.required != 1:
+            raise ValueError("an input needs one of `default`, `same_as` and `required`")
         return self
 
 

@@ -245,7 +245,7 @@ def test_what_may_test_for_the_old_type_is_named():
     test = 'if (type === "cloudflare:index/record:Record") f();'
     text, result = typescript(new("Record", A) + test)
     assert text.endswith(test)
-    assert [note.line for note in result.warnings] == [3]
+    assert [note.line for note in result.left] == [3]
 
 
 def test_invokes():
@@ -259,16 +259,14 @@ def test_invokes():
     assert "no such function" in reasons(typescript("cloudflare.getRecord({ a });")[1].left)
 
 
-@pytest.mark.parametrize(
-    ("schemas", "data"), [(True, "cloudflare.DnsRecordDataArgs"), (False, "dict")]
-)
-def test_python_classes(schemas, data):
+def test_python_classes():
     before = 'cloudflare.Record("r", cloudflare.RecordArgs(type="CAA", data={}(flags="0")))'
     after = (
         'cloudflare.DnsRecord("r", cloudflare.DnsRecordArgs(type="CAA", data={}(flags=0), ttl=1))'
     )
-    text, _ = python(before.format("cloudflare.RecordDataArgs"), schemas=schemas)
-    assert text == after.format(data)
+    text, _ = python(before.format("cloudflare.RecordDataArgs"), schemas=True)
+    assert text == after.format("cloudflare.DnsRecordDataArgs")
+    assert "as keywords" in python(before.format("cloudflare.RecordDataArgs"))[1].left[0].advice
 
 
 def test_a_users_recipe_of_format_1_edits_code_too(tmp_path):

@@ -184,9 +184,9 @@ def test_a_constant_moves_with_the_input_that_holds_it():
     assert '{ basePolicyRegions: [`${"us-east-1"}`] }' in text
 
 
-def test_an_untraced_read_of_a_long_name_is_warned_of():
+def test_an_untraced_read_is_left():
     body = 'const r = new aws.ec2.Instance("r", {}); pick(r).cpuCoreCount; pick(r).cpuOptions;'
-    assert reasons(edit(AWS, body)[1].warnings).count("could not be traced") == 1
+    assert reasons(edit(AWS, body)[1].left).count("cannot be followed") == 1
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,10 @@ import pytest
 
 import assistant
 from assistant.codemod.page import codemod_page
-from assistant.codemod.planning import Evidence, edited
+from assistant.codemod.planning import Evidence
 from assistant.fleet.render import formatted
 from assistant.model.redaction import Redactor
 from assistant.model.values import Secret
-from assistant.program.project import Project
 from assistant.recipes.code_recipe import (
     CodeRecipe,
     DomainSource,
@@ -23,40 +22,10 @@ from assistant.recipes.code_recipe import (
     OutputRule,
 )
 from assistant.recipes.loading import load_code_recipes
+from tests.codemod.folders import EDITED, OLD, apply, commit, plan, put
 from tests.codemod.support import PY, catalogue, deployed
 from tests.support.cloudflare import NEW, corpus_schema, successor
 from tests.support.places import ROOT
-
-OLD = f"{PY}cloudflare.Record('r', type='A', value=ip, ttl=1)\n"
-EDITED = f"{PY}cloudflare.DnsRecord('r', type='A', content=ip, ttl=1)\n"
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("PULUMI_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("ASSISTANT_BACKUP_DIR", raising=False)
-    put(tmp_path / "site", {"Pulumi.yaml": "name: site\nruntime: python\n", "a.py": OLD})
-    return tmp_path / "site"
-
-
-def put(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-
-
-def commit(folder):
-    who = ["-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"]
-    for command in (["init"], ["add", "."], [*who, "commit", "-m", "a"]):
-        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
-
-
-def plan(folder, evidence=None):
-    return edited(Project.find(folder), catalogue(), evidence or Evidence())
-
-
-def apply(planned):
-    return assistant.apply_codemod(planned, confirm=lambda _: True)
 
 
 def test_only_the_users_own_files_are_edited(folder):
@@ -77,7 +46,8 @@ def test_only_the_users_own_files_are_edited(folder):
     put(folder, {"new.py": OLD, "latin.py": b"# \xe9\n"})
     planned = plan(folder)
     assert planned.files == ("a.py", "lib/b.py", "new.py")
-    assert [note.file for note in planned.warnings] == ["latin.py", "link.py"]
+    assert [note.file for note in planned.warnings] == ["latin.py"]
+    assert [note.file for note in planned.left] == ["link.py"]
 
 
 def test_a_file_keeps_its_mark_its_line_ends_and_its_mode(folder):
@@ -158,14 +128,15 @@ def test_nothing_is_written_without_consent_or_over_a_newer_text(folder):
 
 def test_a_write_that_fails_half_way_changes_no_file(folder, monkeypatch):
     put(folder, {"b.py": OLD})
-    planned, replace = plan(folder), os.replace
+    planned, fsync = plan(folder), os.fsync
 
-    def failing(source, target):
-        if target.name == "b.py":
+    def failing(descriptor):
+        is_b = os.path.samestat(os.fstat(descriptor), (folder / "b.py").stat())
+        if is_b and (folder / "b.py").read_text() == EDITED:
             raise OSError(28, "No space left on device")
-        replace(source, target)
+        fsync(descriptor)
 
-    monkeypatch.setattr(os, "replace", failing)
+    monkeypatch.setattr(os, "fsync", failing)
     with pytest.raises(assistant.InputError, match=r"b\.py cannot be written.*No file was changed"):
         apply(planned)
     assert {file.name: file.read_text() for file in folder.glob("*.py*")} == {
@@ -198,13 +169,14 @@ def test_no_report_holds_a_secret_or_live_markup(folder, format):
 
 def test_a_go_program_gets_the_list_of_edits(folder):
     put(folder, {"Pulumi.yaml": "name: site\nruntime: go\n"})
+    put(folder, {"main.go": "package main\n"})
     position = "project:///main.go#12"
     state = [deployed("Record", "r", {"value": "x", "ttl": 1}, sourcePosition=position)]
     planned = plan(folder, Evidence(deployed=state))
     (note,) = planned.left
     assert (planned.files, planned.exit_code(), note.file, note.line) == ((), 3, "main.go", 12)
     assert "`value` to `content`" in note.advice
-    assert "reads of outputs" in planned.warnings[0].reason
+    assert "only searched" in planned.warnings[0].reason
 
 
 @pytest.mark.parametrize("runtime", ["go", "YAML"])

@@ -7,8 +7,8 @@ import yaml
 
 from assistant.codemod.edits.drafts import Drafter, literal_of
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.spelling import folded, spelled
-from assistant.codemod.syntax import python, typescript
+from assistant.codemod.languages import PYTHON, language_of
+from assistant.program.spelling import folded
 from assistant.repairs.fit import carry
 from scripts.cloudflare_survey.states import _made_up, samples
 from tests.codemod.support import PY, TS, catalogue, deployed, run
@@ -33,7 +33,7 @@ def in_python(value, shape):
 
 def keywords(value, shape):
     return ", ".join(
-        f"{spelled(k, 'python')}={in_python(v, shape.child(k))}" for k, v in value.items()
+        f"{PYTHON.spelled(k)}={in_python(v, shape.child(k))}" for k, v in value.items()
     )
 
 
@@ -50,7 +50,7 @@ def written(language, name, inputs):
 def read_back(language, path, text):
     if language == "yaml":
         return yaml.safe_load(text)["resources"]["r"]["properties"]
-    file = (python if language == "python" else typescript).parse(path, text.encode())
+    file = language_of(path).parse(path, text.encode())
     call, drafter = file.calls[-1], Drafter(Flow([file], "cloudflare"))
     return literal_of(drafter.group(call.keywords or call.arguments[1], ["opts"]))
 
@@ -69,11 +69,17 @@ def without_added_defaults(value, like):
         return list(map(without_added_defaults, value, like))
     if not isinstance(value, dict) or not isinstance(like, dict):
         return value
-    defaults = {"status": "active", "effect": "allow", "type": "dv", "ttl": 1}
+    defaults = {
+        "status": ["active"],
+        "effect": ["allow"],
+        "type": ["dv", "self_hosted"],
+        "ttl": [1],
+        "httponlycookieattribute": [False],
+    }
     return {
         key: without_added_defaults(item, like.get(key))
         for key, item in value.items()
-        if key in like or defaults.get(key) != item
+        if key in like or item not in defaults.get(key, ())
     }
 
 

@@ -7,9 +7,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.codemod.edits.spelling import spelled
+from assistant.codemod.languages import PYTHON, TYPESCRIPT
 from assistant.codemod.sources import Sources
-from assistant.codemod.syntax import typescript
 from tests.codemod.support import PY, TS, run
 
 # Text that looks like a site, and must not be taken for one.
@@ -64,7 +63,7 @@ def edited(path, before, site, after, comments, newline):
 @given(st.data(), records(), newlines)
 def test_python(data, record, newline):
     inputs, expected = record
-    members = [f"{spelled(key, 'python')}={value!r}" for key, value in inputs.items()]
+    members = [f"{PYTHON.spelled(key)}={value!r}" for key, value in inputs.items()]
     body, comments = data.draw(laid_out(members, "#", newline))
     before, after = around(data.draw, PY, "#", newline)
     text = edited("a.py", before, f"cloudflare.Record('r', {body})", after, comments, newline)
@@ -82,7 +81,7 @@ def test_typescript(data, record, newline):
     before, after = around(data.draw, TS, "//", newline)
     site = f"new cloudflare.Record('r', {{{body}}});"
     text = edited("a.ts", before, site, after, comments, newline)
-    (call,) = typescript.parse("a.ts", text.encode()).calls
+    (call,) = TYPESCRIPT.parse("a.ts", text.encode()).calls
     assert call.callee.text == "cloudflare.DnsRecord"
     assert {entry.key: entry.value.value for entry in call.arguments[1].entries} == expected
     assert all(member in text for member in members if not member.startswith(("value", "allow")))

@@ -6,7 +6,7 @@ import pytest
 
 from tests.codemod.support import PY, TS, deployed, python, reasons, record, run, typescript
 
-SITE = 'const r = new cloudflare.DnsRecord("r", { name, ttl: 1 });\n'
+SITE = 'const r = new cloudflare.DnsRecord("r", { name, zoneId: "z1", ttl: 1 });\n'
 FULL = [record("r", "www.example.com")]
 
 
@@ -68,10 +68,10 @@ def test_a_read_that_may_be_anothers_is_left(expression):
     assert "may be another object's" in reasons(result.left)
 
 
-def test_a_read_that_cannot_be_traced_is_warned_of():
+def test_a_read_that_cannot_be_traced_is_left():
     text, result = read("pick(r).hostname")
-    assert (text, result.left) == ("pick(r).hostname", [])
-    assert "could not be traced" in reasons(result.warnings)
+    assert text == "pick(r).hostname"
+    assert "cannot be followed past index.ts:3" in reasons(result.left)
 
 
 def test_reads_in_files_that_do_not_import_the_package():
@@ -102,7 +102,7 @@ def test_reads_in_files_that_do_not_import_the_package():
 )
 def test_a_full_name_that_state_does_not_settle_is_looked_up(state):
     text, result = read("r.hostname", state)
-    assert (text, result.left) == ("hostnameOf(r)", [])
+    assert (text, [note for note in result.left if note.file]) == ("hostnameOf(r)", [])
     assert "looks up" in reasons(result.warnings)
 
 
@@ -138,7 +138,8 @@ def test_one_short_name_among_the_stacks_rules_out_the_plain_rename():
     ],
 )
 def test_the_expression_gives_the_full_name_from_any_form(name, full):
-    text, _ = python("cloudflare.DnsRecord('r', name=n, ttl=1).hostname", [record("r", "www")])
+    site = "cloudflare.DnsRecord('r', name=n, zone_id='z1', ttl=1).hostname"
+    text, _ = python(site, [record("r", "www")])
     function = ast.unparse(ast.parse(text).body[0].value.args[0])
     assert eval(function, {})(name) == full
 
@@ -208,3 +209,20 @@ def test_another_resources_id_names_no_domain():
     other = 'const z = new cloudflare.R2Bucket("z", { name: "example.com" });'
     site = 'new cloudflare.Record("r", { zoneId: z.id, name: "www" }).hostname'
     assert "hostnameOf(new " in typescript(other + site, schemas=True)[0]
+
+
+def test_a_zone_from_config_is_never_written_as_a_literal():
+    state = [record("r", "www")]
+    assert "example.com" in read("r.hostname", state)[0]
+    site = SITE.replace('"z1"', 'config.require("zone")')
+    assert read("r.hostname", state, site)[0] == "hostnameOf(r)"
+    program = (
+        "resources:\n  r: {type: 'cloudflare:DnsRecord', properties: {name: www, ttl: 1, "
+        "zoneId: '${zone}'}}\noutputs: {host: '${r.hostname}'}\n"
+    )
+    result = run({"Pulumi.yaml": program}, state)
+    assert (result.texts, "zone is computed" in reasons(result.left)) == ({}, True)
+
+
+def test_a_computed_name_is_not_taken_for_the_full_one_while_a_stack_is_unread():
+    assert read("r.hostname", unread_stacks=["prod"])[0] == "hostnameOf(r)"

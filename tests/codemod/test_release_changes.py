@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from assistant.codemod.edits.flow import sdk_path_of
 from assistant.model.paths import ANY, parse_path
 from assistant.repairs.fit import carry
+from assistant.schemas.tokens import sdk_path_of
 from tests.codemod.releases import UPGRADES, catalogue, edit, stored
 
 LISTS = Path(__file__).parent / "changes"

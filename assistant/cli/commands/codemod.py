@@ -44,10 +44,12 @@ def codemod(
     from assistant.cli.terminal import Terminal
     from assistant.codemod.page import after_writing, codemod_page, headline
     from assistant.codemod.planning import planned
+    from assistant.codemod.workspace import Workspace
     from assistant.codemod.writing import apply_codemod
     from assistant.model.errors import DeclinedError
     from assistant.program.project import Project
     from assistant.reports.outline import Page
+    from assistant.system.signals import diverted
 
     wanted, options = release_from(release), options_from(written_by, recipes)
     terminal = Terminal(output, non_interactive=non_interactive)
@@ -62,17 +64,20 @@ def codemod(
         return yes or terminal.confirm("Write these edits?")
 
     with terminal.failures_reported():
-        project = Project.find(cwd)
-        result = planned(project, _stacks(project, stack), *wanted, options, terminal.progress)
+        workspace = Workspace.at(cwd, wanted[0])
+        stacks = _stacks(Project.find(cwd), stack) if stack else None
+        result = planned(workspace, stacks, *wanted, options, terminal.progress)
         if is_text:
             show_codemod(terminal, result)
         if not dry_run:
             result = apply_codemod(result, confirm=confirm, backup_dir=backup_dir)
-        if not is_text:
-            terminal.document(result, [codemod_page(result)])
-        elif result.written:
-            terminal.out.print()
-            terminal.show([Page([headline(result)], after_writing(result), tone="good")])
+        # Once files are written, an interruption must not keep that from being said.
+        with diverted(lambda signal: None):
+            if not is_text:
+                terminal.document(result, [codemod_page(result)])
+            elif result.written:
+                terminal.out.print()
+                terminal.show([Page([headline(result)], after_writing(result), tone="good")])
     raise typer.Exit(result.exit_code())
 
 
@@ -89,13 +94,10 @@ def show_codemod(terminal: "Terminal", plan: "Codemod", *, aside: bool = False) 
     terminal.show([codemod_page(plan, with_diff=False)], aside=aside)
 
 
-def _stacks(project: "Project", names: list[str] | None) -> list["StackHandle"]:
-    from assistant.codemod.planning import all_stacks
+def _stacks(project: "Project", names: list[str]) -> list["StackHandle"]:
     from assistant.fleet.discovery import find_members
     from assistant.model.errors import AssistantError
 
-    if not names:
-        return all_stacks(project)
     stacks = []
     for member in find_members(project.folder, names, below=False):
         if isinstance(member.opened, AssistantError):

@@ -1,4 +1,4 @@
-"""Carries one site's arguments to the new release, by the recipes that carry its state."""
+"""Applies the recipes to one site's arguments. They are the same recipes that repair state."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from functools import cached_property
 from assistant.codemod.edits import moving
 from assistant.codemod.edits.catalogue import Change, edits_inputs
 from assistant.codemod.edits.conditions import Conditions, Scope, agreed, scope_of
+from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.edits.drafts import (
     Draft,
@@ -17,16 +18,18 @@ from assistant.codemod.edits.drafts import (
     is_empty,
     literal_of,
 )
-from assistant.codemod.edits.patches import Leave
 from assistant.codemod.edits.reshaping import Reshaper, node_of
-from assistant.codemod.edits.supplying import IsPublic, Supplier
-from assistant.codemod.syntax.tree import Language, is_plain
+from assistant.codemod.edits.supplying import Supplier
+from assistant.codemod.languages.base import Language
+from assistant.codemod.syntax.patches import Leave
+from assistant.codemod.syntax.tree import is_plain
 from assistant.model.paths import ANY, Path, expand, look_up, parse_path
 from assistant.model.recipe import Recipe, RecipeEdit
 from assistant.model.values import RESERVED
 from assistant.recipes.code_recipe import CodeRecipe
 from assistant.repairs.fit import carry
 from assistant.repairs.reshape import EditError
+from assistant.schemas.tokens import sdk_path_of
 
 
 class Arguments:
@@ -37,12 +40,13 @@ class Arguments:
         change: Change,
         deployed: Sequence[Deployed],
         language: Language,
-        is_public: IsPublic,
+        context: Context,
     ) -> None:
         self.drafter, self.root, self.change, self.deployed = drafter, root, change, deployed
+        self.context, self.language = context, language
         self.conditions = Conditions(drafter, deployed)
         self.reshaper = Reshaper(drafter, change.renamed)
-        self.supplier = Supplier(self.conditions, root, change, language, is_public)
+        self.supplier = Supplier(self.conditions, root, change, language, context)
         self.warnings: list[str] = []
         self.unseen = False
         """Whether only state shows that some computed value needs no edit."""
@@ -61,10 +65,10 @@ class Arguments:
                     self._edit(recipe, edit, path)
         for rule in self.supplier.defaults:
             with self.unless_unneeded("default", parse_path(rule.path)):
-                self.supplier.supply(parse_path(rule.path))
+                self.supplier.supply(parse_path(rule.path), rule.when)
 
     def _is_past(self, recipe: Recipe | CodeRecipe, edit: RecipeEdit) -> bool:
-        """State that the recipe skips has the new shape, and code that agrees with it must stay."""
+        """True if the deployed resources already have the new shape, so the code has it too."""
         markers = recipe.markers if isinstance(recipe, Recipe) else None
         if markers is None or self.change.renamed or edit.op == "move":
             return False
@@ -76,7 +80,8 @@ class Arguments:
             if self._applies(recipe) is not False:
                 raise Leave(recipe.reason, " ".join(recipe.steps))
         if change.is_gone:
-            raise Leave("the new release has no such type", "See the provider's upgrade guide.")
+            kind = "function" if change.is_function else "type"
+            raise Leave(f"the new release has no such {kind}", self._advice_for_gone())
         for recipe in change.code_recipes:
             for text, advice in recipe.gone.items():
                 with self.unless_unneeded("gone", parse_path(text)):
@@ -91,6 +96,17 @@ class Arguments:
                             reason = f"`{expectation.path}` may lack the form that is now needed"
                             raise Leave(reason, expectation.advice)
                         self.warnings += [expectation.advice] if met is False else []
+
+    def _advice_for_gone(self) -> str:
+        change, advice = self.change, []
+        if change.old and change.old.deprecation:
+            advice.append(f"The old release says: {' '.join(change.old.deprecation.split())}")
+        namesakes = self.context.catalogue.moves.namesakes(change.token)
+        if 0 < len(namesakes) < 4:
+            names = " or ".join(f"`{'.'.join(sdk_path_of(token))}`" for token in namesakes)
+            advice.append(f"It may have become {names}.")
+        general = "See the provider's upgrade guide. A later release may have it again."
+        return " ".join(advice) or general
 
     def _drops_as_empty(self, path: str, slot: Slot) -> bool:
         edits = (edit for _, edit in self.change.edits if edits_inputs(edit) and not edit.when)
@@ -112,7 +128,7 @@ class Arguments:
     def unless_unneeded(
         self, op: str, path: Path, recipe: Recipe | CodeRecipe | None = None
     ) -> Iterator[None]:
-        """A value that cannot be seen may stay, where the old schema or state shows it is fine."""
+        """Lets a computed value stay as it is, if the old schema or state shows that is safe."""
         try:
             yield
         except Hidden:
@@ -126,7 +142,7 @@ class Arguments:
             self.unseen = True
 
     def _moves(self, path: Path) -> bool:
-        """Then it must be reshaped too, whatever state holds: its new place has another type."""
+        """True if a recipe moves this input."""
         edits = (edit for _, edit in self.change.edits if edits_inputs(edit))
         return any(edit.op == "move" and parse_path(edit.path) == path for edit in edits)
 

@@ -4,27 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from assistant.codemod.edits.flow import sdk_path_of
-from assistant.codemod.edits.spelling import folded
 from assistant.model.patterns import is_pattern
 from assistant.model.recipe import Recipe, RecipeEdit
 from assistant.model.release import Release
-from assistant.model.schema import PackageSchema, ResourceSchema, Shape
+from assistant.model.schema import PackageSchema, ResourceSchema
+from assistant.program.spelling import folded
 from assistant.recipes.code_recipe import CodeRecipe
-
-
-def name_in(token: str) -> str:
-    return "Provider" if token.startswith("pulumi:providers:") else token.rpartition(":")[2]
-
-
-def class_of(shape: Shape | None) -> str | None:
-    """The name that SDKs give to an object's type."""
-    reference = str(shape.spec.get("$ref", "")) if shape and shape.kind == "object" else ""
-    return name_in(reference) or None
+from assistant.schemas.moves import Moves
+from assistant.schemas.tokens import SdkPath, modules_of, sdk_path_of
 
 
 @dataclass(frozen=True)
 class Change:
+    """All that is known of one resource type or function in the two releases."""
+
     token: str
     new_token: str
     family: frozenset[str]
@@ -44,9 +37,11 @@ class Change:
 
     @property
     def needs_alias(self) -> bool:
+        if self.is_function or not self.renamed:
+            return False
         if self.new:
-            return self.renamed and self.token not in self.new.aliases
-        return self.renamed and not any(recipe.sdk_alias for recipe in self.code_recipes)
+            return self.token not in self.new.aliases
+        return not any(recipe.sdk_alias for recipe in self.code_recipes)
 
     @property
     def advice(self) -> str:
@@ -55,6 +50,11 @@ class Change:
     @property
     def all_recipes(self) -> tuple[Recipe | CodeRecipe, ...]:
         return (*self.recipes, *self.code_recipes)
+
+    @property
+    def has_own_recipe(self) -> bool:
+        """Whether a recipe names this very type, and does not only match it by a pattern."""
+        return any(self.family.intersection(recipe.types) for recipe in self.all_recipes)
 
     @cached_property
     def edits(self) -> list[tuple[Recipe | CodeRecipe, RecipeEdit]]:
@@ -82,48 +82,62 @@ class Catalogue:
         return f"pulumi:providers:{self.new.package}"
 
     @cached_property
-    def _functions(self) -> set[str]:
-        return {token for recipe in self.code_recipes for token in recipe.functions}
+    def moves(self) -> Moves:
+        return Moves(self.old_schema, self.new_schema)
 
     @cached_property
-    def _tokens(self) -> dict[tuple[str, ...], str]:
+    def _functions(self) -> set[str]:
+        named = (token for recipe in self.code_recipes for token in recipe.functions)
+        return {*named, *self.old_schema.function_tokens, *self.new_schema.function_tokens}
+
+    @cached_property
+    def _in_recipes(self) -> set[str]:
         recipes: tuple[Recipe | CodeRecipe, ...] = (*self.recipes, *self.code_recipes)
-        tokens = {*self.old_schema.tokens, *self.new_schema.tokens, *self._functions}
-        tokens |= {token for recipe in recipes for token in recipe.types if not is_pattern(token)}
-        tokens |= {recipe.successor for recipe in self.recipes if recipe.successor}
-        own = (token for token in sorted(tokens) if token.startswith(f"{self.new.package}:"))
-        found = {tuple(map(folded, sdk_path_of(token))): token for token in own}
-        return found | {("provider",): self.provider}
+        tokens = {token for recipe in recipes for token in recipe.types if not is_pattern(token)}
+        tokens |= {token for recipe in self.code_recipes for token in recipe.functions}
+        return tokens | {recipe.successor for recipe in self.recipes if recipe.successor}
+
+    @cached_property
+    def _tokens(self) -> dict[tuple[bool, SdkPath], str]:
+        """By whether it is a function, and its folded path."""
+        functions, found = self._functions, {}
+        for token in sorted(
+            {*self.old_schema.tokens, *self.new_schema.tokens, *functions, *self._in_recipes}
+        ):
+            if token.startswith(f"{self.new.package}:"):
+                found[token in functions, tuple(map(folded, sdk_path_of(token)))] = token
+        return found | {(False, ("provider",)): self.provider}
 
     @cached_property
     def _changes(self) -> dict[str, Change]:
         return {}
 
     @cached_property
-    def _successors(self) -> dict[str, str]:
-        found = {}
-        for token in filter(self.new_schema.lacks, self.old_schema.tokens):
-            if len(heirs := self.new_schema.successors(token)) == 1:
-                found[token] = heirs[0]
-        for recipe in self.recipes:
-            for token in recipe.types if recipe.successor else ():
-                if recipe.successor and self._covers(recipe, token):
-                    found[token] = recipe.successor
-        return found
+    def _successors_in_recipes(self) -> dict[str, str]:
+        return {
+            token: recipe.successor
+            for recipe in self.recipes
+            for token in recipe.types
+            if recipe.successor and self._covers(recipe, token)
+        }
 
-    def find(self, path: tuple[str, ...]) -> Change | None:
+    def find(self, path: SdkPath) -> Change | None:
         """The type or function at this path of an SDK."""
         if not path:
             return None
         *modules, name = map(folded, path)
-        names = [name, name.removesuffix("output")] if name.startswith("get") else [name]
-        # An SDK also has a module for each type, named after it.
-        places = [(*modules, n) for n in names] + [
-            tuple(modules) for n in names if [n] == modules[-1:]
-        ]
-        token = next((self._tokens[place] for place in places if place in self._tokens), None)
-        is_class = path[-1][:1].isupper()
-        return self.change(token) if token and is_class != (token in self._functions) else None
+        is_function = not path[-1][:1].isupper()
+        names = [name, name.removesuffix("output")] if is_function else [name]
+        # An SDK also has a file for each type, named after it.
+        places = [(*modules, one) for one in names]
+        places += [tuple(modules) for one in names if [one] == modules[-1:]]
+        tokens = (self._tokens.get((is_function, place)) for place in places)
+        token = next(filter(None, tokens), None)
+        return self.change(token) if token else None
+
+    def is_file_of_a_type(self, modules: SdkPath) -> bool:
+        """Whether this is the SDK's file for one type, such as `s3/bucket`."""
+        return (False, tuple(map(folded, modules))) in self._tokens
 
     def change(self, token: str) -> Change:
         if token not in self._changes:
@@ -132,53 +146,60 @@ class Catalogue:
 
     @property
     def has_recipes(self) -> bool:
-        changes = map(self.change, self._tokens.values())
-        return any(change.recipes or change.code_recipes for change in changes)
+        return any(self.change(token).all_recipes for token in self._in_recipes)
+
+    def owner_of(self, modules: SdkPath, class_name: str) -> Change | None:
+        """The type that a nested class is named after: `Record` for `RecordData`."""
+        ends = (end for end in range(len(class_name) - 1, 0, -1) if class_name[end].isupper())
+        return next(filter(None, (self.find((*modules, class_name[:end])) for end in ends)), None)
 
     def _covers(self, recipe: Recipe | CodeRecipe, token: str) -> bool:
-        if isinstance(recipe, Recipe) and (
-            recipe.state_only or not recipe.suits(self.new_schema.resource(token))
-        ):
+        if isinstance(recipe, Recipe) and (recipe.state_only or token in self._functions):
             return False
         if isinstance(recipe, CodeRecipe) and token in self._functions and not recipe.functions:
             return False
-        return any(recipe.covers(token, old, self.new) for old in self.olds)
+        if not any(recipe.covers(token, old, self.new) for old in self.olds):
+            return False
+        return not isinstance(recipe, Recipe) or recipe.suits(self.new_schema.resource(token))
+
+    def _successor(self, token: str) -> str | None:
+        if token in self._functions:
+            return self.moves.function(token)
+        return self._successors_in_recipes.get(token) or self.moves.resource(token)
+
+    def _definition(self, schema: PackageSchema, token: str) -> ResourceSchema | None:
+        if token == self.provider:
+            return schema.provider
+        return schema.function(token) if token in self._functions else schema.resource(token)
 
     def _change(self, token: str) -> Change:
-        new_token = self._successors.get(token, token)
-        earlier = [old for old, new in self._successors.items() if new == token]
-        tokens = [token, *earlier]
-        olds = (self.old_schema.resource(one) for one in tokens)
+        new_token = self._successor(token) or token
+        new = self._definition(self.new_schema, new_token)
+        known = [*self._successors_in_recipes, *(new.aliases if new else ())]
+        earlier = [old for old in dict.fromkeys(known) if self._successor(old) == token]
+        tokens = [token, *sorted(earlier, key=lambda old: len(modules_of(old)))]
+        old = next(filter(None, (self._definition(self.old_schema, one) for one in tokens)), None)
         recipes = tuple(
             recipe
             for recipe in self.recipes
             if any(self._covers(recipe, one) for one in (tokens[:1] if recipe.steps else tokens))
         )
-        is_type = token not in self._functions and token != self.provider
+        is_function = token in self._functions
+
+        def lacks(schema: PackageSchema, one: str) -> bool:
+            if is_function:
+                return schema.lacks_function(one)
+            return one != self.provider and schema.lacks(one)
+
         return Change(
             token,
             new_token,
             frozenset({new_token, *tokens}),
             recipes,
             tuple(r for r in self.code_recipes if any(self._covers(r, one) for one in tokens)),
-            next(filter(None, olds), None),
-            self.new_schema.resource(new_token),
-            is_function=token in self._functions,
-            is_gone=is_type and self.new_schema.lacks(new_token),
-            is_new=is_type and self.old_schema.lacks(token) and not self.new_schema.lacks(token),
+            old,
+            new,
+            is_function=is_function,
+            is_gone=lacks(self.new_schema, new_token),
+            is_new=lacks(self.old_schema, token) and not lacks(self.new_schema, token),
         )
-
-    @cached_property
-    def classes(self) -> tuple[frozenset[str], frozenset[str]]:
-        """The names of the object types in the old schema, and in the new."""
-        return _classes(self.old_schema), _classes(self.new_schema)
-
-    def owner_of(self, class_name: str) -> Change | None:
-        """The type that a nested class is named after: `Record` for `RecordData`."""
-        ends = (end for end in range(len(class_name) - 1, 0, -1) if class_name[end].isupper())
-        return next(filter(None, (self.find((class_name[:end],)) for end in ends)), None)
-
-
-def _classes(schema: PackageSchema) -> frozenset[str]:
-    some = schema.resource(schema.tokens[0]) if schema.tokens else None
-    return frozenset(map(name_in, some.inputs.types)) if some else frozenset()

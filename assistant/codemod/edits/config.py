@@ -1,9 +1,9 @@
 """The provider's keys in `Pulumi.*.yaml`. They take the recipes of the provider's arguments."""
 
-from assistant.codemod.edits import layout
 from assistant.codemod.edits.catalogue import Change, edits_inputs
 from assistant.codemod.edits.drafts import Drafter, Hidden
-from assistant.codemod.edits.patches import Leave, Patch
+from assistant.codemod.syntax import layout
+from assistant.codemod.syntax.patches import Leave, Patch
 from assistant.codemod.syntax.tree import Entry, Items, Literal, Node, Object
 from assistant.model.paths import Path, parse_path
 

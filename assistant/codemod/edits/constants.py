@@ -1,17 +1,18 @@
 """Names of an SDK that are in no schema: constants, their namespaces, and type aliases."""
 
-from assistant.codemod.edits.catalogue import Change
-from assistant.codemod.edits.flow import Flow
+from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.names import can_rename
-from assistant.codemod.edits.patches import Leave, Patch
-from assistant.codemod.edits.spelling import folded, scalar
+from assistant.codemod.syntax.patches import Leave, Patch
 from assistant.codemod.syntax.tree import Member, Node
+from assistant.program.spelling import folded
 from assistant.recipes.code_recipe import NameRule
+from assistant.schemas.tokens import SdkPath
 
 
 class Constants:
-    def __init__(self, flow: Flow, provider: Change) -> None:
-        self._flow = flow
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        provider = context.catalogue.change(context.catalogue.provider)
         self._rules: dict[str, tuple[NameRule, str]] = {
             folded(f"{place}.{name}".lstrip(".")): (rule, name)
             for recipe in provider.code_recipes
@@ -20,7 +21,7 @@ class Constants:
             for name in (*rule.renamed, *rule.values, *rule.gone)
         }
 
-    def edit(self, node: Node, path: tuple[str, ...]) -> str | Patch | None:
+    def edit(self, node: Node, path: SdkPath) -> SdkPath | Patch | None:
         """A new name, or a patch that writes the value. None where it stays. Raises Leave."""
         whole = ".".join(path)
         if not (found := self._rules.get(folded(whole))):
@@ -30,13 +31,13 @@ class Constants:
             inner = node.parent.name if isinstance(node.parent, Member) else ""
             if folded(f"{whole}.{inner}") in self._rules:
                 return None  # Its member is gone, and is named by itself.
-            if can_rename(self._flow, node):
-                return rule.renamed[name]
+            if can_rename(self._context, node, new := (*path[:-1], rule.renamed[name])):
+                return new
             advice = f"Use `{rule.renamed[name]}`."
         elif name in rule.values:
-            text = scalar(rule.values[name], node.file)
+            text = node.file.language.scalar(rule.values[name], node.file)
             is_value = isinstance(node, Member) and node.form == "dot" and not node.in_type
-            if is_value and self._flow.sdk_path(node):
+            if is_value and self._context.flow.sdk_path(node):
                 return Patch(node.file, node.start, node.end, (text,))
             advice = f"Write {text}."
         else:

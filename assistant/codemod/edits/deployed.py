@@ -8,11 +8,11 @@ from functools import cached_property
 
 from assistant.codemod.edits.catalogue import Change
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.spelling import folded
 from assistant.codemod.syntax.tree import Call, Literal, Node, Object, Text
 from assistant.model.state import Resource
 from assistant.model.urn import name_of
 from assistant.model.values import Properties, Value, has_secret, revealed, without_defaults
+from assistant.program.spelling import folded
 
 _ANYTHING = ".*"
 
@@ -23,6 +23,12 @@ class Deployed:
     stack: str
     is_old: bool = True
     """False once its state is in the new release's shape."""
+    project: str = "."
+    """The folder of its program, from the folder that is edited."""
+    is_from_plugin: bool = False
+    """A component that runs in another plugin declares it, so no program does."""
+    new_defaults: Properties | None = None
+    """Its inputs as the new plugin fills them in for a new resource, if that could be asked."""
 
     @cached_property
     def name(self) -> str:
@@ -40,7 +46,7 @@ def name_node(call: Call) -> Node | None:
 
 
 class Matcher:
-    """It errs toward more resources, since an edit must then be right for them all."""
+    """Matches sites to resources. In doubt it takes more, and an edit must suit them all."""
 
     def __init__(self, flow: Flow, deployed: Iterable[Deployed], sites: Mapping[Call, Change]):
         self._flow, self._sites = flow, sites
@@ -70,7 +76,13 @@ class Matcher:
         if not isinstance(name, str):
             return None
         family = self._sites[call].family
-        return [one for one in self._by_name.get(name, ()) if one.resource.type in family]
+        named = (one for one in self._by_name.get(name, ()) if one.resource.type in family)
+        return self._within_reach(call, named)
+
+    def _within_reach(self, call: Call, deployed: Iterable[Deployed]) -> list[Deployed]:
+        """A project's own file declares only that project's resources."""
+        project = self._flow.modules.folders.project_of(call.file.path)
+        return [one for one in deployed if project in (None, one.project)]
 
     @cached_property
     def _claimed(self) -> set[Deployed]:
@@ -78,8 +90,8 @@ class Matcher:
         for call in self._sites:
             named = self._named(call) or []
             # Namesakes under different parents may come from different sites.
-            per_stack = Counter(one.stack for one in named)
-            claimed.update(one for one in named if per_stack[one.stack] == 1)
+            per_stack = Counter((one.project, one.stack) for one in named)
+            claimed.update(one for one in named if per_stack[one.project, one.stack] == 1)
         return claimed
 
     def _match(self, call: Call, change: Change) -> list[Deployed]:
@@ -89,7 +101,7 @@ class Matcher:
         pattern = re.compile(self._pattern(node, 0) if node else _ANYTHING, re.DOTALL)
         found = [
             one
-            for one in self.of_type(change)
+            for one in self._within_reach(call, self.of_type(change))
             if one not in self._claimed and pattern.fullmatch(one.name)
         ]
         written = _written_scalars(call)

@@ -8,8 +8,7 @@ from typing import Final, TypeAlias
 
 from assistant.codemod.edits.flow import Flow
 from assistant.codemod.edits.origins import is_null
-from assistant.codemod.edits.patches import Leave
-from assistant.codemod.edits.spelling import folded
+from assistant.codemod.syntax.patches import Leave
 from assistant.codemod.syntax.tree import (
     Call,
     Entry,
@@ -23,6 +22,8 @@ from assistant.codemod.syntax.tree import (
 )
 from assistant.model.paths import ANY, Path
 from assistant.model.values import Value
+from assistant.program.spelling import folded
+from assistant.schemas.tokens import SdkPath
 
 NOT_LITERAL: Final = object()
 
@@ -73,8 +74,15 @@ class Group:
     spreads: list[Source] = field(default_factory=list)
     call: Call | None = None
     """In Python, the call of an `Args` class that holds it."""
-    class_name: str | None = None
-    """The class to call instead."""
+    old_class: SdkPath | None = None
+    """The `Args` class that is called there."""
+    new_class: SdkPath | None = None
+    as_dict: bool = False
+    """The call of that class becomes a dict."""
+    class_text: str | None = None
+    """It is no call yet, and is to be written as a call of this class."""
+    type_token: str | None = None
+    """Its type in the new schema."""
     ignored: Sequence[Entry] = ()
     """Keywords that are no inputs, such as `opts`."""
 
@@ -102,6 +110,11 @@ class Slot:
 
     def remove(self) -> None:
         self.holder.fields.remove(self.field)
+
+
+def drafted(draft: Draft) -> list[Group]:
+    """The objects or lists that a value is, as far as an edit has looked into it."""
+    return [draft] if isinstance(draft, Group) else getattr(draft, "groups", None) or []
 
 
 def constant(value: Value) -> Draft:
@@ -160,7 +173,7 @@ class Drafter:
         made, call = Group(False, written=node), node.parent
         if node.style == "keywords" and isinstance(call, Call):
             if self._is_object(call):
-                made.call = call
+                made.call, made.old_class = call, self.flow.sdk_path(call.callee)
                 self.classes.append(call.callee)
             for callee in self.flow.origins(call.callee):
                 if isinstance(callee, Function):

@@ -12,7 +12,7 @@ from typing import Final
 
 from assistant.codemod.edits import library
 from assistant.codemod.edits.callers import Callers
-from assistant.codemod.edits.modules import Modules
+from assistant.codemod.edits.modules import Folders, Modules
 from assistant.codemod.edits.origins import (
     ABSENT,
     FOREIGN,
@@ -46,6 +46,8 @@ from assistant.codemod.syntax.tree import (
     Token,
     Variable,
 )
+from assistant.program.spelling import folded
+from assistant.schemas.tokens import sdk_path_of
 
 _DEEPEST: Final = 80
 _MOST_ROUNDS: Final = 5
@@ -56,9 +58,9 @@ def joined(groups: Iterable[Origins]) -> Origins:
 
 
 class Flow:
-    def __init__(self, files: Sequence[File], package: str) -> None:
+    def __init__(self, files: Sequence[File], package: str, folders: Folders | None = None) -> None:
         self.files, self.package = files, package
-        self.modules = Modules(files, package)
+        self.modules = Modules(files, package, folders or Folders())
         self.callers = Callers(files, self.origins)
         self.stores: dict[Origin, list[Store]] = {}
         self._known: dict[Node | Variable, Origins] = {}
@@ -82,10 +84,27 @@ class Flow:
             self.callers.forget()
 
     @cached_property
-    def imported_names(self) -> set[str]:
-        """Names that one of the project's files may take from another."""
-        imports = (node for file in self.files for node in file.imports)
-        return {node.name or "" for node in imports if self.modules.in_sdk(node) is None}
+    def imported_names(self) -> set[tuple[File | None, str]]:
+        """Each name that one of the program's files imports from another, with that other."""
+        imports = (node for file in self.files for node in file.imports if node.name)
+        paths = ((self.modules.path_of(node), node.name or "") for node in imports)
+        return {(self.modules.file(path), name) for path, name in paths if path}
+
+    def resources_in(self, node: Node, depth: int = 0) -> set[Made]:
+        """The provider's resources that a value is or holds, other than as a resource option."""
+        found = set()
+        for one in self.origins(node):
+            if isinstance(one, Made):
+                found.add(one)
+            inner = [store.value for store in self.stores.get(one, ())]
+            if isinstance(one, Items | Function):
+                inner += one.items if isinstance(one, Items) else one.returns
+            elif isinstance(one, Object):
+                options = library.RESOURCE_OPTIONS
+                inner += [e.value for e in one.entries if folded(e.key or "") not in options]
+            for item in inner if depth < 4 else ():
+                found |= self.resources_in(item, depth + 1)
+        return found
 
     def origins(self, node: Node | Variable) -> Origins:
         found = self._known.get(node)
@@ -188,7 +207,7 @@ class Flow:
 
     def _exported(self, path: str, name: str) -> Origins:
         file, inner = self.modules.file(path), posixpath.normpath(f"{path}/{name}")
-        if self.modules.has(inner) and (file is None or file.language == "python"):
+        if self.modules.has(inner) and (file is None or file.language.exports_every_name):
             variable = file.scope.variables.get(name) if file else None
             # `from . import dns` names the module, even inside the package's own file.
             if not variable or all(getattr(v, "module", "") == "." for v in variable.values):
@@ -212,7 +231,7 @@ class Flow:
             is_getter = isinstance(value, Function) and value.is_getter
             found |= self._returned(value) if is_getter else self.origins(value)
         # A data class's field has only its default here.
-        if variable and owner.file.language == "python":
+        if variable and owner.file.language.has_keyword_constructors:
             found |= NOTHING if all(isinstance(v, Function) for v in variable.values) else UNKNOWN
         if not found and not variable and self._depth < _DEEPEST:
             self._depth += 20
@@ -269,17 +288,13 @@ class Flow:
         if isinstance(callee, Class):
             return frozenset({callee})
         if callee is Other.FOREIGN:
-            return UNKNOWN if library.may_return_an_argument(call) else FOREIGN
+            # A library's class, such as `Map`, can give back a resource that it was given.
+            given = filter(None, (call.keywords, *call.arguments))
+            may_hold = library.may_return_an_argument(call) or any(map(self.resources_in, given))
+            return UNKNOWN if may_hold else FOREIGN
         return NOTHING if is_null(callee) else self._returned(callee)
 
 
 def _instance(of: Origin) -> Origin:
     # What is annotated as a library's type may be `Any`, or a protocol that a resource meets.
     return Made(of.path, None) if isinstance(of, Sdk) else Other.UNKNOWN if of in FOREIGN else of
-
-
-def sdk_path_of(token: str) -> tuple[str, ...]:
-    """`aws:s3/bucket:Bucket` as `("s3", "Bucket")`."""
-    _, *modules, name = token.split(":")
-    module = modules[0].partition("/")[0] if modules else "index"
-    return (name,) if module == "index" else (module, name)

@@ -1,18 +1,15 @@
 """Adds a recipe's function to a file, for an old output that no short expression gives."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from string import Template
-from typing import Final
 
 from assistant.codemod.edits.flow import Flow
 from assistant.codemod.edits.modules import sdk_names
-from assistant.codemod.edits.patches import Patch, Span
-from assistant.codemod.edits.spelling import scalar, spelled
-from assistant.codemod.syntax.tree import File, Import, Member
+from assistant.codemod.languages.base import Language
+from assistant.codemod.syntax.patches import Patch, Span
+from assistant.codemod.syntax.tree import File, Member
 from assistant.recipes.code_recipe import OutputFunction
-
-_CORE: Final = {"python": "pulumi", "typescript": "@pulumi/pulumi"}
-_TYPED: Final = (".ts", ".tsx", ".mts", ".cts")
 
 
 @dataclass
@@ -26,23 +23,26 @@ class Functions:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self._added: dict[File, _Additions] = {}
+        self._sdk, self._taken = cache(self._sdk_of), cache(_names_in)
 
     def call(self, read: Member, function: OutputFunction) -> Patch | None:
         """`f(a)` for `a.b`. None where the read or its file has no room for that."""
         file = read.file
-        source = function.python if file.language == "python" else function.typescript
+        source = getattr(function, file.language.name, "")
         owner = file.text(read.start, read.name_start).rstrip()
-        is_suited = file.language == "python" or file.path.endswith(_TYPED)
+        is_suited = file.language.accepts_functions(file)
         # After `?.` there may be no resource to pass.
         is_plain_read = read.form == "dot" and owner.endswith(".") and "?." not in owner
-        sdk = self._sdk(file)
+        sdk = self._sdk(file.language)
         if not (source and is_suited and is_plain_read and sdk and _place(file)):
             return None
-        added, name = self._added.get(file, _Additions()), spelled(function.name, file.language)
-        modules = {"pulumi": _CORE[file.language], "sdk": sdk}
+        added, name = self._added.get(file, _Additions()), file.language.spelled(function.name)
+        modules = {"pulumi": file.language.core_module, "sdk": sdk}
         known = {key: _imported_as(file, module) for key, module in modules.items()}
         new = {
-            modules[key]: _free(file, "pulumi" if key == "pulumi" else self._flow.package)
+            modules[key]: _free(
+                self._taken(file), "pulumi" if key == "pulumi" else self._flow.package
+            )
             for key in modules
             if not known[key]
         }
@@ -50,7 +50,7 @@ class Functions:
         text = Template(source).safe_substitute(names, name=name).strip()
         text = text.replace("\n", file.newline)
         if text.encode() not in file.data:
-            if _free(file, name) != name or added.functions.get(name, text) != text:
+            if _free(self._taken(file), name) != name or added.functions.get(name, text) != text:
                 return None
             self._added[file] = _Additions(added.names | new, added.functions | {name: text})
         end = read.start + len(owner.encode()) - 1
@@ -60,9 +60,9 @@ class Functions:
         """For each file, the imports and the functions that its calls need."""
         return [_insertion(file, added) for file, added in self._added.items()]
 
-    def _sdk(self, file: File) -> str | None:
-        files = (one for one in self._flow.files if one.language == file.language)
-        used = {node.module for one in files for node in one.imports}
+    def _sdk_of(self, language: Language) -> str | None:
+        files = (one for one in self._flow.files if one.language is language)
+        used = {self._flow.modules.sdk_of(node) for one in files for node in one.imports}
         return next((name for name in sdk_names(self._flow.package) if name in used), None)
 
 
@@ -76,16 +76,19 @@ def _place(file: File) -> int:
 
 
 def _imported_as(file: File, module: str) -> str | None:
-    for name, variable in file.scope.variables.items():
-        only = variable.values[0] if len(variable.values) == 1 else None
-        if isinstance(only, Import) and (only.module, only.name) == (module, None):
-            if only.end <= file.imports_end and "type" not in file.before(only.start).split():
-                return name
+    for one in file.imports:
+        variable = file.scope.variables.get(one.local)
+        if (one.module, one.name) == (module, None) and variable and variable.values == [one]:
+            if one.end <= file.imports_end and "type" not in file.before(one.start).split():
+                return one.local
     return None
 
 
-def _free(file: File, name: str) -> str:
-    taken = {*file.scope.variables, *(one.name for one in file.names)}
+def _names_in(file: File) -> set[str]:
+    return {*file.scope.variables, *(one.name for one in file.names)}
+
+
+def _free(taken: set[str], name: str) -> str:
     name = name.replace("-", "_")
     while name in taken:
         name += "_"
@@ -93,18 +96,13 @@ def _free(file: File, name: str) -> str:
 
 
 def _insertion(file: File, added: _Additions) -> Patch:
-    lines = [_import(file, module, name) for module, name in added.names.items()]
-    gap = ["", ""] if file.language == "python" else [""]
+    lines = [
+        file.language.import_module(module, name, file) for module, name in added.names.items()
+    ]
+    gap = [""] * file.language.blank_lines_around_functions
     for text in added.functions.values():
         lines += [*gap, text]
     at = _place(file)
     following = file.text(at, len(file.data)).splitlines()[: len(gap)]
     lines += gap[next((i for i, line in enumerate(following) if line.strip()), len(gap)) :]
     return Patch(file, at, at, ("".join(line + file.newline for line in lines),))
-
-
-def _import(file: File, module: str, name: str) -> str:
-    if file.language == "python":
-        return f"import {module}" if name == module else f"import {module} as {name}"
-    end = ";" if file.data[: file.imports_end].endswith(b";") else ""
-    return f"import * as {name} from {scalar(module, file)}{end}"

@@ -23,7 +23,17 @@ _SAME_ITEMS: Final = ("filter", "slice", "sort", "reverse", "toSorted", "copy")
 _ONE_ITEM: Final = ("find", "at", "pop", "shift")
 _AS_GIVEN: Final = ("list", "tuple", "sorted", "reversed")
 _AS_GIVEN_METHODS: Final = ("output", "from_input", "resolve", "freeze", "all")
-_ADD_ONE: Final = ("push", "append", "add", "unshift", "insert", "set", "setdefault")
+ADD_ONE: Final = ("push", "append", "add", "unshift", "insert", "set", "setdefault")
+SORTING: Final = ("sort", "sorted", "toSorted")
+KEEP_NOTHING: Final = ("export", "register_outputs", "registerOutputs", "print", "log", "len")
+"""Functions from which an argument never comes back."""
+RESOURCE_OPTIONS: Final = ("opts", "parent", "provider", "providers", "dependson", "deletedwith")
+"""Folded names of the options that take a resource."""
+_BY_NAME: Final = {
+    "getattr": ("getattr",),
+    "hasattr": ("hasattr",),
+    "get": ("Reflect.get", "_.get"),
+}
 _CHANGE: Final = ("extend", "update", "splice", "pop", "clear")
 
 
@@ -31,7 +41,7 @@ def stores_in(file: File) -> Iterator[Store]:
     yield from file.stores
     for call in file.calls:
         if isinstance(callee := call.callee, Member):
-            if callee.name in _ADD_ONE:
+            if callee.name in ADD_ONE:
                 added = call.arguments if callee.name == "push" else call.arguments[-1:]
                 yield from (Store(callee.target, None, value) for value in added)
             elif callee.name == "extend" and call.arguments:
@@ -90,7 +100,7 @@ def _stand_in(call: Call) -> Node | None:
         result.options = first.returns
         return many(result) if name == "map" else result
     if name in _AS_GIVEN_METHODS and first and _is_well_known(target):
-        is_list = name == "all" and call.file.language == "python"
+        is_list = name == "all" and not call.file.language.all_takes_a_list
         return Items(*at, list(call.arguments), call.exact) if is_list else first
     if name in ("values", "items", "entries"):
         container = first or target
@@ -103,7 +113,7 @@ def _stand_in(call: Call) -> Node | None:
         return Element(*at, target)
     if name == "get" and first:
         found: Node = Element(*at, target)
-        if isinstance(first, Literal) and call.file.language == "python":
+        if isinstance(first, Literal) and call.file.language.get_reads_a_key:
             found = Member(*at, target, str(first.value), first.start + 1, "index")
             call.file.members.pop()
         return Either(*at, [found, *call.arguments[1:2]], fallback=True)
@@ -112,7 +122,8 @@ def _stand_in(call: Call) -> Node | None:
 
 def _is_well_known(owner: Node) -> bool:
     values = owner.variable.values if isinstance(owner, Name) and owner.variable else []
-    is_pulumi = any(getattr(one, "module", "") in ("pulumi", "@pulumi/pulumi") for one in values)
+    core = owner.file.language.core_module or None
+    is_pulumi = any(getattr(one, "module", "") == core for one in values)
     return is_pulumi or getattr(owner, "name", "") in ("Output", "Promise", "Object")
 
 
@@ -121,3 +132,22 @@ def may_return_an_argument(call: Call) -> bool:
         return False
     keywords = [entry.value for entry in call.keywords.entries] if call.keywords else []
     return not all(isinstance(item, Literal) for item in (*call.arguments, *keywords))
+
+
+def reads_by_name(file: File) -> Iterator[Member]:
+    """Reads that name a member in a string, such as `getattr(a, "b")`."""
+    for call in file.calls:
+        name = getattr(call.callee, "name", "")
+        if name == "attrgetter":
+            owner, keys = Node(file, call.start, call.end), call.arguments
+        elif name in _BY_NAME and call.callee.text in _BY_NAME[name] and call.arguments:
+            owner, keys = call.arguments[0], call.arguments[1:2]
+        else:
+            continue
+        for key in keys:
+            if isinstance(key, Literal) and isinstance(key.value, str):
+                parent = owner.parent
+                read = Member(file, call.start, call.end, owner, key.value, key.start + 1, "index")
+                owner.parent = parent
+                file.members.pop()
+                yield read

@@ -1,47 +1,113 @@
-"""The SDK's names outside the calls that are edited: annotations, base classes and the like."""
+"""The SDK's names outside the calls that are edited: annotations, enums, base classes and more."""
 
-from assistant.codemod.edits.catalogue import Catalogue, Change, name_in
+import re
+from collections.abc import Mapping
+from typing import Any, Final
+
+from assistant.codemod.edits.catalogue import Change
+from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.names import can_rename
-from assistant.codemod.edits.patches import Leave
-from assistant.codemod.edits.reads import output_rules
-from assistant.codemod.edits.spelling import folded
+from assistant.codemod.edits.names import can_rename, modules_in, path_for
+from assistant.codemod.edits.outputs import output_rules
+from assistant.codemod.syntax.patches import Leave
 from assistant.codemod.syntax.tree import Call, Member, Name, Node, Object
+from assistant.program.spelling import folded
+from assistant.schemas.tokens import SdkPath, modules_of, name_in, sdk_path_of
 
-_ENDINGS = ("ArgsDict", "Args", "State", "")
-_TYPE_MODULES = ("types", "input", "output", "inputs", "outputs")
+_ENDINGS: Final = ("ArgsDict", "InitArgs", "Args", "State", "")
+"""What SDKs add to the name of a type."""
 
 
-def new_name(flow: Flow, catalogue: Catalogue, node: Node, path: tuple[str, ...]) -> str | None:
-    """What an annotation must say instead, or None if it can stay. Raises Leave."""
-    modules = tuple(part for part in path[:-1] if part not in _TYPE_MODULES)
-    in_type = isinstance(node, Name | Member) and node.in_type
-    if path[-1] == "get" and (change := catalogue.find(modules)):
-        _require_same_arguments(flow, node, change)
-    for ending in (ending for ending in _ENDINGS if path[-1].endswith(ending)):
-        stem = path[-1].removesuffix(ending)
-        if change := catalogue.find((*modules, stem)):
-            steps = [step for recipe in change.all_recipes for step in recipe.steps]
-            if change.is_gone or (change.is_function and steps):
-                raise Leave(f"the new release has no `{path[-1]}`", " ".join(steps))
-            is_base = node in node.file.bases
-            if not change.renamed and not (is_base and change.edits):
-                return None
-            name = name_in(change.new_token) + ending
-            if in_type and can_rename(flow, node):
-                return name
-            raise Leave(
-                f"`{path[-1]}` is used where it cannot be edited", change.advice or f"Use `{name}`."
-            )
-        old, new = catalogue.classes
-        if stem in old and new and stem not in new:
-            owner = catalogue.owner_of(stem)
-            heir = owner and name_in(owner.new_token) + stem.removeprefix(name_in(owner.token))
-            if heir and heir in new and in_type and can_rename(flow, node):
-                return heir + ending
-            advice = f"Use `{heir}{ending}`." if heir in new else owner.advice if owner else ""
-            raise Leave(f"the new release has no `{path[-1]}`", advice)
+def new_path(context: Context, node: Node, path: SdkPath, near: SdkPath | None) -> SdkPath | None:
+    """What a mention must say instead, or None if it can stay. Raises Leave.
+
+    `near` is the new module of the resource in whose arguments it stands, if there is one.
+    """
+    catalogue, modules = context.catalogue, modules_in(path)
+    if path[-1] == "get" and (change := catalogue.find(path[:-1])):
+        _require_same_arguments(context.flow, node, change)
+    stems = [(path[-1].removesuffix(end), end) for end in _ENDINGS if path[-1].endswith(end)]
+    for stem, ending in reversed(stems):
+        token = catalogue.moves.old_type(modules, stem)
+        change = catalogue.find((*modules, stem))
+        # An object type can have a resource's name. The resource's own class is then `InitArgs`.
+        is_type = token and (change is None or ending.startswith("Args") or "types" in path)
+        if token and is_type:
+            return _of_a_type(context, node, path, token, ending, near)
+        if change:
+            return _of_a_resource(context, node, path, change, ending)
+    result = path[-1].removesuffix("Result").removesuffix("OutputArgs").removesuffix("Args")
+    if result != path[-1] and (
+        change := catalogue.find((*modules, result[:1].lower() + result[1:]))
+    ):
+        return _of_a_resource(context, node, path, change, "")
     return None
+
+
+def _of_a_resource(
+    context: Context, node: Node, path: SdkPath, change: Change, ending: str
+) -> SdkPath | None:
+    steps = [step for recipe in change.all_recipes for step in recipe.steps]
+    if change.is_gone or (change.is_function and steps):
+        raise Leave(f"the new release has no `{path[-1]}`", " ".join(steps))
+    if not change.renamed and not (node in node.file.bases and change.edits):
+        return None
+    name = path[-1] if change.is_function else name_in(change.new_token) + ending
+    new = path_for(path, change.new_token, name)
+    is_look_up = isinstance(node.parent, Member) and node.parent.name == "get"
+    is_safe = _is_annotation(node) or (is_look_up and not change.edits)
+    if is_safe and can_rename(context, node, new):
+        return new
+    advice = change.advice or f"Use `{'.'.join(new)}`."
+    raise Leave(f"`{path[-1]}` is used where it cannot be edited", advice)
+
+
+def _of_a_type(
+    context: Context, node: Node, path: SdkPath, token: str, ending: str, near: SdkPath | None
+) -> SdkPath | None:
+    """For an object type or an enum."""
+    catalogue, modules, name = context.catalogue, modules_in(path), name_in(token)
+    if not catalogue.new_schema.types:
+        return None
+    moves, owner = catalogue.moves, catalogue.owner_of(modules, name)
+    heirs = [one for one in moves.new_types(near, name) if modules_of(one) == near] if near else []
+    heirs = heirs or moves.new_types(modules, name)
+    if not heirs and owner and owner.renamed:
+        renamed = name_in(owner.new_token) + name.removeprefix(name_in(owner.token))
+        heirs = moves.new_types(modules_of(owner.new_token), renamed)
+    if len(heirs) != 1:
+        choices = " or ".join(f"`{'.'.join(sdk_path_of(one))}{ending}`" for one in heirs)
+        advice = f"Use {choices}." if heirs else owner.advice if owner else ""
+        raise Leave(f"the new release has no `{path[-1]}`", advice or _values(context, node, token))
+    if advice := _values(context, node, token, heirs[0]):
+        raise Leave(f"the new release has no such member of `{path[-1]}`", advice)
+    new = path_for(path, heirs[0], name_in(heirs[0]) + ending)
+    if new == path:
+        return None
+    is_safe = _is_annotation(node) or new[-1] == path[-1]
+    if is_safe and can_rename(context, node, new):
+        return new
+    raise Leave(f"the new release has no `{'.'.join(path)}`", f"Use `{'.'.join(new)}`.")
+
+
+def _values(context: Context, node: Node, old: str, new: str | None = None) -> str:
+    """Advice for a member of an enum that the new enum lacks. Empty for anything else."""
+
+    def members(spec: Mapping[str, Any]) -> dict[str, object]:
+        named = ((one.get("name") or one["value"], one["value"]) for one in spec.get("enum", ()))
+        return {re.sub(r"[\W_]", "", str(name)).lower(): value for name, value in named}
+
+    catalogue = context.catalogue
+    member = folded(node.parent.name) if isinstance(node.parent, Member) else ""
+    before = members(catalogue.old_schema.types[old])
+    after = members(catalogue.new_schema.types[new]) if new else {}
+    if member not in before or member in after:
+        return ""
+    return f"Its value was `{before[member]}`. Write that, if the new release still takes it."
+
+
+def _is_annotation(node: Node) -> bool:
+    return isinstance(node, Name | Member) and node.in_type
 
 
 def _require_same_arguments(flow: Flow, getter: Node, change: Change) -> None:

@@ -12,8 +12,8 @@ from assistant.codemod.edits.drafts import (
     list_of,
     literal_of,
 )
-from assistant.codemod.edits.patches import Leave
 from assistant.codemod.edits.reshaping import items_of, members_of
+from assistant.codemod.syntax.patches import Leave
 from assistant.model.paths import ANY, Path, format_path
 from assistant.model.values import Value
 

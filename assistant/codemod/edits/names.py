@@ -1,72 +1,88 @@
-"""Renames mentions of the SDK's classes, and keeps the imports in step with them."""
+"""Renames mentions of an SDK's classes and functions, and keeps the imports in step with them."""
 
-import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from itertools import accumulate, takewhile
+from typing import Final
 
-from assistant.codemod.edits import layout
+from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.patches import Patch, Span
-from assistant.codemod.edits.spelling import folded
+from assistant.codemod.syntax import layout
+from assistant.codemod.syntax.patches import Patch, Span
 from assistant.codemod.syntax.tree import File, Import, Member, Name, Node, Token
+from assistant.program.spelling import folded
+from assistant.schemas.tokens import SdkPath, modules_of
 
-_BUILT_IN = frozenset({"dict", "string"})
-"""New names that are the language's own, and not the SDK's."""
-_ONLY_NAMES = re.compile(r"import\s+(type\s+)?\{")
+_TYPE_MODULES: Final = ("types", "input", "output", "enums", "inputs", "outputs")
+"""Modules that SDKs put around their object types, and that no token names."""
+_BUILT_IN: Final = "string"
+"""A new name that is the language's own, and not the SDK's."""
 
 
-def current_name(flow: Flow, node: Node) -> str:
+def modules_in(path: SdkPath) -> SdkPath:
+    """The modules of a written path that a token has too."""
+    return tuple(part.removesuffix("_") for part in path[:-1] if part not in _TYPE_MODULES)
+
+
+def path_for(written: SdkPath, token: str, name: str) -> SdkPath:
+    """The path of `name` in the token's module, in the form of one that is written."""
+    if list(map(folded, modules_in(written))) == list(map(folded, modules_of(token))):
+        return (*written[:-1], name)
+    before = tuple(takewhile(_TYPE_MODULES.__contains__, written[:-1]))
+    after = [part for part in written[len(before) : -1] if part in _TYPE_MODULES]
+    return (*before, *modules_of(token), *after, name)
+
+
+def can_rename(context: Context, node: Node, new: SdkPath) -> bool:
+    flow = context.flow
     path = flow.sdk_path(node)
-    return path[-1] if path else node.text
-
-
-def import_of(flow: Flow, node: Node) -> Import | None:
-    """The one entry in a list of imports from the SDK that a name stands for."""
-    values = node.variable.values if isinstance(node, Name) and node.variable else []
-    only = values[0] if len(values) == 1 else None
-    is_own = isinstance(only, Import) and only.statement and flow.modules.in_sdk(only) is not None
-    return only if is_own and isinstance(only, Import) else None
-
-
-def can_rename(flow: Flow, node: Node) -> bool:
-    path = flow.sdk_path(node) or ("",)
-    # The module of one type does not have its successor.
-    if len(path) > 1 and folded(path[-1]).startswith(folded(path[-2])):
+    # The file of one type does not hold its successor.
+    if path is None or (len(path) > 1 and context.catalogue.is_file_of_a_type(path[:-1])):
         return False
-    if isinstance(node, Member):
-        return node.form == "dot" and flow.sdk_path(node.target) is not None
-    return isinstance(node, Token) or import_of(flow, node) is not None
+    if isinstance(node, Token):
+        return True
+    if isinstance(node, Member) and node.form != "dot":
+        return False
+    if isinstance(node, Member) and path[:-1] == new[:-1]:
+        return flow.sdk_path(node.target) is not None
+    root = _root(node)
+    entry = _import_of(flow, root)
+    if root is not node and (known := flow.sdk_path(root)) is not None and _holds(known, new):
+        return True
+    return entry is not None and entry.statement is not None
 
 
 def rename_patches(
-    flow: Flow, file: File, renames: Mapping[Node, str], patches: Sequence[Patch]
+    flow: Flow, file: File, renames: Mapping[Node, SdkPath], patches: Sequence[Patch]
 ) -> Iterator[Patch]:
     """`patches` are the file's others, which may take a name's last use away."""
-    uses: dict[Import, list[Name]] = defaultdict(list)
-    for node, name in renames.items():
+    # What an imported name must stand for instead, at each place where it is used.
+    wanted: dict[Node, SdkPath] = {}
+    others = list(patches)
+    for node, new in renames.items():
+        old, root = flow.sdk_path(node) or (), _root(node)
         if isinstance(node, Token):
-            yield _retyped(node, name)
-        elif name in _BUILT_IN:
-            yield Patch(file, node.start, node.end, (name,))
-        elif isinstance(node, Member):
-            yield Patch(file, node.name_start, node.end, (name,))
-    listed = {i.local for i in file.imports if i.statement and flow.modules.in_sdk(i) is not None}
-    for mention in file.names:
-        if mention.name in listed and (entry := import_of(flow, mention)):
-            uses[entry].append(mention)
-    yield from _Imports(flow, file, renames, patches).patches(uses)
+            yield _retyped(node, new)
+        elif new[-1] == _BUILT_IN:
+            others.append(Patch(file, node.start, node.end, (_BUILT_IN,)))
+            yield others[-1]
+        elif isinstance(node, Member) and old[:-1] == new[:-1]:
+            yield Patch(file, node.name_start, node.end, (new[-1],))
+        else:
+            imported = flow.sdk_path(root) or ()
+            written = old[len(imported) :]
+            if root is node or not _holds(imported, new):
+                # As many names stay after the imported one as there were, if there are as many.
+                imported = wanted[root] = new[: max(1, len(new) - len(written))]
+            if (rest := new[len(imported) :]) != written:
+                yield Patch(file, root.end, node.end, ("".join(f".{part}" for part in rest),))
+    yield from _Imports(flow, file, wanted, others).patches()
 
 
-def _retyped(node: Token, name: str) -> Patch:
-    """In the spelling that the program has: `a:B`, `a:index:B` or `a:index/b:B`."""
-    head, _, _ = node.token.rpartition(":")
-    module, slash, _ = head.partition("/")
-    token = f"{module}{slash}{name[0].lower() + name[1:] if slash else ''}:{name}"
-    start = node.file.data.index(node.token.encode(), node.start)
-    return Patch(node.file, start, start + len(node.token.encode()), (token,))
+def is_swallowed(node: Node, patches: Sequence[Patch]) -> bool:
+    """Whether these patches take the node's text away."""
 
-
-def _is_swallowed(node: Node, patches: Sequence[Patch]) -> bool:
     def holds(outer: Patch | Span) -> bool:
         return outer.start <= node.start and node.end <= outer.end
 
@@ -75,75 +91,159 @@ def _is_swallowed(node: Node, patches: Sequence[Patch]) -> bool:
     return bool(widths) and not any(span.end - span.start <= min(widths) for span in kept)
 
 
+def _holds(module: SdkPath, path: SdkPath) -> bool:
+    return len(module) < len(path) and path[: len(module)] == module
+
+
+def _root(node: Node) -> Node:
+    """`a` in `a.b.c`."""
+    while isinstance(node, Member) and node.form == "dot":
+        node = node.target
+    return node
+
+
+def _import_of(flow: Flow, node: Node) -> Import | None:
+    """The one import from the SDK that a name stands for."""
+    values = node.variable.values if isinstance(node, Name) and node.variable else []
+    only = values[0] if len(values) == 1 else None
+    return only if isinstance(only, Import) and flow.modules.sdk_of(only) else None
+
+
+def _retyped(node: Token, new: SdkPath) -> Patch:
+    """In the spelling that the program has: `a:B`, `a:index:B` or `a:index/b:B`."""
+    package, *middle, _ = node.token.split(":")
+    module = "/".join(new[:-1]) or ("index" if middle else "")
+    if middle and modules_of(node.token) == new[:-1]:
+        module = "/".join(middle[0].split("/")[: max(1, len(new) - 1)])
+    if middle and middle[0].count("/") >= max(1, len(modules_of(node.token))):
+        module += f"/{new[-1][0].lower()}{new[-1][1:]}"
+    token = ":".join(filter(None, (package, module, new[-1])))
+    start = node.file.data.index(node.token.encode(), node.start)
+    return Patch(node.file, start, start + len(node.token.encode()), (token,))
+
+
 class _Imports:
+    """Changes one file's imports from the SDK, so that each use gets what it now stands for."""
+
     def __init__(
-        self, flow: Flow, file: File, renames: Mapping[Node, str], others: Sequence[Patch]
+        self, flow: Flow, file: File, wanted: Mapping[Node, SdkPath], others: Sequence[Patch]
     ) -> None:
-        self.flow, self.file, self.renames, self.others = flow, file, renames, others
-        self.locals: dict[tuple[Node | None, str], str] = {}
+        self.flow, self.file, self.wanted = flow, file, wanted
+        self.others = sorted(others, key=lambda patch: patch.start)
+        self.reach = list(accumulate((patch.end for patch in self.others), max))
+        """How far the patches up to each one extend."""
+        self.entries = [one for one in file.imports if one.statement and flow.modules.sdk_of(one)]
+        self.locals: dict[tuple[Node | None, SdkPath], str] = {}
+        self.statements: dict[Node, dict[tuple[str, bool], list[str]]] = defaultdict(dict)
+        """For each statement, those to add after it: by module, the names to import from it."""
 
-    def patches(self, uses: Mapping[Import, list[Name]]) -> Iterator[Patch]:
-        removed: dict[Node | None, list[Node]] = defaultdict(list)
+    def patches(self) -> Iterator[Patch]:
+        uses: dict[Import, list[Name]] = defaultdict(list)
+        imported = {entry.local for entry in self.entries}
+        for mention in (one for one in self.file.names if one.name in imported):
+            if (entry := _import_of(self.flow, mention)) in self.entries and entry:
+                uses[entry].append(mention)
+        unused: dict[Node, list[Node]] = defaultdict(list)
         for entry, mentions in uses.items():
-            live = [one for one in mentions if not _is_swallowed(one, self.others)]
-            wanted = {self.renames[one] for one in live if one in self.renames} - _BUILT_IN
-            stays = self._is_passed_on(entry.local) or any(one not in self.renames for one in live)
-            keeps_alias = entry.local != entry.name and not stays and len(wanted) == 1
-            added = []
-            for name in sorted(wanted):
-                local, is_new = self._local(entry, name, entry.local if keeps_alias else None)
-                added += [name if local == name else f"{name} as {local}"] if is_new else []
-                for one in (one for one in live if self.renames.get(one) == name):
-                    yield from [Patch(self.file, one.start, one.end, (local,))] * (
-                        local != one.name
-                    )
-            prefix = "type " if entry.text.startswith("type ") else ""
-            text = ", ".join(prefix + one for one in added)
-            if added and stays:
-                yield Patch(self.file, entry.end, entry.end, (f", {text}",))
-            elif added:
-                yield Patch(self.file, entry.start, entry.end, (text,))
-            elif not stays:
-                removed[entry.statement].append(entry)
-        for statement, entries in removed.items():
-            listed = [one for one in self.file.imports if one.statement is statement]
-            if len(entries) == len(listed) and statement and self._can_go(statement):
-                yield from layout.removals([statement], [statement])
-            elif len(entries) < len(listed) or self.file.language != "python":
-                yield from layout.removals(listed, entries)
-            elif statement:
-                yield Patch(self.file, statement.start, statement.end, ("pass",))
+            is_needed = yield from self._entry(entry, mentions)
+            if not is_needed and entry.statement:
+                unused[entry.statement].append(entry)
+        for statement in dict.fromkeys((*unused, *self.statements)):
+            yield from self._statement(statement, unused[statement])
 
-    def _can_go(self, statement: Node) -> bool:
-        """Whether it starts its line, and imports nothing but its list of names."""
-        is_list = self.file.language == "python" or bool(_ONLY_NAMES.match(statement.text))
-        return is_list and not self.file.before(statement.start)
+    def _entry(self, entry: Import, mentions: Sequence[Name]) -> Generator[Patch, None, bool]:
+        """Returns False if nothing is left in the entry's place."""
+        live = [one for one in mentions if one in self.wanted or self._survives(one)]
+        paths = sorted({self.wanted[one] for one in live if one in self.wanted})
+        stays = self._is_passed_on(entry) or any(one not in self.wanted for one in live)
+        old = self.flow.sdk_path(entry) or ("",)
+        is_replaced = not stays and len(paths) == 1
+        keeps_name = is_replaced and (entry.local != old[-1] or entry.local == paths[0][-1])
+        beside = []
+        for path in paths:
+            local, is_new = self._local(entry, path, entry.local if keeps_name else None)
+            for one in live:
+                if self.wanted.get(one) == path and one.name != local:
+                    yield Patch(self.file, one.start, one.end, (local,))
+            text = path[-1] if local == path[-1] else f"{path[-1]} as {local}"
+            text = "type " * entry.text.startswith("type ") + text
+            if is_new and entry.name and path[:-1] == old[:-1]:
+                beside.append(text)
+            elif is_new and entry.statement:
+                inner = path[:-1] if entry.name else path
+                root = self.flow.modules.sdk_of(entry) or ""
+                module = self.file.language.module_separator.join((root, *inner))
+                added = self.statements[entry.statement].setdefault((module, bool(entry.name)), [])
+                added.append(text if entry.name else local)
+        if beside and stays:
+            yield Patch(self.file, entry.end, entry.end, (", " + ", ".join(beside),))
+        elif beside:
+            yield Patch(self.file, entry.start, entry.end, (", ".join(beside),))
+        return stays or bool(beside) or (not entry.name and not paths)
 
-    def _is_passed_on(self, name: str) -> bool:
-        """In Python, what a file imports can be imported from it."""
+    def _statement(self, statement: Node, unused: Sequence[Node]) -> Iterator[Patch]:
+        language = self.file.language
+        listed = [one for one in self.entries if one.statement is statement]
+        lines = [
+            language.import_names(module, names, listed[0])
+            if is_list
+            else language.import_module(module, names[0], self.file)
+            for (module, is_list), names in self.statements[statement].items()
+        ]
+        line = self.file.newline + layout.indentation(statement)
+        if len(unused) < len(listed):
+            yield from layout.removals(listed, unused)
+            if lines:
+                yield layout.lines_after(statement, "".join(line + text for text in lines))
+        elif lines:
+            yield Patch(self.file, statement.start, statement.end, (line.join(lines),))
+        else:
+            yield from language.removed_import(statement, unused)
+
+    def _survives(self, mention: Name) -> bool:
+        """False if another patch takes this use away. The import of a module always stays."""
+        if not mention.name[:1].isupper():
+            return True
+        nearest = bisect_right(self.others, mention.start, key=lambda patch: patch.start)
+        is_covered = nearest > 0 and self.reach[nearest - 1] >= mention.end
+        return not (is_covered and is_swallowed(mention, self.others))
+
+    def _is_passed_on(self, entry: Import) -> bool:
+        """Whether another file may import this name from this one."""
         listed = self.file.scope.variables.get("__all__")
-        is_listed = listed is not None and any(name in value.text for value in listed.values)
-        return self.file.language == "python" and (is_listed or name in self.flow.imported_names)
+        is_listed = listed is not None and any(entry.local in one.text for one in listed.values)
+        is_taken = (self.file, entry.local) in self.flow.imported_names
+        return self.file.language.exports_every_name and (is_listed or is_taken)
 
-    def _local(self, entry: Import, name: str, alias: str | None) -> tuple[str, bool]:
-        """What the file calls the new class, and whether it has yet to be imported."""
-        if known := self.locals.get((entry.statement, name)):
+    def _local(self, entry: Import, path: SdkPath, alias: str | None) -> tuple[str, bool]:
+        """What the file calls this class or module, and whether it has yet to be imported."""
+        is_global = self.file.scope.variables.get(entry.local) is entry.parent
+        key = None if is_global else entry.statement, path
+        if known := self.locals.get(key):
             return known, False
-        for other in self.file.imports:
-            if other.statement is entry.statement and other.name == name:
+        for other in self.entries:
+            is_visible = other.statement is entry.statement or (
+                other.end <= self.file.imports_end and not other.text.startswith("type ")
+            )
+            if is_visible and other.local and self.flow.sdk_path(other) == path:
                 return other.local, False
-        local = alias or name
-        if not alias and self._is_taken(name):
-            local = self.flow.package.title().replace("-", "") + name
+        local = alias or path[-1]
+        if not alias and self._is_taken(local):
+            package = self.flow.package
+            is_class = local[0].isupper()
+            local = (package.title().replace("-", "") if is_class else f"{package}_") + local
+            local = local.replace("-", "_")
             while self._is_taken(local):
                 local += "_"
-        self.locals[entry.statement, name] = local
+        self.locals[key] = local
         return local, True
 
     def _is_taken(self, name: str) -> bool:
-        if name in self.locals.values() and self.file.language != "python":
-            return True
-        mentions = (one for one in self.file.names)
-        return name in self.file.scope.variables or any(
-            one.name == name or (one in self.renames and one.scope.find(name)) for one in mentions
+        return (
+            name in self.file.scope.variables
+            or any(scope is None and local == name for (scope, _), local in self.locals.items())
+            or any(
+                one.name == name or (one in self.wanted and one.scope.find(name))
+                for one in self.file.names
+            )
         )

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from assistant.codemod.edits import layout
+from assistant.codemod.edits import transforms
 from assistant.codemod.edits.catalogue import Change
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.patches import Leave, Patch
-from assistant.codemod.edits.spelling import folded, scalar, spelled
+from assistant.codemod.syntax.patches import Leave, Patch
 from assistant.codemod.syntax.tree import (
     Call,
     Either,
@@ -19,9 +18,9 @@ from assistant.codemod.syntax.tree import (
     Object,
 )
 from assistant.model.paths import parse_path, provider_path
+from assistant.program.spelling import folded
 
 _NAMING: Final = ("ignoreChanges", "replaceOnChanges", "additionalSecretOutputs")
-_TRANSFORMS: Final = ("transformations", "transforms")
 
 
 def _objects(node: Node | None, depth: int = 0) -> Iterator[Object]:
@@ -41,7 +40,9 @@ def _objects(node: Node | None, depth: int = 0) -> Iterator[Object]:
 
 
 def has_transforms(options: Node | None) -> bool:
-    return any(e.key in _TRANSFORMS for written in _objects(options) for e in written.entries)
+    return any(
+        e.key in transforms.OPTIONS for written in _objects(options) for e in written.entries
+    )
 
 
 def _new_name(text: str, change: Change, option: str) -> str | None:
@@ -80,7 +81,12 @@ def renamed_properties(
                         raise Leave(f"`{option}` names `{item.value}`, and is shared", advice)
                     seen.add((option, folded(new)))
                     patches.append(
-                        Patch(item.file, item.start, item.end, (scalar(new, item.file),))
+                        Patch(
+                            item.file,
+                            item.start,
+                            item.end,
+                            (item.file.language.scalar(new, item.file),),
+                        )
                     )
     for one in deployed:
         for option in _NAMING:
@@ -106,55 +112,11 @@ def _is_secret(change: Change, name: str) -> bool:
 
 
 def alias(call: Call, options: Node | None, change: Change) -> list[Patch]:
-    """Without one, the engine would delete the resource and create it again."""
-    file = call.file
-    refusal = Leave(
-        "its new type needs an alias, and its options are not written out here",
-        f"Add an alias for the type `{change.token}`. {change.advice}",
-    )
-    token = scalar(change.token, file)
-    if file.language == "python":
-        module = next(
-            (i.local for i in file.imports if (i.module, i.name) == ("pulumi", None)), None
+    """Adds an alias for the old type. Without it, Pulumi would delete and create the resource."""
+    patches = call.file.language.add_alias(call, options, change.token)
+    if patches is None:
+        raise Leave(
+            "its new type needs an alias, and its options are not written out here",
+            f"Add an alias for the type `{change.token}`. {change.advice}",
         )
-        if module is None or module not in file.scope.variables:
-            raise refusal
-        member = f"aliases=[{module}.Alias(type_={token})]"
-        whole = f"opts={module}.ResourceOptions({member})"
-        is_plain_call = isinstance(options, Call) and options.callee.text.endswith(
-            "ResourceOptions"
-        )
-        written = options.keywords if isinstance(options, Call) and is_plain_call else None
-        last: Node | None = (
-            call.keywords.entries[-1] if call.keywords and call.keywords.entries else None
-        )
-    elif file.language == "yaml":
-        member, entry = f"aliases: [{{type: {token}}}]", call.arguments[-1]
-        if options is None and isinstance(entry, Object) and not entry.get("options"):
-            return _added(entry, f"options: {{{member}}}")
-        whole, last = "", None
-        written = options if isinstance(options, Object) else None
-    else:
-        member = f"aliases: [{{ type: {token} }}]"
-        whole, last = f"{{ {member} }}", call.arguments[-1]
-        written = options if isinstance(options, Object) else None
-    if options is None and last:
-        # An explicit null takes the options' place, and `**keywords` may hold some.
-        entries = call.keywords.entries if call.keywords else []
-        is_taken = any(entry.key in (None, "opts") for entry in entries)
-        if is_taken or len(call.arguments) > (1 if call.keywords else 2):
-            raise refusal
-        return layout.insertions(last, [[whole]])
-    if not written or not written.entries:
-        raise refusal
-    if any(entry.key in (None, spelled("aliases", file.language)) for entry in written.entries):
-        raise refusal
-    return _added(written, member)
-
-
-def _added(written: Object, member: str) -> list[Patch]:
-    """A YAML resource gets it after its `type`, since its `properties` may get lines too."""
-    if written.file.language != "yaml":
-        return layout.insertions(written.entries[-1], [[member]])
-    after = written.get("type") or written.entries[-1]
-    return layout.insertions(after, [[member]], block=written.style == "block")
+    return patches

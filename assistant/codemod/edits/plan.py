@@ -1,45 +1,56 @@
 """Every edit that a program needs for a release, and every site that is left for a person."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Final
 
-from assistant.codemod.edits import config, mentions, names
-from assistant.codemod.edits.catalogue import Catalogue, Change, name_in
+from assistant.codemod.edits import config, library, mentions, names
+from assistant.codemod.edits.catalogue import Catalogue, Change
 from assistant.codemod.edits.constants import Constants
+from assistant.codemod.edits.context import Context, IsPublic
 from assistant.codemod.edits.deployed import Deployed, Matcher
 from assistant.codemod.edits.drafts import Drafter
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.modules import sdk_names
+from assistant.codemod.edits.modules import Folders, sdk_names
 from assistant.codemod.edits.origins import Sdk
-from assistant.codemod.edits.patches import Leave, OverlapError, Patch, applied
-from assistant.codemod.edits.reads import Reads, is_notable
+from assistant.codemod.edits.reads import Reads
 from assistant.codemod.edits.sites import SiteEdit, edit_site
-from assistant.codemod.edits.spelling import folded
-from assistant.codemod.edits.supplying import IsPublic
-from assistant.codemod.result import CodeNote
-from assistant.codemod.syntax import python, typescript, yaml_program
-from assistant.codemod.syntax.tree import Call, File, Member, Node, Object, ParseError
-from assistant.model.urn import short_type
+from assistant.codemod.edits.transforms import stale_tests
+from assistant.codemod.edits.undeclared import undeclared
+from assistant.codemod.edits.untraced import Untraced
+from assistant.codemod.languages import YAML, language_of
+from assistant.codemod.result import CodeNote, Hunk, Rename
+from assistant.codemod.syntax.patches import Leave, OverlapError, Patch, applied
+from assistant.codemod.syntax.tree import Call, File, Function, Member, Node, Object, ParseError
+from assistant.program.spelling import folded, python_name
+from assistant.schemas.tokens import SdkPath, modules_of, name_in
 
-ENDINGS: Final = {
-    "python": (".py",),
-    "nodejs": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
-    "yaml": (),
-}
-"""The source files of each runtime that can be edited. A YAML program is its project file."""
 _BY_HAND: Final = "Edit it by hand. `assistant forecast` lists the edits."
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A file or a folder that may hold part of the program, and that cannot be edited."""
+
+    path: str
+    reason: str
+    data: bytes | None
+    """None if not even its bytes could be read."""
+    line: int = 1
 
 
 @dataclass
 class Edits:
     texts: dict[str, str] = field(default_factory=dict)
     """The new text of each file that changes."""
+    touched: dict[str, list[Hunk]] = field(default_factory=dict)
     edited: list[CodeNote] = field(default_factory=list)
     left: list[CodeNote] = field(default_factory=list)
     warnings: list[CodeNote] = field(default_factory=list)
+    renames: list[Rename] = field(default_factory=list)
+    """Suggested for the sites that are left."""
 
 
 def plan_edits(
@@ -49,40 +60,27 @@ def plan_edits(
     *,
     settings: Mapping[str, str] | None = None,
     is_public: IsPublic = lambda value: True,
+    folders: Folders | None = None,
+    unread: Sequence[Unread] = (),
+    unread_stacks: Sequence[str] = (),
 ) -> Edits:
     """`sources` are the program's files, and `settings` those that hold only config."""
-    result, files = Edits(), []
+    files, unread = [], list(unread)
     for path, text in sorted({**(settings or {}), **sources}.items()):
+        parse = language_of(path).parse if path in sources else YAML.parse_config
         try:
-            files.append(_parsed(path, text.encode(), program=path in sources))
+            files.append(parse(path, text.encode()))
         except (ParseError, RecursionError) as error:
-            line, package = getattr(error, "line", 1), catalogue.new.package
-            is_concerned = any(name in text for name in (*sdk_names(package), f"{package}:"))
-            note = CodeNote(file=path, line=line, reason="it does not parse", advice=_BY_HAND)
-            (result.left if is_concerned else result.warnings).append(note)
-    _Planner(Flow(files, catalogue.new.package), catalogue, deployed, is_public, result).run()
+            line = getattr(error, "line", 1)
+            unread.append(Unread(path, "it does not parse", text.encode(), line))
+    flow = Flow(files, catalogue.new.package, folders)
+    result = _Planner(Context(flow, catalogue, is_public, unread_stacks), deployed).run(unread)
     for notes in (result.edited, result.left, result.warnings):
         notes[:] = sorted(
             set(notes), key=lambda note: (note.file or "", note.line or 0, note.reason)
         )
+    result.renames[:] = dict.fromkeys(result.renames)
     return result
-
-
-def _parsed(path: str, data: bytes, *, program: bool) -> File:
-    if path.endswith(ENDINGS["python"]):
-        return python.parse(path, data)
-    if path.endswith(ENDINGS["nodejs"]):
-        return typescript.parse(path, data)
-    return yaml_program.parse(path, data, program=program)
-
-
-def _require_valid(file: File, data: bytes) -> None:
-    if file.language == "python":
-        python.check(data)
-    elif file.language == "typescript":
-        typescript.check(file.path, data)
-    else:
-        yaml_program.check(data)
 
 
 def _note(node: Node, reason: str, advice: str = "") -> CodeNote:
@@ -91,19 +89,13 @@ def _note(node: Node, reason: str, advice: str = "") -> CodeNote:
 
 
 class _Planner:
-    def __init__(
-        self,
-        flow: Flow,
-        catalogue: Catalogue,
-        deployed: Sequence[Deployed],
-        is_public: IsPublic,
-        result: Edits,
-    ) -> None:
-        self.flow, self.catalogue, self.result = flow, catalogue, result
-        self.deployed, self.is_public = deployed, is_public
+    def __init__(self, context: Context, deployed: Sequence[Deployed]) -> None:
+        flow = self.flow = context.flow
+        self.context, self.catalogue, self.result = context, context.catalogue, Edits()
+        self.deployed = deployed
         self.sites: dict[Call, Change] = {}
         self.patches: dict[File, list[Patch]] = defaultdict(list)
-        self.renames: dict[File, dict[Node, str]] = defaultdict(dict)
+        self.renames: dict[File, dict[Node, SdkPath]] = defaultdict(dict)
         self.accounted: set[Node] = set()
         self.links: set[frozenset[File]] = set()
         """Files that one site's edit spans, and so are edited together or not at all."""
@@ -112,14 +104,32 @@ class _Planner:
             for call in file.calls:
                 self._find_site(call)
         self.matcher = Matcher(flow, deployed, self.sites)
+        self.reads = Reads(context, self.matcher)
 
-    def run(self) -> None:
+    @cached_property
+    def without_code(self) -> list[Deployed]:
+        declared = {one for call in self.sites for one in self.matcher.at(call)}
+        return [one for one in self.deployed if one not in declared]
+
+    @cached_property
+    def used(self) -> list[Change]:
+        """The types and functions that the program names, or that state shows it has."""
+        named = (self.catalogue.find(path) for path in {path for _, path in self.sdk_names})
+        elsewhere = map(self.catalogue.change, {one.resource.type for one in self.without_code})
+        found = {c.token: c for c in (*self.sites.values(), *named, *elsewhere) if c}
+        return [found[token] for token in sorted(found)]
+
+    def run(self, unread: Sequence[Unread]) -> Edits:
         self._edit_sites()
         self._edit_mentions()
         self._edit_reads()
         self._edit_config()
-        self._name_undeclared()
-        self._name_old_tokens()
+        self._name_gone_modules()
+        self._name_unread(unread)
+        for note, is_editable in undeclared(self.catalogue, self.without_code):
+            (self.result.left if is_editable else self.result.warnings).append(note)
+        for node, reason in stale_tests(self.flow, self.used):
+            self.result.left.append(_note(node, reason, "Use the new name there."))
         texts = {file: self._text(file) for file in dict.fromkeys((*self.patches, *self.renames))}
         failed = {file for file, text in texts.items() if text is None}
         while linked := {file for pair in self.links if pair & failed for file in pair} - failed:
@@ -129,12 +139,15 @@ class _Planner:
                 self._leave_file(file)
             elif text is not None and text != file.data:
                 self.result.texts[file.path] = text.decode()
+        return self.result
 
-    def _sdk_names(self, file: File) -> Iterable[tuple[Node, tuple[str, ...]]]:
+    def _sdk_names(self, file: File) -> Iterable[tuple[Node, SdkPath]]:
         """Each mention that can be a name in the SDK."""
         imported = {one.local for one in file.imports if one.local}
         found: list[Node] = [one for one in file.names if one.name in imported or file.stars]
-        found += [m for m in file.members if m.name[:1].isupper() or m.name.startswith("get")]
+        found += [
+            m for m in file.members if m.name[:1].isupper() or m.name.startswith(("get", "list"))
+        ]
         used = {name.name for name in file.names}
         found += [one for one in file.imports if one.name and one.local not in used]
         for node in found:
@@ -154,9 +167,7 @@ class _Planner:
             try:
                 if len(self.flow.origins(call.callee)) > 1 and (change.edits or change.renamed):
                     raise Leave("it can be one of several types")
-                edits[call] = edit_site(
-                    self.flow, call, change, self.matcher.at(call), self.is_public
-                )
+                edits[call] = edit_site(self.context, call, change, self.matcher.at(call))
             except Leave as refusal:
                 self._leave(call, refusal)
         while disputed := [call for call in edits if _is_disputed(edits[call], edits)]:
@@ -176,29 +187,36 @@ class _Planner:
                     self.patches[patch.file].append(patch)
                 for node, name in part.renames.items():
                     self.renames[node.file][node] = name
-        left = defaultdict(list)
-        for call in self.sites.keys() - edits.keys():
-            left[call.file].append(call)
         # What stands inside a site that is left is part of that site.
         for node, _ in self.sdk_names:
-            if any(call.start <= node.start < call.end for call in left.get(node.file, ())):
+            if any(call not in edits for call in self._sites_around(node)):
                 self.accounted.add(node)
+
+    def _sites_around(self, node: Node) -> Iterable[Call]:
+        """Those in whose arguments the node is written, the nearest first."""
+        user: object = node
+        while isinstance(user, Node) and not isinstance(user, Function):
+            if isinstance(user, Call) and user in self.sites:
+                yield user
+            user = user.parent
 
     def _leave(self, call: Call, refusal: Leave) -> None:
         change = self.sites[call]
         reason = f"`{name_in(change.token)}`: {refusal.reason}"
         advice = refusal.advice or change.advice
         advice = advice or " ".join(f"{r.reason}." for r in change.code_recipes if not r.patterns)
+        self.result.renames += refusal.renames
         self.result.left.append(_note(call.callee, reason, advice or _BY_HAND))
 
     def _edit_mentions(self) -> None:
-        constants = Constants(self.flow, self.catalogue.change(self.catalogue.provider))
+        constants = Constants(self.context)
         for node, path in self.sdk_names:
             try:
                 kind, edit = "constant", constants.edit(node, path)
                 if edit is None and node not in self.accounted:
-                    kind = "annotation"
-                    edit = mentions.new_name(self.flow, self.catalogue, node, path)
+                    sites = (self.sites[call] for call in self._sites_around(node))
+                    near = next((modules_of(site.new_token) for site in sites), None)
+                    kind, edit = "name", mentions.new_path(self.context, node, path, near)
             except Leave as refusal:
                 self.result.left.append(_note(node, refusal.reason, refusal.advice or _BY_HAND))
                 continue
@@ -210,41 +228,49 @@ class _Planner:
                 self.result.edited.append(_note(node, f"the {kind} `{path[-1]}`"))
 
     def _edit_reads(self) -> None:
-        reads = Reads(self.flow, self.catalogue, self.matcher, self.is_public)
-        named = (self.catalogue.find(path) for path in {path for _, path in self.sdk_names})
-        used = {c.token: c for c in (*self.sites.values(), *named) if c}.values()
-        changed = {name for change in used for name in reads.rules(change)}
-        notable = {
-            name: f"`{name_in(change.token)}`"
-            for change in used
-            for name, rule in reads.rules(change).items()
-            if is_notable(change, rule)
+        reads, left = self.reads, self.result.left
+        untraced = Untraced(self.context, reads, self.used, self.without_code)
+        changed = {name for change in self.used for name in reads.rules(change)}
+        nested = {
+            folded(name)
+            for change in self.used
+            for name, shape in (change.old.outputs.properties.items() if change.old else ())
+            if shape.kind in ("object", "array")
         }
-        for read in (member for file in self.flow.files for member in file.members):
-            if folded(read.name) not in changed or read.in_type:
-                continue
-            try:
-                edit = reads.edit(read)
-            except Leave as refusal:
-                self.result.left.append(_note(read, refusal.reason, refusal.advice))
-                continue
-            if edit:
-                if edit.patch:
-                    self.patches[read.file].append(edit.patch)
-                    self.result.edited.append(_note(read, f"the read of `{read.name}`"))
-                self.result.warnings += [_note(read, text) for text in edit.warnings]
-            elif (owner := notable.get(folded(read.name))) and reads.is_untraced(read):
-                reason = (
-                    f"If this is a {owner}'s `{read.name}`, it is gone. It could not be traced."
-                )
-                self.result.warnings.append(_note(read, reason))
+        for file in self.flow.files:
+            for read in (*file.members, *library.reads_by_name(file)):
+                name = "" if read.in_type else folded(read.name)
+                for inner, how in (
+                    reads.inner_changes(read) if name in nested and name not in changed else ()
+                ):
+                    reason = f"`{inner.name}` inside the output `{read.name}` {how}"
+                    left.append(_note(inner, reason, "Read what replaced it."))
+                if name in changed:
+                    self._edit_read(read, untraced)
+            for node, reason in untraced.by_computed_name(file):
+                left.append(_note(node, reason, "Check that it is none of those."))
         for patch in reads.functions.patches():
             self.patches[patch.file].append(patch)
+
+    def _edit_read(self, read: Member, untraced: Untraced) -> None:
+        try:
+            edit = self.reads.edit(read)
+            if edit is None:
+                untraced.require_unrelated(read)
+                return
+        except Leave as refusal:
+            self.result.renames += refusal.renames
+            self.result.left.append(_note(read, refusal.reason, refusal.advice))
+            return
+        if edit.patch:
+            self.patches[read.file].append(edit.patch)
+            self.result.edited.append(_note(read, f"the read of `{read.name}`"))
+        self.result.warnings += [_note(read, text) for text in edit.warnings]
 
     def _edit_config(self) -> None:
         change, drafter = self.catalogue.change(self.catalogue.provider), Drafter(self.flow)
         for file in self.flow.files:
-            keys = file.exports.get("config") if file.language == "yaml" else None
+            keys = file.exports.get("config") if file.language is YAML else None
             for entry in keys.entries if isinstance(keys, Object) else ():
                 try:
                     patches, warning = config.edit_key(drafter, keys, entry, change)  # type: ignore[arg-type]
@@ -256,40 +282,42 @@ class _Planner:
                     self.result.edited.append(_note(entry, f"the config key `{entry.key}`"))
                     self.result.warnings += [_note(entry, warning)] if warning else []
 
-    def _name_undeclared(self) -> None:
-        """A library, or a folder outside the project, may declare resources too."""
-        declared = {one for call in self.sites for one in self.matcher.at(call)}
-        missing = defaultdict(set)
-        for one in self.deployed:
-            change = self.catalogue.change(one.resource.type)
-            if (
-                one.is_old
-                and one not in declared
-                and (change.renamed or change.edits or change.is_gone)
-            ):
-                missing[one.resource.type].add(one.name)
-        for token, found in missing.items():
-            listed = ", ".join(sorted(found)[:3]) + (" and more" if len(found) > 3 else "")
-            reason = f"No code was found for the deployed `{short_type(token)}` {listed}."
-            advice = "If a library declares it, edit or upgrade that."
-            self.result.warnings.append(CodeNote(reason=reason, advice=advice))
+    def _name_gone_modules(self) -> None:
+        """An import of a module that is gone fails, even if nothing is taken from it."""
+        for file in self.flow.files:
+            used = {name.name for name in file.names}
+            for one in (one for one in file.imports if one.local not in used):
+                path = self.flow.sdk_path(one)
+                if path and self.catalogue.moves.is_gone(path):
+                    reason = f"the new release has no module `{'.'.join(path)}`"
+                    self.result.left.append(_note(one, reason, "Remove this import."))
 
-    def _name_old_tokens(self) -> None:
-        """A transform or a policy that tests for the old type would silently stop matching."""
-        renamed = {change.token: change for change in self.sites.values() if change.renamed}
-        for file in (file for file in self.flow.files if file.language != "yaml"):
-            for token, change in renamed.items():
-                for found in re.finditer(re.escape(token).encode() + rb"\b", file.data):
-                    if "alias" not in file.before(found.start()).lower():
-                        reason = f"The text `{token}` stays. The type is now `{change.new_token}`."
-                        self.result.warnings.append(_note(Node(file, *found.span()), reason))
+    def _name_unread(self, unread: Sequence[Unread]) -> None:
+        """Such a file is left for a person if it may use the provider or read a changed output."""
+        package = self.catalogue.new.package
+        outputs = {rule.path for c in self.used for rule in self.reads.rules(c).values()}
+        words = [*sdk_names(package), f"{package}:"]
+        words += [f".{spelling}" for name in outputs for spelling in (name, python_name(name))]
+        for one in unread:
+            if one.data is None:
+                advice = "Make it readable or, if it holds no code, have git ignore it."
+            elif any(word.encode() in one.data for word in words):
+                advice = _BY_HAND
+            else:
+                self.result.warnings.append(
+                    CodeNote(file=one.path, line=one.line, reason=one.reason)
+                )
+                continue
+            self.result.left.append(
+                CodeNote(file=one.path, line=one.line, reason=one.reason, advice=advice)
+            )
 
     def _text(self, file: File) -> bytes | None:
         patches = self.patches[file]
         try:
             patches += names.rename_patches(self.flow, file, self.renames[file], list(patches))
-            data = applied(file.data, patches)
-            _require_valid(file, data)
+            data, self.result.touched[file.path] = applied(file, patches)
+            file.language.check(file.path, data)
         except (Leave, OverlapError, ParseError):
             return None
         return data

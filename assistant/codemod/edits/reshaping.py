@@ -21,8 +21,7 @@ from assistant.codemod.edits.drafts import (
     literal_of,
 )
 from assistant.codemod.edits.origins import is_null
-from assistant.codemod.edits.patches import Leave
-from assistant.codemod.edits.spelling import folded
+from assistant.codemod.syntax.patches import Leave
 from assistant.codemod.syntax.tree import (
     Either,
     Items,
@@ -34,6 +33,7 @@ from assistant.codemod.syntax.tree import (
     is_plain,
 )
 from assistant.model.values import Value
+from assistant.program.spelling import folded
 from assistant.repairs.reshape import RESHAPES, EditError
 
 

@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from assistant.codemod.edits.flow import Flow
 from assistant.codemod.edits.origins import Module, Other
-from assistant.codemod.edits.spelling import folded
 from assistant.codemod.syntax.tree import (
     Call,
     Class,
@@ -21,6 +20,7 @@ from assistant.codemod.syntax.tree import (
     Object,
     Variable,
 )
+from assistant.program.spelling import folded
 
 _Way: TypeAlias = tuple[str | None, ...]
 """The keys that lead from a value to the object, the outermost last. None is any item."""
@@ -88,7 +88,9 @@ class _Follower:
             raise _Escapes
         for mention in self.flow.callers.mentions.get(variable.name, ()):
             if isinstance(mention, Name):
-                is_elsewhere = mention.file is not value.file and mention.file.language == "python"
+                is_elsewhere = (
+                    mention.file is not value.file and mention.file.language.exports_every_name
+                )
                 if mention.variable is variable or (is_elsewhere and self._reaches(mention, value)):
                     self.follow(mention, way)
             elif self._reaches(mention, value):

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from assistant.codemod.edits import options
+from assistant.codemod.edits.args_classes import choose_classes
 from assistant.codemod.edits.arguments import Arguments
-from assistant.codemod.edits.catalogue import Change, name_in
+from assistant.codemod.edits.catalogue import Change
+from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.deployed import Deployed
-from assistant.codemod.edits.drafts import Draft, Drafter, Group, Source
-from assistant.codemod.edits.fitting import fit
-from assistant.codemod.edits.flow import Flow, sdk_path_of
-from assistant.codemod.edits.names import can_rename, current_name
-from assistant.codemod.edits.patches import Leave, Patch, loses_a_comment
+from assistant.codemod.edits.drafts import Draft, Drafter, Group, Source, drafted
+from assistant.codemod.edits.flow import Flow
+from assistant.codemod.edits.names import can_rename, is_swallowed, path_for
+from assistant.codemod.edits.plain_values import is_surely_plain
 from assistant.codemod.edits.printing import Part, Printer
+from assistant.codemod.edits.schema_edits import fit_to_schema
 from assistant.codemod.edits.sharing import consumers
-from assistant.codemod.edits.supplying import IsPublic
+from assistant.codemod.syntax.patches import Leave, Patch, loses_a_comment
 from assistant.codemod.syntax.tree import Call, Literal, Node
+from assistant.program.spelling import folded
+from assistant.schemas.tokens import modules_of, name_in
 
 _NOT_INPUTS = ("resource_name", "opts")
-_YAML_ALIAS = "An alias by type needs Pulumi YAML 1.28, which CLIs have had since February 2026."
 
 
 @dataclass
@@ -44,14 +47,21 @@ class SiteEdit:
 
 
 def edit_site(
-    flow: Flow, call: Call, change: Change, deployed: Sequence[Deployed], is_public: IsPublic
+    context: Context, call: Call, change: Change, deployed: Sequence[Deployed]
 ) -> SiteEdit:
     """Raises Leave."""
-    drafter, printer = Drafter(flow), Printer()
+    flow, language = context.flow, call.file.language
+    drafter, printer, written = Drafter(flow), Printer(), flow.sdk_path(call.callee) or ("",)
     root, given_options = inputs_of(drafter, call, change)
-    arguments = Arguments(drafter, root, change, deployed, call.file.language, is_public)
+    arguments = Arguments(drafter, root, change, deployed, language, context)
     arguments.carry()
-    fit(arguments)
+    fit_to_schema(arguments)
+    choose_classes(root, change)
+    if change.is_function and call.keywords:
+        _require_same_positions(call, change)
+    if change.is_function and language.nested_invoke_arguments_are_plain:
+        if folded(written[-1]).endswith("output"):
+            _require_plain(flow, root, in_new_object=False)
     printer.in_place(root)
     own = printer.parts[0]
     if isinstance(root, Group) and root.fields and root.written is None:
@@ -59,14 +69,21 @@ def edit_site(
     if not change.is_function:
         own.patches += options.renamed_properties(flow, call, given_options, change, deployed)
     if change.renamed:
-        if sdk_path_of(change.token)[:-1] != sdk_path_of(change.new_token)[:-1]:
-            raise Leave("its new type is in another module", f"Use `{change.new_token}`.")
-        own.renames[call.callee] = name_in(change.new_token)
+        name = written[-1] if change.is_function else name_in(change.new_token)
+        own.renames[call.callee] = path_for(written, change.new_token, name)
+        if len(modules_of(change.token)) > max(1, len(modules_of(change.new_token))):
+            arguments.warnings.append(
+                "The module for its API version is gone, so it now uses the default API version."
+            )
         if change.needs_alias:
             own.patches += options.alias(call, given_options, change)
-            arguments.warnings += [_YAML_ALIAS] * (call.file.language == "yaml")
-    edit = SiteEdit(printer.parts, drafter.classes, arguments.warnings)
-    _check(flow, call, edit)
+            arguments.warnings += filter(None, [call.file.language.alias_warning()])
+    edit = SiteEdit(printer.parts, [], arguments.warnings)
+    named, patches = {node for part in edit.parts for node in part.renames}, edit.patches
+    edit.classes = [
+        node for node in drafter.classes if node in named or is_swallowed(node, patches)
+    ]
+    _check(context, call, edit)
     if not edit.is_empty:
         if options.has_transforms(given_options):
             raise Leave("its transforms may depend on the old type or inputs")
@@ -97,17 +114,38 @@ def inputs_of(drafter: Drafter, call: Call, change: Change) -> tuple[Draft, Node
     return drafter.draft(whole), named.get("opts") or second
 
 
-def _check(flow: Flow, call: Call, edit: SiteEdit) -> None:
-    kept = set()
+def _require_same_positions(call: Call, change: Change) -> None:
+    """A function's parameters are in alphabetical order, so a new one shifts the others."""
+    if change.old and change.new:
+        old, new = (sorted(one.inputs.properties) for one in (change.old, change.new))
+        if (names := old[: len(call.arguments)]) != new[: len(names)]:
+            keywords = ", ".join(f"`{call.file.language.spelled(name)}`" for name in names)
+            advice = f"Give them as the keywords {keywords}, and run this again."
+            raise Leave("its arguments are given by position, and their order changed", advice)
+
+
+def _require_plain(flow: Flow, draft: Draft, *, in_new_object: bool) -> None:
+    """An Output that moves into an object would be a type error. Raises Leave."""
+    if in_new_object and isinstance(draft, Source) and not is_surely_plain(flow, draft.node):
+        raise Leave(
+            "a value that may be an Output would move into an object that takes only plain values",
+            "If it is an Output, build that object inside its `apply`. If not, annotate its "
+            "variable with a plain type such as `str`, and run this again.",
+        )
+    for group in drafted(draft):
+        for one in group.fields:
+            _require_plain(flow, one.value, in_new_object=in_new_object or group.node is None)
+
+
+def _check(context: Context, call: Call, edit: SiteEdit) -> None:
+    """Drops renames that change nothing. Raises Leave if the edit cannot be made safely."""
+    flow = context.flow
     for part in edit.parts:
-        kept |= {node for node, name in part.renames.items() if current_name(flow, node) == name}
-        part.renames = {node: name for node, name in part.renames.items() if node not in kept}
-        if "dict" in part.renames.values() and any(
-            n.name == "dict" and n.variable for n in call.file.names
-        ):
-            raise Leave("a class must become a `dict`, and the file has its own by that name")
-        if not all(can_rename(flow, node) for node in part.renames):
-            raise Leave("a class is reached through another name, or from a file of the SDK")
+        part.renames = {n: new for n, new in part.renames.items() if flow.sdk_path(n) != new}
+        if not all(can_rename(context, node, new) for node, new in part.renames.items()):
+            names = ", ".join(f"`{'.'.join(new)}`" for new in dict.fromkeys(part.renames.values()))
+            reason = "a class is reached through another name, or from a file of the SDK"
+            raise Leave(reason, f"Use {names}.")
         if part.written and (part.patches or part.renames):
             users = consumers(flow, part.written, part.keys)
             if users is None:

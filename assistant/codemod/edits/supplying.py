@@ -1,24 +1,22 @@
-"""Gives an input that is now needed the value that it has had all along."""
+"""Writes out an input that the program leaves unset, with the value that it has had so far."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TypeAlias
 
 from assistant.codemod.edits.catalogue import Change
 from assistant.codemod.edits.conditions import Conditions, Scope
+from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.edits.drafts import Draft, Field, Group, Source, constant, literal_of
 from assistant.codemod.edits.origins import is_null
-from assistant.codemod.edits.patches import Leave
-from assistant.codemod.syntax.tree import Either, Language, Literal, is_plain
+from assistant.codemod.languages.base import Language
+from assistant.codemod.syntax.patches import Leave
+from assistant.codemod.syntax.tree import Either, Literal, is_plain
 from assistant.model.paths import ANY, Path, format_path, look_up, parse_path
 from assistant.model.recipe import Condition
 from assistant.model.values import Value, has_secret, is_blank, without_defaults
 from assistant.recipes.code_recipe import InputRule
-
-IsPublic: TypeAlias = Callable[[Value], bool]
-"""Whether a value from state holds nothing that is secret anywhere."""
 
 
 @dataclass
@@ -27,7 +25,7 @@ class Supplier:
     root: Draft
     change: Change
     language: Language
-    is_public: IsPublic
+    context: Context
 
     @cached_property
     def _rules(self) -> dict[Path, InputRule]:
@@ -35,12 +33,29 @@ class Supplier:
         return {
             parse_path(rule.path): rule
             for rule in rules
-            if rule.languages is None or self.language in rule.languages
+            if rule.languages is None or self.language.name in rule.languages
         }
 
     @property
     def defaults(self) -> list[InputRule]:
-        return [rule for rule in self._rules.values() if rule.default is not None]
+        return [rule for rule in self._rules.values() if rule.default is not None or rule.required]
+
+    def is_for_other_languages(self, path: Path) -> bool:
+        """Whether a recipe says that only another language's SDK requires this input."""
+        rules = (rule for recipe in self.change.code_recipes for rule in recipe.inputs)
+        return path not in self._rules and any(parse_path(rule.path) == path for rule in rules)
+
+    def keep(self, path: Path, default: Value) -> None:
+        """Writes out an old default, unless a recipe deals with this input."""
+        if path in self._rules:
+            return
+        self._require_public(format_path(path), [default])
+        self._rules[path] = InputRule(path=format_path(path), default=default)
+        self.supply(path, given=default)
+
+    def _require_public(self, name: str, values: Sequence[Value]) -> None:
+        if any(has_secret(value) or not self.context.is_public(value) for value in values):
+            raise Leave(f"`{name}` is now needed, and its stored value is secret", f"Set `{name}`.")
 
     def supply(
         self,
@@ -100,9 +115,7 @@ class Supplier:
             field.value = value()
         elif isinstance(written, Source) and self._may_be_unset(written, path):
             fallback = literal_of(value())
-            can_follow = self.language == "typescript" or (
-                self.language == "python" and _can_repeat(written)
-            )
+            can_follow = self.language.with_fallback(written.node, "") is not None
             if not can_follow or not isinstance(fallback, str | int | float):
                 raise Leave(f"`{format_path(path)}` is now needed, and is only sometimes set")
             written.fallback = fallback
@@ -139,25 +152,20 @@ class Supplier:
             for one in self._lacking(path, when)
         ]
         stored = [value for value in stored if value not in (None, "")]
-        if any(has_secret(value) or not self.is_public(value) for value in stored):
-            raise Leave(f"`{name}` is now needed, and its stored value is secret", f"Set `{name}`.")
+        self._require_public(name, stored)
         if any(value != stored[0] for value in stored):
             advice = (
                 f"Set `{name}` for each resource to the value that `pulumi stack export` shows."
             )
             raise Leave(f"`{name}` is now needed, and its resources have different values", advice)
+        if stored and self.context.unread_stacks and not (rule and rule.default == stored[0]):
+            stacks = ", ".join(self.context.unread_stacks)
+            advice = f"Set `{name}`, or run this again with the state of {stacks} too."
+            raise Leave(
+                f"`{name}` is now needed, and may differ in a stack that was not read", advice
+            )
         if stored:
             return constant(stored[0])
         if rule and rule.default is not None:
             return constant(rule.default)
         raise Leave(f"`{name}` is now needed, and no stack records its value", f"Set `{name}`.")
-
-
-def _can_repeat(written: Source) -> bool:
-    """Python needs the expression twice, to tell None from 0."""
-    node = written.node
-    callee = getattr(node, "callee", None)
-    is_look_up = (
-        (getattr(callee, "name", "") or "").startswith("get") and callee and is_plain(callee)
-    )
-    return is_plain(node) or bool(is_look_up and all(map(is_plain, getattr(node, "arguments", ()))))

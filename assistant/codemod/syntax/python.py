@@ -32,10 +32,9 @@ def check(data: bytes) -> ast.Module:
         raise ParseError(getattr(error, "lineno", None) or 1) from None
 
 
-def parse(path: str, data: bytes) -> File:
-    file = File(path, "python", data)
+def parse(file: File) -> File:
     reader = _Reader(file)
-    module = check(data)
+    module = check(file.data)
     for statement in module.body:
         reader.read(statement)
     for statement in module.body[ast.get_docstring(module, clean=False) is not None :]:
@@ -144,10 +143,13 @@ class _Reader(ValueReader):
     on_Nonlocal = on_Global
 
     def on_Import(self, node: ast.Import) -> None:
+        statement = Node(*self.span(node)) if len(node.names) == 1 else None
         for alias in node.names:
             module = alias.name if alias.asname else alias.name.partition(".")[0]
             local = alias.asname or module
-            self.scope.declare(local, Import(*self.span(alias), module, None, local))
+            self.scope.declare(local, Import(*self.span(alias), module, None, local, statement))
+            if module != alias.name:  # `import a.b` binds `a`, and loads `a.b`.
+                Import(*self.span(alias), alias.name, None, "", statement)
 
     def on_ImportFrom(self, node: ast.ImportFrom) -> None:
         module, statement = "." * node.level + (node.module or ""), Node(*self.span(node))

@@ -10,9 +10,12 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 from typing import Literal as OneOf
 
-Language = OneOf["python", "typescript", "yaml"]
+if TYPE_CHECKING:
+    from assistant.codemod.languages.base import Language
+
 Scalar = str | int | float | bool | None
 
 
@@ -271,7 +274,7 @@ class Import(Node):
     """None for the module itself."""
     local: str = ""
     statement: Node | None = None
-    """Set for one name in a list of imports, which can be edited."""
+    """The import statement that holds it. None where it cannot be edited, as for `require`."""
 
     def __post_init__(self) -> None:
         self.file.imports.append(self)
@@ -304,5 +307,5 @@ def is_plain(node: Node) -> bool:
     if isinstance(node, Text):
         return all(isinstance(part, str) or is_plain(part) for part in node.parts)
     if isinstance(node, Either):
-        return node.file.language == "yaml" and all(map(is_plain, node.options))
+        return node.file.language.is_declarative and all(map(is_plain, node.options))
     return isinstance(node, Literal | Name)

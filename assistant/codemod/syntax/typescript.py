@@ -45,10 +45,9 @@ def check(path: str, data: bytes) -> Syntax:
     return root
 
 
-def parse(path: str, data: bytes) -> File:
-    file = File(path, "typescript", data)
+def parse(file: File) -> File:
     reader = _Reader(file)
-    root = check(path, data)
+    root = check(file.path, file.data)
     reader.children(root)
     for statement in parts(root):
         if statement.type == "import_statement":
@@ -271,7 +270,8 @@ class _Reader(ValueReader):
                 if item.type == "identifier":
                     self.imported(item, module, "default", text_of(item))
                 elif item.type == "namespace_import":
-                    self.imported(item, module, None, text_of(parts(item)[0]))
+                    whole = self.imported(item, module, None, text_of(parts(item)[0]))
+                    whole.statement = statement if len(parts(clause)) == 1 else None
                 for one in parts(item) if item.type == "named_imports" else ():
                     name = text_of(one.child_by_field_name("name"))
                     local = text_of(one.child_by_field_name("alias")) or name

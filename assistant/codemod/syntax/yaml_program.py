@@ -38,10 +38,9 @@ def check(data: bytes) -> yaml.Node | None:
     return node
 
 
-def parse(path: str, data: bytes, *, program: bool = True) -> File:
+def parse(file: File, *, program: bool = True) -> File:
     """The file's `config`, if it has one, is exported under that name."""
-    file = File(path, "yaml", data)
-    root = check(data)
+    root = check(file.data)
     reader = _Reader(file, root)
     if program:
         reader.template(root)
@@ -179,7 +178,7 @@ class _Reader:
         found = [m for m in _INTERPOLATION.finditer(file.data, start, end) if m[1]]
         if not found:
             if node.tag.rpartition(":")[2] not in _NOT_TEXT:
-                return Literal(file, start, end, node.value)
+                return Literal(file, start, end, node.value.replace("$$", "$"))
             value = yaml.safe_load(node.value)
             # Pulumi reads `on` and `no` as text, where PyYAML's older standard has booleans.
             is_word = isinstance(value, bool) and node.value.lower() not in ("true", "false")
@@ -190,7 +189,8 @@ class _Reader:
         return Text(file, start, end, self.text_parts(node, reads))
 
     def text_parts(self, node: yaml.ScalarNode, reads: list[Node]) -> list[str | Node]:
-        between = re.split(r"(?<!\$)\$\{[^}]*\}", node.value)
+        pieces = re.split(r"\$\{[^}]*\}", node.value.replace("$$", "\0"))
+        between = [piece.replace("\0", "$") for piece in pieces]
         if len(between) != len(reads) + 1:
             return [Node(*self.span(node))]
         pairs = zip(reads, between[1:], strict=True)

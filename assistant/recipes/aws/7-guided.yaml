@@ -118,7 +118,9 @@ code_recipes:
       stageDescription: *deployment-advice
       canarySettings: *deployment-advice
     outputs:
-      - {path: invokeUrl, advice: &stage Read it from the `Stage`.}
+      - path: invokeUrl
+        advice: &stage Read it from the `Stage`. The stage's URL and ARN already end in its name,
+          so remove any code that adds the name.
       - {path: executionArn, advice: *stage}
   - id: aws/7/code/deployment/terraform
     types: [aws:index/apiGatewayDeployment:ApiGatewayDeployment]

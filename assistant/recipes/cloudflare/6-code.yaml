@@ -156,6 +156,34 @@ code_recipes:
     reason: 6.x has no default for `ssl.type`
     inputs: [{path: ssl.type, default: dv}]
 
+  - id: cloudflare/6/code/access-application
+    types:
+      - cloudflare:index/accessApplication:AccessApplication
+      - cloudflare:index/zeroTrustAccessApplication:ZeroTrustAccessApplication
+    <<: *six
+    reason: 6.x has no default for `type`, and turns `httpOnlyCookieAttribute` on
+    inputs:
+      - {path: type, default: self_hosted}
+      - path: httpOnlyCookieAttribute
+        default: false
+        when: [{path: type, one_of: [self_hosted, ssh, vnc]}]
+
+  - id: cloudflare/6/code/account-from-provider
+    types:
+      - cloudflare:index/accountMember:AccountMember
+      - cloudflare:index/greTunnel:GreTunnel
+      - cloudflare:index/ipsecTunnel:IpsecTunnel
+      - cloudflare:index/loadBalancerMonitor:LoadBalancerMonitor
+      - cloudflare:index/loadBalancerPool:LoadBalancerPool
+      - cloudflare:index/staticRoute:StaticRoute
+      - cloudflare:index/workerScript:WorkerScript
+      - cloudflare:index/workersKv:WorkersKv
+      - cloudflare:index/workersKvNamespace:WorkersKvNamespace
+    from: "<5.0.0"
+    to: ">=5.0.0,<7.0.0"
+    reason: the provider no longer has an `accountId` for these to fall back on
+    inputs: [{path: accountId, required: true}]
+
   - id: cloudflare/6/code/aliased
     types:
       - cloudflare:index/accessApplication:AccessApplication

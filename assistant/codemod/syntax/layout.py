@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from assistant.codemod.edits.patches import LINE_END, Leave, Patch, Piece
-from assistant.codemod.syntax.tree import Node
+from assistant.codemod.syntax.patches import LINE_END, Leave, Patch, Piece, Span
+from assistant.codemod.syntax.tree import Node, Object
 
 _COMMA = re.compile(rb"[ \t]*,[ \t]*")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?P<comma>,)?[ \t]*(?P<comment>(?:#|//)[^\r\n]*)?(?=[\r\n]|\Z)")
@@ -76,3 +76,34 @@ def insertions(after: Node, new: Sequence[Sequence[Piece]], *, block: bool = Fal
         Patch(file, after.end, after.end, (",",)),
         Patch(file, rest.end(), rest.end(), pieces[:-1]),
     ]
+
+
+def added_member(written: Object | None, key: str, member: str) -> list[Patch] | None:
+    """Adds a member at an object's end. None if the object is empty, or may have that key."""
+    if not (written and written.entries) or any(e.key in (None, key) for e in written.entries):
+        return None
+    return insertions(written.entries[-1], [[member]], block=written.style == "block")
+
+
+def lines_after(statement: Node, text: str) -> Patch:
+    """Inserts text after a statement, and after any comment that ends its line."""
+    rest = _REST_OF_LINE.match(statement.file.data, statement.end)
+    if rest is None:
+        raise Leave("an import shares its line with other code")
+    return Patch(statement.file, rest.end(), rest.end(), (text,))
+
+
+def comments_of(item: Node) -> tuple[Span, Span] | None:
+    """The comment lines above an item of a list, and the comment after it. Either may be empty.
+
+    None if the item shares a line with other code.
+    """
+    file, line = item.file, item.file.line(item.start) - 1
+    rest = _REST_OF_LINE.match(file.data, item.end)
+    if rest is None or file.before(item.start).strip() not in ("", "-"):
+        return None
+    first, starts = line, file.line_starts
+    while first and file.text(starts[first - 1], starts[first]).lstrip().startswith(("#", "//")):
+        first -= 1
+    after = rest.end("comma") if rest["comma"] else item.end
+    return Span(starts[first], starts[line]), Span(after, rest.end() if rest["comment"] else after)

@@ -6,18 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from assistant.codemod.result import Hunk, Rename
 from assistant.codemod.syntax.tree import File, Node
 
 LINE_END = re.compile(rb"\r\n?|\n")
-_COMMENT = {"python": rb"#", "typescript": rb"//|/\*", "yaml": rb"(?:^|\s)#"}
 
 
 class Leave(Exception):
-    """No edit of this site is certain to keep its meaning."""
+    """Raised to leave a site for a person, since no edit is certain to keep its meaning."""
 
-    def __init__(self, reason: str, advice: str = "") -> None:
+    def __init__(self, reason: str, advice: str = "", renames: Sequence[Rename] = ()) -> None:
+        """`renames` are those that would let the site be edited, if they are right."""
         super().__init__(reason)
-        self.reason, self.advice = reason, advice
+        self.reason, self.advice, self.renames = reason, advice, renames
 
 
 class OverlapError(Exception):
@@ -40,7 +41,7 @@ class Patch:
     end: int
     pieces: tuple[Piece, ...] = ()
     slot: bool = field(default=False, kw_only=True)
-    """It fills the place of a value, so it stays behind where that value's text is reused."""
+    """It replaces a whole value. Where that value's text is reused, this patch is not applied."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +63,14 @@ def loses_a_comment(patches: Sequence[Patch]) -> bool:
             if file is patch.file and patch.start <= span.start and span.end <= patch.end:
                 at = span.start - patch.start
                 lost[at : at + span.end - span.start] = bytes(span.end - span.start)
-        if re.search(_COMMENT[patch.file.language], lost):
+        if re.search(patch.file.language.comment_start, lost):
             return True
     return False
 
 
-def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
-    """Raises OverlapError where two patches claim the same bytes."""
+def applied(file: File, patches: Iterable[Patch]) -> tuple[bytes, list[Hunk]]:
+    """The new bytes, and the lines that changed. Raises OverlapError if two patches collide."""
+    data, hunks = file.data, list[Hunk]()
     ordered = sorted(
         dict.fromkeys(patches), key=lambda p: (p.start, p.end > p.start, -p.end, not p.slot)
     )
@@ -92,6 +94,7 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
                 continue
             parts.append(data[position : patch.start])
             waiting.discard(patch)
+            first = len(parts)
             if not patch.pieces and (found := LINE_END.match(data, patch.start, patch.end)):
                 parts.append(_Removed(found[0]))
             for piece in patch.pieces:
@@ -99,13 +102,28 @@ def applied(data: bytes, patches: Iterable[Patch]) -> bytes:
                     parts.append(piece.encode())
                 else:
                     parts.append(render(piece.start, piece.end, whole=False))
+            if whole:
+                _note_lines(
+                    hunks, patch, b"".join(p for p in parts[first:] if isinstance(p, bytes))
+                )
             position, last = patch.end, (patch.start, patch.end, patch.slot)
         return _joined([*parts, data[position:end]])
 
     result = render(0, len(data), whole=True)
     if waiting:
         raise OverlapError("an insertion lies in text that is replaced")
-    return result
+    return result, hunks
+
+
+def _note_lines(hunks: list[Hunk], patch: Patch, text: bytes) -> None:
+    """Adds the lines that a patch touches, joined with the last hunk if they share one."""
+    start, end = patch.file.line(patch.start) - 1, patch.file.line(patch.end)
+    shift = hunks[-1].new_end - hunks[-1].end if hunks else 0
+    new_end = start + shift + 1 + len(LINE_END.findall(text))
+    new_start = start + shift
+    if hunks and start < hunks[-1].end:
+        start, _, new_start, _ = hunks.pop()
+    hunks.append(Hunk(start, end, new_start, new_end))
 
 
 def _joined(parts: Iterable[bytes | _Removed]) -> bytes:

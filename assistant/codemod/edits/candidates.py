@@ -1,0 +1,74 @@
+"""Suggests what a removed input or output is now called. Nothing is edited on a suggestion."""
+
+import re
+from typing import Final
+
+from assistant.codemod.edits.catalogue import Change
+from assistant.codemod.result import Rename
+from assistant.model.paths import Path, format_path
+from assistant.model.schema import ResourceSchema, Shape
+from assistant.program.spelling import folded, python_name
+from assistant.repairs.successors import successor
+
+_NEGATIONS: Final = frozenset(
+    {"disable", "disabled", "no", "not", "skip", "deny", "block", "ignore", "exclude", "prevent"}
+)
+_IDENTIFIERS: Final = frozenset({"id", "ids", "arn", "arns"})
+
+
+def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[str, Rename | None]:
+    """Advice for a property that is gone, and the rename to offer if it may be a plain one."""
+    if not (change.old and change.new):
+        return "", None
+    old, new = change.old, change.new
+    if is_output:
+        empty = Shape({"type": "object", "properties": {}}, {})
+        old, new = (ResourceSchema(one.outputs, empty, ()) for one in (old, new))
+    before = old.inputs.at(path)
+    if before is None:
+        return "", None
+    to, evidence = _named_in_note(path, before, new.inputs), "the old release's note names it"
+    if to is None and (guess := successor(path, change.token, old, new)):
+        to, evidence = guess.to, guess.reason
+    after = new.inputs.at(to) if to else None
+    if to is None or after is None:
+        note = " ".join(str(before.spec.get("deprecationMessage", "")).split())
+        return f"The old release says: {note}" if " " in note else "", None
+    was, now = format_path(path), format_path(to)
+    if difference := _other_meaning(str(path[-1]), str(to[-1]), before, after):
+        return f"`{now}` takes the place of `{was}`, but {difference}.", None
+    rename = Rename(
+        type=change.token,
+        path=was,
+        to=now,
+        side="outputs" if is_output and not change.old.inputs.at(path) else "both",
+        evidence=evidence,
+    )
+    return f"`{was}` may now be `{now}`: {evidence}.", None if change.is_function else rename
+
+
+def _named_in_note(path: Path, old: Shape, new: Shape) -> Path | None:
+    """The one property beside this one that its deprecation note mentions."""
+    note, parent = str(old.spec.get("deprecationMessage", "")), new.at(path[:-1])
+    # An ordinary word, such as "version", counts only in quotes.
+    words = re.findall(r"""[`'"](\w+)[`'"]|\b([a-z\d]+[_A-Z]\w+)""", note)
+    named = {folded(quoted or bare) for quoted, bare in words}
+    found = [name for name in (parent.properties if parent else ()) if folded(name) in named]
+    return (*path[:-1], found[0]) if len(found) == 1 else None
+
+
+def _other_meaning(old_name: str, new_name: str, old: Shape, new: Shape) -> str | None:
+    """Why the old value may be wrong under the new name."""
+    before, after = (set(python_name(name).split("_")) for name in (old_name, new_name))
+    if old.kind != new.kind and "any" not in (old.kind, new.kind):
+        return f"it is {new.noun}, and the old one was {old.noun}"
+    if old.kind == "boolean":
+        if len(before & _NEGATIONS) % 2 != len(after & _NEGATIONS) % 2:
+            return "it means the opposite, so write the opposite value"
+        # `enforceX` can be the opposite of `xEnabled`, and no word shows it.
+        neutral = {"enable", "enabled", "is", "use"}
+        if {word.rstrip("s") for word in before - neutral} - {word.rstrip("s") for word in after}:
+            return "it may mean the opposite, so check its description"
+    elif bool(before & _IDENTIFIERS) != bool(after & _IDENTIFIERS):
+        return "only one of the two is an ID, so it takes another value"
+    return None

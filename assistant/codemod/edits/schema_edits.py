@@ -1,0 +1,222 @@
+"""Checks edited arguments against the new schema, and makes the edits that the schemas show."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from assistant.codemod.edits.arguments import Arguments
+from assistant.codemod.edits.candidates import suggestion
+from assistant.codemod.edits.defaults import filled_defaults
+from assistant.codemod.edits.drafts import Draft, Field, Group, Hidden, Source, literal_of
+from assistant.codemod.syntax.patches import Leave
+from assistant.model.paths import ANY, Path, expand, format_path, look_up
+from assistant.model.schema import Shape
+from assistant.model.values import is_blank
+from assistant.program.spelling import folded
+from assistant.schemas.properties import differences, lost_default, singular_or_plural
+
+_SCALARS = ("string", "number", "boolean")
+
+
+def fit_to_schema(arguments: Arguments) -> None:
+    """Raises one Leave that names every input which cannot be edited."""
+    change, fitter = arguments.change, _Fitter(arguments)
+    if change.new is None:
+        return
+    with fitter.collecting():
+        fitter.inside(
+            arguments.root, change.old.inputs if change.old else None, change.new.inputs, ()
+        )
+        fitter.take_over_settings()
+    if problems := fitter.problems:
+        raise Leave(
+            "; ".join(dict.fromkeys(one.reason for one in problems)),
+            " ".join(dict.fromkeys(one.advice for one in problems if one.advice)),
+            [rename for one in problems for rename in one.renames],
+        )
+
+
+def _property(shape: Shape | None, key: str) -> tuple[str, Shape] | None:
+    properties = shape.properties.items() if shape and shape.kind == "object" else ()
+    return next((pair for pair in properties if folded(pair[0]) == folded(key)), None)
+
+
+class _Fitter:
+    def __init__(self, arguments: Arguments) -> None:
+        self.arguments, self.drafter = arguments, arguments.drafter
+        self.problems: list[Leave] = []
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except Leave as problem:
+            self.problems.append(problem)
+
+    def take_over_settings(self) -> None:
+        """Writes out an input that used to fall back on a provider setting which is gone."""
+        arguments, catalogue = self.arguments, self.arguments.context.catalogue
+        change, kept = arguments.change, catalogue.new_schema.settings.properties
+        if not (change.old and change.new and kept) or change.is_function or change.is_new:
+            return
+        for name in catalogue.old_schema.settings.properties.keys() - kept.keys():
+            if not (change.old.inputs.child(name) and change.new.inputs.child(name)):
+                continue
+            stored = [one.resource.outputs.get(name) for one in arguments.deployed]
+            if not all(map(is_blank, stored)) or not (stored or change.has_own_recipe):
+                with arguments.unless_unneeded("default", (name,)):
+                    arguments.supplier.supply((name,))
+
+    def inside(
+        self, draft: Draft, old: Shape | None, new: Shape, path: Path, *, whole: bool = True
+    ) -> None:
+        if len(path) > 12:
+            return
+        try:
+            groups = self.drafter.groups(draft)
+        except Hidden:
+            self._unseen(old, new, path)
+            return
+        for group in groups:
+            if new.kind == "object" and not group.is_list:
+                group.type_token = new.type_token
+                group.as_dict = group.old_class is not None and new.type_token is None
+            problems = len(self.problems)
+            for one in list(group.fields):
+                if new.kind == "object" and not group.is_list:
+                    if whole or not self._was_ignored(one, old, new):
+                        with self.collecting():
+                            self._member(group, one, old, new, path)
+                elif new.kind in ("array", "map"):
+                    one.is_data = True
+                    inner = old.item if old and old.kind == new.kind else None
+                    self._value(group, one, inner, new.item, (*path, ANY))
+            for spread in group.spreads:
+                if group.is_list:
+                    self.inside(spread, old and old.item, new.item, (*path, ANY))
+                elif new.kind == "object":
+                    self.inside(spread, old, new, path, whole=False)
+            if new.kind == "object" and not group.is_list and whole:
+                offered = {r.to for one in self.problems[problems:] for r in one.renames}
+                self._require(group, old, new, path, offered)
+                self._keep_defaults(old, new, path)
+
+    def _unseen(self, old: Shape | None, new: Shape, path: Path) -> None:
+        """Leaves the site if a computed value may hold an input that changed."""
+        arguments = self.arguments
+        if old is None or old.kind != new.kind:
+            return
+        for found in differences(old, new, path, enters=self._worth_entering()):
+            is_edited = any(
+                edit.path == format_path(found.path) for _, edit in arguments.change.edits
+            )
+            if found.kind == "gone" or (found.kind != "required" and not is_edited):
+                with arguments.unless_unneeded("gone", found.path):
+                    self.drafter.slots(arguments.root, found.path)
+            elif found.kind == "required" and not is_edited:
+                with arguments.unless_unneeded("default", found.path):
+                    self.drafter.slots(arguments.root, found.path)
+        if new.kind == "object":
+            self._keep_defaults(old, new, path)
+
+    def _worth_entering(self) -> Callable[[Path, Shape], bool]:
+        """Each object that state has a value for, and each type the first time that it is met."""
+        sent, seen = [one.sent for one in self.arguments.deployed], set()
+
+        def enters(path: Path, shape: Shape) -> bool:
+            is_first = shape.type_token not in seen
+            seen.add(shape.type_token)
+            return is_first or any(look_up(one, at) for one in sent for at in expand(one, path))
+
+        return enters
+
+    def _keep_defaults(self, old: Shape | None, new: Shape, path: Path) -> None:
+        """Writes out each default that the new release changes or drops."""
+        arguments, change = self.arguments, self.arguments.change
+        if old is None or old.kind != "object":
+            return
+        for whole, value in filled_defaults(change, arguments.deployed, path, old, new):
+            arguments.supplier.keep(whole, value)
+        is_done = bool(arguments.deployed) and not any(one.is_old for one in arguments.deployed)
+        for name, before in () if change.is_new or is_done else old.properties.items():
+            after = new.properties.get(name)
+            # A provider's settings also come from the environment, which a literal overrides.
+            if after and not change.token.startswith("pulumi:providers:"):
+                if (value := lost_default(before, after)) is not None:
+                    arguments.supplier.keep((*path, name), value)
+
+    def _was_ignored(self, one: Field, old: Shape | None, new: Shape) -> bool:
+        """TypeScript lets a spread carry the program's own keys, which no SDK sends."""
+        is_own = (
+            one.entry and one.entry.key == one.key and one.entry.file.language.ignores_unknown_keys
+        )
+        return bool(is_own and old and not (_property(old, one.key) or _property(new, one.key)))
+
+    def _member(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
+        if one.key == "opts" and not path:
+            return  # Python's `**keywords` may hold the options.
+        before = _property(old, one.key) if one.entry and one.entry.key == one.key else None
+        after = _property(new, one.key) or self._other_number(group, one, new)
+        if after is None:
+            if literal_of(one.value) is not None:
+                raise self._gone((*path, before[0] if before else one.key))
+            group.fields.remove(one)
+            return
+        if folded(after[0]) != folded(one.key):
+            one.key = after[0]
+        self._value(group, one, before and before[1], after[1], (*path, after[0]))
+
+    def _gone(self, path: Path) -> Leave:
+        name = format_path(path)
+        advice, rename = suggestion(self.arguments.change, path)
+        if rename:
+            spelled = self.arguments.language.spelled
+            old, new = (".".join(map(spelled, one.split("."))) for one in (name, rename.to))
+            advice += f" If so, write `{new}` for `{old}`."
+        advice = advice or f"Set what replaced `{name}`, if anything did, and remove it."
+        return Leave(f"the new release has no input `{name}`", advice, [rename] if rename else [])
+
+    def _other_number(self, group: Group, one: Field, new: Shape) -> tuple[str, Shape] | None:
+        """The input's new name, if a list became a single value or the reverse."""
+        is_list = self.arguments.reshaper.kind(one.value) == "array"
+        found = [n for n in singular_or_plural(one.key, new, is_list=is_list) if not group.get(n)]
+        return (found[0], new.properties[found[0]]) if len(found) == 1 else None
+
+    def _value(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
+        reshaper, value = self.arguments.reshaper, one.value
+        if new.kind == "any" or literal_of(value) is None:
+            return
+        wanted = "scalar" if new.kind in _SCALARS else new.kind.replace("map", "object")
+        kind, is_changed = reshaper.kind(value), old and old.kind not in (new.kind, "any")
+        made: Draft | None = value
+        if kind is None and is_changed and old and not self.arguments.change.is_new:
+            is_open = {old.kind, new.kind} == {"object", "map"}
+            if not is_open and isinstance(value, Source):
+                raise Leave(f"`{format_path(path)}` is now {new.noun}, and its value is computed")
+        elif kind == "array" and wanted != kind:
+            made, old = reshaper.reshape("unwrap", value, None), old and old.item
+        elif kind and wanted == "array" != kind:
+            made, old = reshaper.reshape("wrap", value, None), None
+        elif kind == wanted == "scalar" and is_changed:
+            made = reshaper.reshape("convert", value, new.kind)
+        if made is None:
+            group.fields.remove(one)
+            return
+        if reshaper.kind(made) not in (wanted, None):
+            raise Leave(f"`{format_path(path)}` is now {new.noun}")
+        one.value = made
+        if wanted != "scalar":
+            self.inside(made, old, new, path)
+
+    def _require(
+        self, group: Group, old: Shape | None, new: Shape, path: Path, offered: set[str]
+    ) -> None:
+        supplier = self.arguments.supplier
+        for name in new.required:
+            whole, shape = (*path, name), new.child(name)
+            if (old and name in old.required) or group.get(name) or format_path(whole) in offered:
+                continue
+            if (shape and shape.default is not None) or supplier.is_for_other_languages(whole):
+                continue
+            with self.collecting(), self.arguments.unless_unneeded("default", whole):
+                if not self.drafter.slots(group, (name,)):
+                    supplier.supply(whole)

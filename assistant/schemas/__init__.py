@@ -1,0 +1,1 @@
+"""What changed between the schemas of two releases. Nothing here does I/O."""

@@ -1,0 +1,101 @@
+"""Where the resources, functions and object types went that a new release no longer has."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from assistant.model.schema import PackageSchema
+from assistant.schemas.tokens import SdkPath, modules_of, name_in
+
+
+class Moves:
+    def __init__(self, old: PackageSchema, new: PackageSchema) -> None:
+        self._old, self._new = old, new
+        self._module_heirs: dict[SdkPath, set[SdkPath]] = {}
+
+    def resource(self, token: str) -> str | None:
+        """The one resource that takes the place of this one, if the new release lacks it.
+
+        That is the resource which declares it as an alias. Among several, the name decides, and
+        then the module. A type of one API version also goes to its namesake in the module above.
+        """
+        if not self._new.lacks(token):
+            return None
+        name, modules = name_in(token), modules_of(token)
+        heirs = list(self._new.successors(token))
+        if not heirs and len(modules) > 1:
+            heirs = [one for one in self._resources[name] if modules_of(one) == modules[:1]]
+        if len(heirs) > 1:
+            heirs = [one for one in heirs if name_in(one) == name]
+        if len(heirs) > 1:
+            heirs = [one for one in heirs if modules_of(one) == modules[:1]]
+        return heirs[0] if len(heirs) == 1 else None
+
+    def namesakes(self, token: str) -> list[str]:
+        """Resources that may replace this one, though nothing proves it."""
+        return sorted(self._new.successors(token) or self._resources[name_in(token)])
+
+    def function(self, token: str) -> str | None:
+        """Functions declare no aliases, so one is taken to follow its module's resources."""
+        found = self._followers(modules_of(token), self._functions[name_in(token)])
+        return found[0] if len(found) == 1 and self._new.function(token) is None else None
+
+    def old_type(self, modules: SdkPath, name: str) -> str | None:
+        """The token of an object type or an enum in the old release."""
+        return next((one for one in self._old_types[name] if modules_of(one) == modules), None)
+
+    def new_types(self, modules: SdkPath, name: str) -> list[str]:
+        """The types of this name in this module or, if it has none, where its resources went."""
+        named = list({modules_of(one): one for one in self._new_types[name]}.values())
+        own = [one for one in named if modules_of(one) == modules]
+        return own or self._followers(modules, named)
+
+    def is_gone(self, modules: SdkPath) -> bool:
+        """Whether the old release has this module, and the new one does not."""
+        return modules in self._old_modules and bool(self._kept) and modules not in self._kept
+
+    def _followers(self, modules: SdkPath, tokens: Iterable[str]) -> list[str]:
+        if modules not in self._module_heirs:
+            resources = [
+                *self._old_modules.get(modules, ()),
+                *self._old_modules.get(modules[:1], ()),
+            ]
+            heirs = filter(None, map(self.resource, resources))
+            self._module_heirs[modules] = set(map(modules_of, heirs))
+        above = [one for one in tokens if modules_of(one) == modules[:1]]
+        return above or [one for one in tokens if modules_of(one) in self._module_heirs[modules]]
+
+    @cached_property
+    def _old_modules(self) -> dict[SdkPath, list[str]]:
+        found: dict[SdkPath, list[str]] = defaultdict(list)
+        for token in self._old.tokens:
+            found[modules_of(token)].append(token)
+        return dict(found)
+
+    @cached_property
+    def _kept(self) -> set[SdkPath]:
+        modules = set(map(modules_of, (*self._new.tokens, *self._new.function_tokens)))
+        return modules | {one[:end] for one in modules for end in (0, 1)}
+
+    @cached_property
+    def _resources(self) -> dict[str, list[str]]:
+        return _by_name(self._new.tokens)
+
+    @cached_property
+    def _functions(self) -> dict[str, list[str]]:
+        return _by_name(self._new.function_tokens)
+
+    @cached_property
+    def _old_types(self) -> dict[str, list[str]]:
+        return _by_name(self._old.types)
+
+    @cached_property
+    def _new_types(self) -> dict[str, list[str]]:
+        return _by_name(self._new.types)
+
+
+def _by_name(tokens: Iterable[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(list)
+    for token in tokens:
+        found[token.rpartition(":")[2]].append(token)
+    return found

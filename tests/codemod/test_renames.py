@@ -1,0 +1,94 @@
+"""A renamed property is suggested from the schemas, and edited only once it is confirmed."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from assistant.codemod.renames import LiveCheck, as_recipe, recipe_file
+from assistant.model.evidence import Reading
+from assistant.recipes.loading import load_recipes
+from tests.codemod.shop import FLAG, TEXT, TS, edit, shelves, stored
+
+
+def renamed(old, new, kind=TEXT):
+    note = {"deprecationMessage": f"This is superseded by `{new}`."}
+    return shelves({old: kind | note, new: kind}, {new: kind})
+
+
+SHOP = renamed("label", "caption")
+SITE = TS + 'new shop.Shelf("s", { label: a }).label;'
+
+
+def test_a_suggestion_is_offered_with_its_evidence_and_text():
+    text, result = edit(SHOP, SITE)
+    assert text == SITE
+    assert [(one.path, one.to, one.confirmed) for one in result.renames] == [
+        ("label", "caption", False)
+    ]
+    advice = " ".join(note.advice for note in result.left)
+    assert all(words in advice for words in ("note names it", "write `caption`", "read `caption`"))
+
+
+def test_every_input_that_is_gone_is_named_at_once():
+    schemas = shelves({"a": TEXT, "b": TEXT, "c": TEXT}, {"c": TEXT})
+    (note,) = edit(schemas, TS + 'new shop.Shelf("s", { a, b, c });')[1].left
+    assert note.reason.count("no input") == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "words"),
+    [
+        ("disableBgpRoutePropagation", "bgpRoutePropagationEnabled", FLAG, "opposite"),
+        ("enforceLinkPolicies", "linkPoliciesEnabled", FLAG, "opposite"),
+        ("localAuthenticationDisabled", "localAuthenticationEnabled", FLAG, "opposite"),
+        ("tableName", "storageTableId", TEXT, "an ID"),
+        ("vaultUrl", "vaultId", TEXT, "an ID"),
+    ],
+)
+def test_an_inverted_flag_or_a_name_that_became_an_id_is_no_rename(old, new, kind, words):
+    site = TS + f'new shop.Shelf("s", {{ {old}: a }});'
+    text, result = edit(renamed(old, new, kind), site)
+    assert (text, result.renames) == (site, [])
+    assert words in result.left[0].advice
+
+
+def checked(deployed_value, reading, schemas=SHOP):
+    check = LiveCheck(schemas, edit(schemas, SITE)[1].renames)
+    plugin = SimpleNamespace(of=lambda entry: SimpleNamespace(read=reading))
+    check.read(plugin, [stored({"label": deployed_value}, {"caption": deployed_value})])
+    (rename,) = check.results()
+    return rename
+
+
+def test_a_rename_that_the_new_plugin_confirms_is_edited():
+    rename = checked("x", lambda entry: Reading("1", {"caption": "x"}))
+    assert rename.confirmed
+    text, result = edit(replace(SHOP, recipes=[as_recipe(rename, SHOP)]), SITE)
+    assert (text, result.left) == (SITE.replace("label", "caption"), [])
+
+
+@pytest.mark.parametrize(
+    ("value", "reading"),
+    [
+        ("x", lambda entry: Reading("1", {"caption": "y"})),
+        ("x", lambda entry: Reading("2", {"caption": "x"})),
+        ("x", lambda entry: Reading()),
+        ("x", lambda entry: Reading(error="no")),
+        ("x", lambda entry: Reading("1", entry.outputs)),
+        (0, lambda entry: Reading("1", {"caption": 0})),
+    ],
+    ids=["another value", "another object", "gone", "failed", "state repeated", "zero"],
+)
+def test_any_other_read_confirms_nothing(value, reading):
+    assert not checked(value, reading).confirmed
+
+
+def test_renames_are_saved_as_ordinary_recipes_and_unconfirmed_ones_as_drafts(tmp_path):
+    (rename,) = edit(SHOP, SITE)[1].renames
+    for confirmed in (True, False):
+        saved = rename.model_copy(update={"confirmed": confirmed})
+        (tmp_path / "r.yaml").write_text(recipe_file([saved], "2.0.0", "pulumi"))
+        recipes = load_recipes([], [tmp_path / "r.yaml"])
+        assert (len(recipes.recipes), len(recipes.drafts)) == (confirmed, not confirmed)
+        assert ("caption" in edit(replace(SHOP, recipes=recipes.recipes), SITE)[0]) == confirmed
