@@ -3,7 +3,7 @@
 from assistant.drift.observation import Difference, Observation
 from assistant.drift.server_defaults import is_known_unset, may_be_unrecorded
 from assistant.drift.surroundings import Surroundings
-from assistant.model.values import is_blank
+from assistant.model.values import is_blank, opened
 
 
 def doubt_about(seen: Observation, difference: Difference, stack: Surroundings) -> str | None:
@@ -13,8 +13,9 @@ def doubt_about(seen: Observation, difference: Difference, stack: Surroundings) 
         return "the plugin has no schema to say whether this can be edited"
     if _may_be_server_default(seen, difference, stack):
         return "an earlier release recorded no value, so this may be the server's default"
-    if seen.would_replace_for(path) and (difference.only_lost_items or is_blank(difference.before)):
-        return "the provider cannot change this in place, so it may never have been different"
+    was_empty_list = is_blank(difference.before) and isinstance(opened(difference.after), list)
+    if seen.would_replace_for(path) and (difference.only_lost_items or was_empty_list):
+        return "the provider cannot change this list in place, so it may always have read it so"
     if difference.only_lost_items and seen.would_leave(path) and not seen.is_declared(path):
         return (
             "the program does not set this list, so the items were removed either by hand "

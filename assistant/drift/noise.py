@@ -144,7 +144,10 @@ DESCRIPTIONS: Final = {
     "order": "the same items in another order",
     "write-only": "secrets that the cloud does not return",
     "respelled": "the deployed value, as the cloud spells it",
-    "implicit-item": "list items that the provider leaves out when it reads",
+    "implicit-item": (
+        "list items that the provider leaves out when it reads (do not refresh such a resource: "
+        "the next `pulumi up` would replace it)"
+    ),
     "server-default": "the server's defaults, which an earlier release did not record",
     "never-stored": "absent from state and left alone by the provider",
     ATTACHED: "put there by another resource of the stack",

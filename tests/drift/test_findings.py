@@ -6,58 +6,37 @@ import shutil
 import subprocess
 import tomllib
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 import yaml
 from hypothesis import example, given, strategies
 from markdown_it import MarkdownIt
 
-from assistant.drift.actions import Actions
 from assistant.drift.check import built_in_guards
-from assistant.drift.findings import judge
-from assistant.drift.guards import is_guarded, with_severities
+from assistant.drift.guards import is_guarded
 from assistant.drift.ignores import with_ignores
 from assistant.drift.notices import notices
 from assistant.drift.observation import Observation
 from assistant.drift.record import DriftRecord
 from assistant.drift.snippets import argument, ignore_rule
 from assistant.drift.status import remembered, with_statuses
-from assistant.drift.surroundings import Surroundings
 from assistant.drift.yaml_lines import yaml_declarations
 from assistant.fleet.merging import merge_files
 from assistant.fleet.render import render
 from assistant.model.evidence import Answer
-from assistant.model.redaction import Redactor
-from assistant.model.report import DriftSummary, Report, StackReport
+from assistant.model.report import Report
 from assistant.model.schema import PackageSchema
 from assistant.model.settings import Guard, Settings
-from assistant.model.state import State, digest
+from assistant.model.state import digest
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
 from assistant.program.project import Project
-from tests.support.drifting import gone, read, stored
+from tests.support.drifting import TODAY, gone, read, stack, stored
 
-TODAY = date(2030, 6, 1)
 ODD = "a'b\"c $(id) `id` ```<b> [x]*\\ "
 BOX = stored("Box", "one", {"size": 1, "tags": {"a": "1"}}, sourcePosition="project:///app.py#7")
 NO_RECORD = DriftRecord(format_version=1, known={})
-
-
-def stack(*observations, name="prod", runtime="python", day=TODAY, folder="", lines=None):
-    state = State(tuple(seen.stored for seen in observations))
-    lives = [seen.live.outputs for seen in observations if seen.live]
-    redactor, around = Redactor(state, lives), Surroundings(observations, (), built_in_guards())
-    actions = Actions(state, around, redactor, "shop", name, folder, runtime, day, lines or {})
-    judged = ((judge(seen, redactor, around)[0], seen) for seen in observations)
-    report = StackReport(
-        stack=name,
-        project="shop",
-        complete=True,
-        findings=tuple(actions.added_to(found, seen) for found, seen in judged if found),
-        drift=DriftSummary(read=len(observations), checked_on=day),
-    )
-    return with_severities(report, built_in_guards())
 
 
 def actions(*observations, **options):

@@ -134,3 +134,11 @@ def test_an_item_that_a_read_leaves_out_is_no_drift(live, replaces, expected):
     token = stored("Box", "one", {"policies": ["default", "web", "policy"]})
     seen = replace(read(token, (), SCHEMA, **live), live_diff=Answer({("policies",): replaces}))
     assert causes(seen).get("one", {}) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"), [("policies", ["root"], "unexplained"), ("tier", "gold", "drift")]
+)
+def test_a_list_that_cannot_be_edited_may_always_have_had_its_items(key, value, cause):
+    seen = read(stored("Box", "one", {}), (), SCHEMA, **{key: value})
+    assert causes(replace(seen, live_diff=Answer({(key,): True}))) == {"one": {key: cause}}

@@ -3,15 +3,21 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from datetime import date
 
+from assistant.drift.actions import Actions
 from assistant.drift.check import built_in_guards
 from assistant.drift.findings import judge
+from assistant.drift.guards import with_severities
 from assistant.drift.observation import Observation
 from assistant.drift.surroundings import Surroundings
 from assistant.model.evidence import Answer
 from assistant.model.redaction import Redactor
-from assistant.model.state import Resource
+from assistant.model.report import DriftSummary, StackReport
+from assistant.model.state import Resource, State
 from assistant.model.urn import name_of
+
+TODAY = date(2030, 6, 1)
 
 
 def stored(kind, name, inputs, outputs=None, **fields):
@@ -33,8 +39,8 @@ def gone(entry):
 
 
 def findings(*observations):
-    stack = Surroundings(observations, guards=built_in_guards())
-    verdicts = (judge(seen, Redactor(), stack)[0] for seen in observations)
+    around = Surroundings(observations, guards=built_in_guards())
+    verdicts = (judge(seen, Redactor(), around)[0] for seen in observations)
     return {name_of(found.urn): found for found in verdicts if found}
 
 
@@ -48,6 +54,23 @@ def causes(*observations):
     """By name, each reported path with its cause."""
     found = findings(*observations)
     return {name: {item.path: item.cause for item in f.properties} for name, f in found.items()}
+
+
+def stack(*observations, name="prod", runtime="python", day=TODAY, folder="", lines=None):
+    """The report of a stack with these resources, with actions and severities."""
+    state = State(tuple(seen.stored for seen in observations))
+    lives = [seen.live.outputs for seen in observations if seen.live]
+    redactor, around = Redactor(state, lives), Surroundings(observations, (), built_in_guards())
+    actions = Actions(state, around, redactor, "shop", name, folder, runtime, day, lines or {})
+    judged = ((judge(seen, redactor, around)[0], seen) for seen in observations)
+    report = StackReport(
+        stack=name,
+        project="shop",
+        complete=True,
+        findings=tuple(actions.added_to(found, seen) for found, seen in judged if found),
+        drift=DriftSummary(read=len(observations), checked_on=day),
+    )
+    return with_severities(report, built_in_guards())
 
 
 def random_faults(seed, tally):
