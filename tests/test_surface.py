@@ -21,6 +21,7 @@ from tests.support.places import RECORDINGS, ROOT
 from tests.support.surface import surface
 
 SAMPLES = ROOT / "tests" / "samples"
+NEVER_DOCUMENTED_AND_GONE = {"field PropertyFinding.former_marks"}
 
 
 def test_names_arguments_fields_and_flags():
@@ -28,7 +29,7 @@ def test_names_arguments_fields_and_flags():
     pinned = [
         line for file in SAMPLES.glob("surface*.txt") for line in file.read_text().splitlines()
     ]
-    assert sorted(surface()) == sorted(pinned)
+    assert sorted(surface()) == sorted({*pinned} - NEVER_DOCUMENTED_AND_GONE)
 
 
 @pytest.mark.parametrize(

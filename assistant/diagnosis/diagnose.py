@@ -98,9 +98,16 @@ def _finding(case: Case) -> Finding:
         error=_error(case),
         op_after_repair=case.rehearsed.op if case.rehearsed else None,
         notes=tuple(_notes(case)),
-        release=f"{case.release.package}@{case.release.version}" if case.release else None,
+        release=_release(case),
         cohort=digest([case.type, case.op, causes, [remedy.kind for remedy in advice]])[:8],
     )
+
+
+def _release(case: Case) -> str | None:
+    """The release that an `[[accept]]` rule is tied to. For a child, that is its component's."""
+    if case.component and case.component[1].new:
+        return f"{case.component[0]}@{case.component[1].new}"
+    return f"{case.release.package}@{case.release.version}" if case.release else None
 
 
 def _judge_properties(case: Case) -> _Judged:

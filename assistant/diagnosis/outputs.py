@@ -131,9 +131,9 @@ def _changes(evidence: Evidence) -> Iterator[_Change]:
     for path, before, after in _parts(old, preview.stack_outputs):
         likeness = _likeness(before, after)
         if likeness is Likeness.DIFFERENT:
-            yield _Change(
-                path, before, after, _Fate.CHANGED if evidence.upgrading else _Fate.EDITED
-            )
+            tracer = tracer or _Tracer(evidence, preview)
+            is_edit = not evidence.upgrading or tracer.follows_an_edit(before, after)
+            yield _Change(path, before, after, _Fate.EDITED if is_edit else _Fate.CHANGED)
         elif likeness is Likeness.UNKNOWN:
             tracer = tracer or _Tracer(evidence, preview)
             unknown = (
@@ -173,7 +173,7 @@ def _likeness(old: Value, new: Value) -> Likeness:
 
 
 class _Tracer:
-    """Decides whether a step of the preview will give an unknown output a value."""
+    """Traces an output that changes, or turns unknown, to the steps of the preview."""
 
     def __init__(self, evidence: Evidence, preview: Preview) -> None:
         self._upgrading = evidence.upgrading
@@ -182,7 +182,26 @@ class _Tracer:
         self._recomputed = _scalars(
             [_recomputed(step, entry) for step, entry in deployed if not step.quiet]
         )
+        self._deleted = _scalars([_properties(e) for s, e in deployed if s.op == "delete"])
+        self._surviving = _scalars([_properties(e) for s, e in deployed if s.op != "delete"])
+        self._edits = [
+            (revealed(entry.outputs.get(name)), revealed(value))
+            for step, entry in deployed
+            for name, value in step.inputs.items()
+            if not step.quiet and compare(entry.inputs.get(name), value) is Likeness.DIFFERENT
+        ]
         self._kept = _scalars([_computed(entry) for step, entry in deployed if step.quiet])
+
+    def follows_an_edit(self, old: Value, new: Value) -> bool:
+        """True if the output takes an input's new value, or goes with a resource that is deleted.
+
+        That step has a finding of its own, which says whether it is the user's.
+        """
+        old, new = revealed(old), revealed(new)
+        if new is not None:
+            return (old, new) in self._edits
+        gone = _scalars(old)
+        return bool(gone) and gone <= self._deleted and not gone & self._surviving
 
     def fate_of_unknown(self, old: Value) -> _Fate | None:
         """None if a step gives the output a value."""

@@ -8,6 +8,7 @@ from assistant.diagnosis.hazards.identity import renamed_in_place
 from assistant.diagnosis.hazards.needless_replace import matching_issue
 from assistant.diagnosis.hazards.same_object import has_real_edit
 from assistant.diagnosis.keeping import keeping_first, stay_on_old_release
+from assistant.diagnosis.rules.component import remedies_for_a_child
 from assistant.diagnosis.successors import forget_steps, imports_for
 from assistant.diagnosis.wording import objection_text
 from assistant.model.evidence import Unread
@@ -49,6 +50,7 @@ def remedies(
         *_decisions(case, causes, hazards, properties),
     )
     distinct = [remedy for index, remedy in enumerate(found) if remedy not in found[:index]]
+    distinct = remedies_for_a_child(case, case.evidence.components, causes, distinct)
     return tuple(keeping_first(case, causes, properties, distinct))
 
 

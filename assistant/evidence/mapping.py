@@ -17,6 +17,7 @@ from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, State
 from assistant.model.urn import PROVIDER_PREFIX, Urn, package_of
 from assistant.repairs.retype import new_urns
+from assistant.schemas.moves import Moves
 
 
 @dataclass(frozen=True)
@@ -173,7 +174,13 @@ def _linked(
 
 def _successors(entry: Resource, target: Target, knowledge: Knowledge) -> Sequence[str]:
     named = knowledge.recipes.successors(entry.type, target.old, target.new)
-    return named or knowledge.schema_of(target.new).successors(entry.type)
+    if named:
+        return named
+    schema = knowledge.schema_of(target.new)
+    claimants = schema.successors(entry.type)
+    # Where several types declare the alias, choose as the codemod does.
+    heir = Moves(PackageSchema({}), schema).resource(entry.type) if len(claimants) > 1 else None
+    return [heir] if heir else claimants
 
 
 def _type_after(entry: Resource, target: Target, knowledge: Knowledge) -> str:

@@ -2,14 +2,13 @@
 
 import re
 import tomllib
-from functools import cache
 from pathlib import Path
 from typing import Final
 
 from assistant.files.documents import validated
 from assistant.files.text import encoded_like, read_text, write_through
 from assistant.model.errors import InputError
-from assistant.model.settings import AcceptRule, Guard, Settings
+from assistant.model.settings import AcceptRule, Settings
 
 FILE_NAME: Final = "assistant.toml"
 LARGEST_SETTINGS: Final = 1024**2
@@ -19,11 +18,6 @@ _STRING_OR_COMMENT = re.compile(
     r"|'''.*?(?:'''|\Z)|'[^'\n]*'?|#[^\n]*",
     re.DOTALL,
 )
-
-
-@cache
-def built_in_guards() -> tuple[Guard, ...]:
-    return load_settings(Path(), Path(__file__).with_name("guards.toml")).guard
 
 
 def load_settings(folder: Path, named: Path | None = None) -> Settings:

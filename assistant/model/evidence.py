@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
+from assistant.model.components import Components
 from assistant.model.edit import Edit
 from assistant.model.objections import Objection
 from assistant.model.paths import Path, among, touches
@@ -287,6 +288,11 @@ class Evidence:
     @property
     def trials(self) -> Mapping[str, Trial]:
         return self.experiments.trials
+
+    @cached_property
+    def components(self) -> Components:
+        """The component packages in state, and the resources that they declare."""
+        return Components.of(self.state or State())
 
     @cached_property
     def moved_providers(self) -> Mapping[str, tuple[str, ...]]:

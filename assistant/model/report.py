@@ -62,8 +62,6 @@ class PropertyFinding(Model):
     """Tells one value from another where `before` and `after` cannot. Never made from a secret."""
     items_only: bool = False
     """For drift in a list: `before` holds just the removed items, and `after` the added ones."""
-    former_marks: tuple[str, ...] = ()
-    """For drift in a list: what a record holds if an earlier release wrote it."""
 
 
 class Remedy(Model):

@@ -12,7 +12,7 @@ from assistant.model.schema import PackageSchema
 from assistant.plugins.locate import PluginHost
 
 CACHE_VARIABLE: Final = "ASSISTANT_CACHE_DIR"
-_FORMAT: Final = 1
+_FORMAT: Final = 2
 _MOST_FILES: Final = 24
 _PROGRAM_HEADERS: Final = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 

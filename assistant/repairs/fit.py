@@ -20,6 +20,7 @@ from assistant.model.values import (
 from assistant.repairs.edits import apply_edits, side_of
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import RESHAPES, EditError
+from assistant.schemas.properties import singular_or_plural
 
 _SCALARS = ("string", "number", "boolean")
 
@@ -104,20 +105,15 @@ def _reshaping(value: Value, shape: Shape) -> tuple[str, str | None] | None:
     return ("wrap", None) if shape.kind == "array" and _has_kind(value, shape.item.kind) else None
 
 
-def _plurals(name: str) -> set[str]:
-    return {f"{name}s", f"{name}es", *([f"{name[:-1]}ies"] if name.endswith("y") else [])}
-
-
 def _other_number(name: str, shape: Shape, siblings: Properties) -> str | None:
     """The singular or plural of `name` in the schema, if a list became one value or the reverse."""
     is_list = isinstance(opened(siblings[name]), list)
+    has_many = is_list and len(opened(siblings[name])) > 1
     found = [
         other
-        for other, inner in shape.properties.items()
-        if (other in _plurals(name) or name in _plurals(other))
-        and siblings.get(other) is None
-        and (is_list or inner.kind == "array")
-        and not (is_list and inner.kind != "array" and len(opened(siblings[name])) > 1)
+        for other in singular_or_plural(name, shape, is_list=is_list)
+        if siblings.get(other) is None
+        and not (has_many and shape.properties[other].kind != "array")
     ]
     return found[0] if len(found) == 1 and opened(siblings[name]) is not None else None
 

@@ -26,7 +26,7 @@ from assistant.model.paths import (
 )
 from assistant.model.redaction import Redactor
 from assistant.model.state import Resource
-from assistant.model.values import Value, has_secret, is_blank, is_object, opened, revealed
+from assistant.model.values import Value, has_secret, is_blank, is_object, opened, revealed, walk
 from assistant.repairs.edits import DROP_DELTA, MOVES
 from assistant.repairs.guards import beyond, distance, hides
 from assistant.repairs.search import Search
@@ -144,7 +144,10 @@ class LiveValues:
                 continue
             is_setting = schema is not None and schema.inputs.child(path[0]) is not None
             # An update may send the stored value again, even one that the plugin does not compare.
-            resent = is_setting and None not in (before, now) and not self._is_ignored(path)
+            # It does not send a block that state lacks, which the cloud fills with its defaults.
+            is_new_block = is_blank(before) and any(map(is_object, walk(now)))
+            resent = is_setting and None not in (before, now) and not is_new_block
+            resent = resent and not self._is_ignored(path)
             is_write_only = now is None and has_secret(before)
             if (among(path, noticed) or resent) and not is_write_only:
                 yield path

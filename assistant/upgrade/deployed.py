@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from assistant.engine.cli import Cli, StackLike, open_workspace
+from assistant.model.components import Components
 from assistant.model.errors import CliError, InputError, StackNotFoundError
 from assistant.model.evidence import Target
 from assistant.model.redaction import Redactor
@@ -54,6 +55,8 @@ class StateAndPlugins:
         if package in DYNAMIC_PACKAGES:
             raise InputError(f"{package} is a dynamic provider, which has no releases")
         if package not in used:
+            if package in Components.of(self.state).by_package:
+                return []
             raise InputError(
                 f"The state holds no resource of the provider {package}",
                 f"Its providers are: {', '.join(sorted(used))}." if used else "It holds none.",

@@ -9,77 +9,50 @@ import argparse
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from zipfile import ZipFile
 
-from assistant.model.paths import ANY, format_path
-from assistant.model.paths import Path as PropertyPath
-from assistant.model.schema import Shape
-from scripts.release_changes.wheels import Spec, schema_of
-
-_DEEPEST = 8
-"""Some types nest themselves."""
+from assistant.model.paths import format_path
+from assistant.model.schema import PackageSchema, ResourceSchema
+from assistant.schemas.properties import differences
+from assistant.schemas.python_sdk import index_of, schema_of
 
 
-def changes(old: Spec, new: Spec) -> Iterator[str]:
-    for section, noun in (("resources", "type"), ("functions", "function")):
-        before, after = _members(old, section), _members(new, section)
-        for token in sorted(before):
-            if token not in after:
+def changes(old: PackageSchema, new: PackageSchema) -> Iterator[str]:
+    for noun, members in (("type", _types), ("function", _functions)):
+        before, after = members(old), members(new)
+        for token, one in sorted(before.items()):
+            other = after.get(token)
+            if one is None or other is None:
                 yield f"{noun} gone {token}"
                 continue
-            for side, one, other in zip(
-                ("input", "output"), before[token], after[token], strict=True
-            ):
-                for kind, path in _differences(one, other, ()):
-                    # What is inside an output is read too rarely, and too freely, to follow.
-                    if side == "input" or (len(path) == 1 and kind != "required"):
-                        yield f"{side} {kind} {token} {format_path(path)}"
+            for found in differences(one.inputs, other.inputs):
+                if found.kind != "default":
+                    yield f"input {found.kind} {token} {format_path(found.path)}"
+            # What is inside an output is read too rarely, and too freely, to follow.
+            for found in differences(one.outputs, other.outputs, enters=lambda at, _: not at):
+                if len(found.path) == 1 and found.kind in ("gone", "reshaped"):
+                    yield f"output {found.kind} {token} {format_path(found.path)}"
 
 
-def _members(schema: Spec, section: str) -> dict[str, tuple[Shape, Shape]]:
-    """The inputs and the outputs of each type or function."""
-
-    def shape(properties: object, required: object = ()) -> Shape:
-        spec = {"type": "object", "properties": properties or {}, "required": required}
-        return Shape(spec, schema["types"])
-
-    if section == "functions":
-        return {
-            token: (
-                shape(spec.get("inputs", {}).get("properties")),
-                shape(spec.get("outputs", {}).get("properties")),
-            )
-            for token, spec in schema[section].items()
-        }
-    package = next(iter(schema[section])).partition(":")[0]
-    specs = {**schema[section], f"pulumi:providers:{package}": schema["provider"]}
-    return {
-        token: (
-            shape(spec.get("inputProperties"), spec.get("requiredInputs")),
-            shape(spec.get("properties")),
-        )
-        for token, spec in specs.items()
-    }
+def _types(schema: PackageSchema) -> dict[str, ResourceSchema | None]:
+    provider = f"pulumi:providers:{schema.tokens[0].partition(':')[0]}"
+    return {token: schema.resource(token) for token in schema.tokens} | {provider: schema.provider}
 
 
-def _differences(old: Shape, new: Shape, path: PropertyPath) -> Iterator[tuple[str, PropertyPath]]:
-    if "any" in (old.kind, new.kind) or len(path) > _DEEPEST:
-        return
-    if old.kind != new.kind:
-        yield "reshaped", path
-    elif old.kind in ("array", "map"):
-        yield from _differences(old.item, new.item, (*path, ANY))
-    elif old.kind == "object":
-        for name, shape in sorted(old.properties.items()):
-            if name in new.properties:
-                yield from _differences(shape, new.properties[name], (*path, name))
-            else:
-                yield "gone", (*path, name)
-        for name in sorted({*new.required} - {*old.required}):
-            yield "required", (*path, name)
+def _functions(schema: PackageSchema) -> dict[str, ResourceSchema | None]:
+    return {token: schema.function(token) for token in schema.function_tokens}
 
 
-def _read(path: Path) -> Spec:
-    return schema_of(path) if path.suffix == ".whl" else dict(json.loads(path.read_bytes()))
+def _read(path: Path) -> PackageSchema:
+    if path.suffix != ".whl":
+        return PackageSchema(json.loads(path.read_bytes()))
+    archive, root = ZipFile(path), path.name.partition("-")[0]
+    names = [name.removeprefix(f"{root}/") for name in archive.namelist()]
+
+    def read(name: str) -> bytes:
+        return archive.read(f"{root}/{name}")
+
+    return schema_of(root.removeprefix("pulumi_").replace("_", "-"), index_of(names, read), read)
 
 
 def main() -> None:

@@ -93,3 +93,26 @@ def test_a_secret_output_is_compared_and_never_shown(old, new, reason):
     assert finding.hazards == ("output-changed",)
     assert reason in finding.properties[0].reason
     assert "canary" not in finding.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("host_op", "old", "new", "cause"),
+    [
+        ("update", "box", "crate", "program"),
+        pytest.param("update", "box", "BOX", "unexplained", id="not the edited value"),
+        pytest.param("update", "web", "crate", "unexplained", id="not the edited input"),
+        ("delete", "10.20.30.40", None, "program"),
+        pytest.param("delete", "3f:a2:9c:01", None, "unexplained", id="another resource's"),
+    ],
+)
+def test_under_a_bump_an_output_is_the_users_only_if_it_follows_their_step(
+    host_op, old, new, cause
+):
+    root = Resource(urn("shop-dev", STACK_TYPE), STACK_TYPE, {}, {"out": old})
+    shown = preview(
+        step("same", root, planned={"out": MASKED}, version=None),
+        step("same", CERT, CERT.inputs),
+        step(host_op, HOST, {"name": "crate"}),
+    )
+    shown = replace(shown, stack_outputs={"out": new})
+    assert output_finding(evidence(state(root, CERT, HOST), shown)).causes == (cause,)

@@ -203,3 +203,17 @@ def test_an_input_follows_a_new_name_only_if_the_cloud_has_its_value_there(
     assert (trial.candidate and trial.candidate.resource.inputs) == (
         {new_name: deployed} if followed else None
     )
+
+
+@pytest.mark.parametrize(
+    ("stored", "live", "drifted"),
+    [
+        pytest.param({"blocks": []}, {"blocks": [{"mode": "on"}]}, (), id="the server's defaults"),
+        ({"blocks": [{"mode": "off"}]}, {"blocks": [{"mode": "on"}]}, (("blocks", 0, "mode"),)),
+        ({"ttl": ""}, {"ttl": "60"}, (("ttl",),)),
+    ],
+)
+def test_a_setting_that_an_update_may_send_again_is_drift_though_the_plugin_ignores_it(
+    stored, live, drifted
+):
+    assert run(lambda *_: [], cloud(**live), part("a", {}, stored)).live.drifted == drifted

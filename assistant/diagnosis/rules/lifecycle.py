@@ -25,7 +25,8 @@ def inside_apply(case: Case) -> Verdict | None:
         return None
     if roots:
         return Verdict("cascade", "the program may be waiting for an unknown value", roots=roots)
-    reason = "you dropped it, or it is created inside `apply()` of a value that is now unknown"
+    who = case.component[0] if case.component else "you"
+    reason = f"{who} dropped it, or it is created inside `apply()` of a value that is now unknown"
     return Verdict("unexplained", reason)
 
 
