@@ -111,7 +111,8 @@ def component_forecast(
 
 
 def _deployed_release(state: State, package: str) -> Release:
-    releases = (entry.release for entry in state.providers.values())
+    # Reversed, so that a release wins over its own pre-release, which was deployed earlier.
+    releases = (entry.release for entry in reversed([*state.providers.values()]))
     own = (release for release in releases if release.package == package)
     return max(own, key=lambda release: version_key(release.version))
 

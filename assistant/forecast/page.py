@@ -1,4 +1,4 @@
-"""The report pages of `forecast` and `bisect`."""
+"""The report page of `forecast`."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,6 @@ from typing import Final
 
 from assistant.model.forecast import (
     VERDICTS,
-    BadRange,
-    Bisection,
     CodeEdit,
     Forecast,
     ResourceForecast,
@@ -31,7 +29,8 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
     """`brief` leaves out what a codemod or a repair takes care of."""
     forecast = stack.forecast
     assert forecast
-    olds = ", ".join(upgrade.old for upgrade in stack.upgrades) or forecast.version
+    olds = ", ".join(upgrade.old for upgrade in stack.upgrades)
+    versions = f"{olds} → {forecast.version}" if olds else forecast.version
     findings = {stored_urn(finding): finding for finding in stack.findings}
     tally = ", ".join(
         f"{number:,} {_LABELS[verdict]}"
@@ -62,7 +61,7 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
     unused = "none that this bump reaches" if forecast.components else "it is not used"
     lead = "" if stack.complete else "The forecast is incomplete. "
     return Page(
-        ["Forecast for ", Code(stack.stack), f": {forecast.provider} {olds} → {forecast.version}"],
+        ["Forecast for ", Code(stack.stack), f": {forecast.provider} {versions}"],
         [[f"{lead}{count(len(forecast.resources), 'resource')}: {tally or unused}."]],
         [section for section in sections if section.entries],
         "danger" if grave else "warning" if stack.findings else "good",
@@ -88,11 +87,12 @@ def _left_to_components(forecast: Forecast) -> Iterator[Entry]:
         name, provider = group.package, forecast.provider
         owner = f"{name} {group.version}".strip()
         kept = f"{provider} {', '.join(group.provider_versions)}".strip()
+        them = "it" if len(group.urns) == 1 else "them"
         yield Entry(
-            [f"{owner} declares {count(len(group.urns), 'resource')}, and keeps them on {kept}."],
+            [f"{owner} declares {count(len(group.urns), 'resource')}, and keeps {them} on {kept}."],
             [
-                listing(sorted(map(name_of, group.urns))),
-                [f"To move them, bump {name}: ", Code(f"assistant upgrade {name}")],
+                listing(sorted({*map(name_of, group.urns)})),
+                [f"To change that, bump {name}: ", Code(f"assistant upgrade {name}")],
             ],
         )
 
@@ -168,38 +168,3 @@ def _notices(forecast: Forecast) -> Iterator[Entry]:
     for issue in forecast.known_issues:
         fixed = f"Fixed in {issue.fixed}. " if issue.fixed else ""
         yield Entry([issue.summary], [[f"{fixed}See ", Code(issue.link)]])
-
-
-def bisection_page(result: Bisection) -> Page:
-    """One line for each release that was tried, and what to do."""
-    width = max((len(probe.version) for probe in result.probes), default=0)
-    probes = [
-        Entry(
-            [f"{probe.version:<{width}}  {probe.status:<7}  {probe.summary}"],
-            [listing(sorted(map(name_of, probe.urns)))] if probe.urns else [],
-        )
-        for probe in result.probes
-    ]
-    untried = [Entry(listing(result.untried, 12))] if result.untried else []
-    sections = [
-        Section("Warnings", [Entry([warning]) for warning in result.warnings], "warning"),
-        Section("Releases", probes),
-        Section("Not tried, so a short-lived fault may hide there", untried, "warning"),
-        Section("Recommended", [Entry([r.summary]) for r in result.recommendations], "good"),
-    ]
-    clean = "No release that could be judged shows it."
-    return Page(
-        ["Bisection for ", Code(result.stack), f": {result.provider}, from {result.current}"],
-        [
-            [f"Symptom: {result.symptom}."],
-            *([[_range_text(found)] for found in result.ranges] or [[clean]]),
-        ],
-        [section for section in sections if section.entries],
-        ("good", "danger", "plain", "warning")[result.exit_code()],
-    )
-
-
-def _range_text(found: BadRange) -> str:
-    start = f"after {found.good_before}" if found.good_before else "the oldest one tried"
-    end = f"ends with {found.good_after}" if found.good_after else "no later release tried ends it"
-    return f"It starts with {found.first} ({start}), and {end}."

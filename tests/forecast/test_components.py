@@ -15,7 +15,7 @@ from assistant.model.urn import name_of, package_of
 from assistant.saved.reading import read_state
 from assistant.upgrade.options import Options
 from tests.forecast.echo import echo_sources
-from tests.support.places import CORPUS, needs_corpus
+from tests.support.places import CORPUS, ROOT, needs_corpus
 from tests.support.running import assistant
 from tests.support.widget_plugin import GADGET
 from tests.support.widgets import PREFIX, verdicts, widget
@@ -47,9 +47,9 @@ def state_file(widgets, *resources):
 
 def test_awsx_is_what_to_bump_for_the_resources_that_it_declares(widgets):
     ran = assistant(widgets, "forecast", "aws@7.20.0", "--state", AWSX_VPC, code=0)
-    assert "awsx 1.0.6 declares 1 resource, and keeps them on aws 5.35.0." in ran.stdout
-    assert "assistant upgrade awsx" in ran.stdout
-    assert "your code" not in ran.stdout
+    assert "awsx 1.0.6 declares 1 resource, and keeps it on aws 5.35.0." in ran.stdout
+    shown = f"--state {AWSX_VPC.name}\n{ran.stdout.strip()}\n```"
+    assert shown in (ROOT / "docs" / "forecast.md").read_text()
 
 
 def test_only_the_programs_own_resources_and_providers_take_the_bump(widgets):

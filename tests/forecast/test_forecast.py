@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -286,3 +287,18 @@ def test_bad_input_is_explained(widgets, arguments, code, said):
 def test_the_source_is_the_users_own_file(positions, expected):
     trace = [{"sourcePosition": position} for position in positions]
     assert source_of(Resource("", "", fields={**trace[0], "stackTrace": trace})) == expected
+
+
+def test_several_packages_get_a_forecast_each(widgets):
+    widgets.install("1.1.0")
+    file = widgets.state_file(widget("a"))
+    document = json.loads(file.read_text())
+    awsx = json.loads((Path(__file__).parent / "cases" / "awsx-vpc.state.json").read_text())
+    document["deployment"]["resources"] += awsx["deployment"]["resources"]
+    file.write_text(json.dumps(document))
+    arguments = ("aws@7.20.0", "widgets@1.1.0", "--state", file, "--format", "json")
+    stacks = assistant(widgets, "forecast", *arguments, code=3).json["stacks"]
+    assert [(s["forecast"]["provider"], len(s["findings"])) for s in stacks] == [
+        ("aws", 0),
+        ("widgets", 1),
+    ]

@@ -42,7 +42,7 @@ def bisect(
     from assistant.cli.releases import sources_from
     from assistant.cli.terminal import Terminal
     from assistant.forecast.bisection import Question, bisected
-    from assistant.forecast.page import bisection_page
+    from assistant.forecast.bisection_page import bisection_page
 
     if state:
         refuse_together("--state", {"--stack": stack})
