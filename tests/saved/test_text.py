@@ -160,6 +160,13 @@ def test_the_table_names_the_properties_and_the_command_that_gives_more(read, ro
     assert "`pulumi preview --json | assistant check --events -`" in assistant.render(report)
 
 
+def test_a_lone_change_is_not_yours_whatever_other_resources_show(read):
+    text = (CASES / "pasted-text" / "preview.txt").read_text()
+    start = text.rindex("      ~ allowOverwrite")
+    lone = text[:start] + re.sub(r" +~ (?!value).*\n", "", text[start:])
+    assert causes(read(lone)) == [("challenge", "churn"), ("moved", "unexplained")]
+
+
 def test_a_stack_output_that_vanishes(read):
     text = "Previewing update:\nOutputs:\n  + new: 1\n  - url: 2\n\nResources:\n    3 unchanged\n"
     assert changes(read(text)) == [("url", "2", None, "unexplained")]

@@ -94,7 +94,12 @@ def _is_set_for_each(case: Case, step: Step, path: Path) -> bool:
 
     That takes free text on both sides, not one a respelling of the other, and another resource of
     the type that stores a third value just as it is given. A default would be the same for both.
+    The old value may still be an output, so every other property here must be stored as given too.
+    Those are churn, which keeps the step from being cleared.
     """
+    others = [case.likeness(other) for other in step.changes if other != path]
+    if len(others) < 2 or any(likeness is not Likeness.EQUAL for likeness in others):
+        return False
     old, new = look_up(case.deployed, path), look_up(case.program, path)
     if not (_is_free_text(old) and _is_free_text(new)) or _inside_a_parent(case):
         return False
