@@ -56,7 +56,11 @@ def test_each_change_beside_a_component_bump_gets_its_own_cause(shop):
     assert report.exit_code() == 3
     assert "kit goes from 1.0.0 to 2.0.0" in findings["same-added"].reason
     assert "you also changed `color` of edited" in findings["edited-added"].reason
-    assert findings["same-renamed"].remedies[0].version == "1.0.0"
+    assert ("change-version", "1.0.0") in [
+        (remedy.kind, remedy.version) for remedy in findings["same-renamed"].remedies
+    ]
+    assert "deploy on kit 1.0.0 first" in str(findings["silent-resized"].remedies)
+    assert findings["same-added"].release == "kit@2.0.0"
 
     (ahead,) = assistant.forecast(shop.inline, "widgets@1.1.0").stacks
     assert [name_of(one.urn) for one in ahead.forecast.resources] == ["own"]
