@@ -31,6 +31,7 @@ from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.model.values import Properties
 from assistant.recipes.loading import load_recipes
+from assistant.upgrade.former_names import former_labels
 from assistant.upgrade.options import Progress, StrPath, old_versions
 from assistant.upgrade.retrying import WAIT_VARIABLE, first_wait
 from assistant.upgrade.session import Session, open_session
@@ -110,7 +111,7 @@ def drift_of(
         drift=DriftSummary(
             read=len(seen),
             noise=tuple(n for _, noise in verdicts for n in noise),
-            record_keys=(session.location.label, *session.location.other_labels),
+            record_keys=(session.location.label, *former_labels(session.location)),
             checked_on=today,
         ),
     )

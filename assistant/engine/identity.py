@@ -41,14 +41,6 @@ class Location:
         """The stack's name in reports and records, which is the same however it was typed."""
         return self.full_name if self.on_service else stack_label(self.project, self.name)
 
-    @property
-    def other_labels(self) -> tuple[str, ...]:
-        """The other keys that a drift record may have for this stack."""
-        names = [self.full_name, f"{self.organization}/{self.name}"]
-        names += [self.name] if self.owns_bare_name else []
-        labels = (stack_label(self.project, name) for name in names)
-        return tuple(label for label in labels if label != self.label)
-
     @cached_property
     def owns_bare_name(self) -> bool:
         """True if the stack's name with no organization means this stack."""

@@ -1,6 +1,6 @@
 """Migrates stored files that know a stack in a service under another name.
 
-Plans and backups may have the address of the service's console, or none, and the
+Plans, backups and drift records may have the address of the service's console, or none, and the
 stack's name as it was typed. Everything else uses `Location.identity` alone.
 """
 
@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from assistant.engine.identity import Location, api_origin
 from assistant.model.errors import InputError
 from assistant.model.plan import StackIdentity
+from assistant.model.report import stack_label
 from assistant.upgrade.backups import BackupStore, file_name, first_record
 
 
@@ -36,3 +37,11 @@ def migrate_backups(store: BackupStore, location: Location) -> None:
             record = first_record(folder)
             if record and migrated_identity(record.identity, location) == location.identity:
                 store.take_over(folder)
+
+
+def former_labels(location: Location) -> tuple[str, ...]:
+    """The other keys that a drift record may have for this stack."""
+    names = [location.full_name, f"{location.organization}/{location.name}"]
+    names += [location.name] if location.owns_bare_name else []
+    labels = (stack_label(location.project, name) for name in names)
+    return tuple(label for label in labels if label != location.label)
