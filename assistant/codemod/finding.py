@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from assistant.codemod.languages import language_of
-from assistant.codemod.local_packages import text_of, upwards
+from assistant.codemod.local_packages import repository_of, text_of, upwards
 from assistant.program.project import PROJECT_FILES
 
 _DEPENDENCIES: Final = frozenset({"node_modules", "site-packages", "dist-packages", "__pycache__"})
@@ -86,8 +86,7 @@ def with_imported(files: Iterable[Path], roots: Sequence[Path]) -> tuple[list[Pa
 
 def _nearby(folder: Path) -> list[Path]:
     """Where a program that changes `sys.path` is likely to import from."""
-    above = list(upwards(folder))
-    above = above if (above[-1] / ".git").exists() else above[:2]
+    above = list(upwards(folder)) if repository_of(folder) else [folder, folder.parent]
     return [*above, *(inner for one in above for inner in _folders_in(one))]
 
 

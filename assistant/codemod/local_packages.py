@@ -46,6 +46,10 @@ def upwards(folder: Path) -> Iterator[Path]:
             return
 
 
+def repository_of(folder: Path) -> Path | None:
+    return next((one for one in upwards(folder) if (one / ".git").exists()), None)
+
+
 def text_of(file: Path) -> str:
     """Empty for a manifest that cannot be read. The package manager will say what is wrong."""
     with suppress(InputError):
@@ -89,9 +93,9 @@ def requirements_of(folder: Path) -> list[str]:
 
 
 def site_packages(folder: Path) -> list[Path]:
-    """Those of the virtual environments in this folder or above it."""
+    """Those of the virtual environments in this folder, or above it in its repository."""
     found: list[Path] = []
-    for above in upwards(folder):
+    for above in upwards(folder) if repository_of(folder) else [folder]:
         with suppress(OSError):
             for marker in above.glob("*/pyvenv.cfg"):
                 found += marker.parent.glob("lib/*/site-packages")
@@ -117,13 +121,13 @@ def _python(folder: Path) -> Iterator[tuple[str, Path]]:
         for member in _matching(above, members):
             name = table(toml_in(member / "pyproject.toml"), "project").get("name", "")
             paths += [member] * (canonicalize_name(str(name)) in wanted - {""})
-    root = [*upwards(folder)][-1]
+    root = repository_of(folder) or folder.parent
     for record in (r for site in site_packages(folder) for r in site.glob("*/direct_url.json")):
         installed = json_in(record)
         source = Path(unquote(str(installed.get("url")).removeprefix("file://")))
         is_editable = table(installed, "dir_info").get("editable")
         # A shared environment also holds the other projects, and tools from other repositories.
-        if is_editable and root != root.parent and source.is_relative_to(root):
+        if is_editable and source.is_relative_to(root):
             paths += [source] * (not (source / "Pulumi.yaml").exists())
     yield from ((str(path.resolve()), path) for path in paths if path.is_dir())
 

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from assistant.codemod.edits.catalogue import Catalogue, Change
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.edits.outputs import output_rules
+from assistant.codemod.edits.plan import Edits
 from assistant.codemod.edits.undeclared import edits_needed
-from assistant.codemod.result import CodeNote
+from assistant.codemod.result import CodeNote, Hunk
 from assistant.model.paths import format_path
 from assistant.model.release import Release, version_key
-from assistant.program.source import file_and_line, source_of
+from assistant.program.source import SOURCE_EXTENSIONS, file_and_line, source_of
 from assistant.program.spelling import folded
 from assistant.schemas.properties import differences
 from assistant.schemas.tokens import name_in, sdk_path_of
@@ -21,7 +22,21 @@ from assistant.schemas.tokens import name_in, sdk_path_of
 _USE = re.compile(r"\bnew\s+([\w.]+)\s*\(|\b(\w+\.(?:New|Get|Lookup)\w+)\(|\b([\w.]+)\.Invoke")
 
 
-def with_new_go_paths(text: str, new: Release) -> str:
+def move_go_imports(texts: Mapping[str, str], catalogue: Catalogue, edits: Edits) -> None:
+    for path, text in texts.items():
+        if not path.endswith((*SOURCE_EXTENSIONS["go"], "go.mod")):
+            continue
+        after = _with_new_go_paths(text, catalogue.new)
+        pairs = enumerate(zip(text.split("\n"), after.split("\n"), strict=True))
+        if lines := [index for index, (old, new) in pairs if old != new]:
+            edits.texts[path] = after
+            edits.touched[path] = [Hunk(index, index + 1, index, index + 1) for index in lines]
+            edits.edited += [
+                CodeNote(file=path, line=i + 1, reason="the SDK's path") for i in lines
+            ]
+
+
+def _with_new_go_paths(text: str, new: Release) -> str:
     """A Go file or a `go.mod`, with the SDK's module at the new release. No line moves."""
     own, major = re.escape(new.package), version_key(new.version).major
     module = rf"[\w./-]+/pulumi-{own}(?:/sdk|-sdk/(?!v\d+\b)[\w-]+|-sdk)"

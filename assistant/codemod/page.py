@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from assistant.codemod.result import Codemod, CodeNote
+from assistant.codemod.result import Codemod, CodeNote, Rename
+from assistant.model.urn import short_type
 from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing, printable
 
 
@@ -15,6 +16,7 @@ def diff_lines(codemod: Codemod) -> list[str]:
 def codemod_page(codemod: Codemod, *, with_diff: bool = True) -> Page:
     sections = [
         Section("Left for you", _entries(codemod.left, most=None), "danger"),
+        Section("Renamed properties", list(map(_rename_entry, codemod.renames))),
         Section("Warnings", _entries(codemod.warnings, most=6), "warning"),
     ]
     if with_diff and codemod.diff:
@@ -22,7 +24,7 @@ def codemod_page(codemod: Codemod, *, with_diff: bool = True) -> Page:
         sections.append(Section("Diff", [Entry(lines[0], lines[1:])]))
     summary: list[Line] = [[headline(codemod)]]
     if codemod.stacks:
-        summary.append(["It rests on the state of ", *listing(codemod.stacks), "."])
+        summary.append(["The edits use the state of ", *listing(codemod.stacks), "."])
     return Page(
         ["Code edits for ", Code(f"{codemod.provider} {codemod.version}")],
         [*summary, *after_writing(codemod)],
@@ -40,7 +42,7 @@ def headline(codemod: Codemod) -> str:
 
 
 def places_left(codemod: Codemod) -> list[Line]:
-    """For after the writing, which moves lines."""
+    """Where the sites that are left are, now that the edits have moved their lines."""
     places = [f"{note.file}:{note.line}" for note in codemod.left if note.file]
     return [["What is left is now at ", *listing(places, len(places)), "."]] * bool(places)
 
@@ -57,8 +59,15 @@ def after_writing(codemod: Codemod) -> list[Line]:
     ]
 
 
+def _rename_entry(rename: Rename) -> Entry:
+    verb = " is now " if rename.confirmed else " may now be "
+    title: Line = [Code(short_type(rename.type)), ": ", Code(rename.path), verb, Code(rename.to)]
+    how = " To accept it, use --save-recipe FILE, remove its `draft`, and pass --recipes FILE."
+    return Entry(title, [[f"Evidence: {rename.evidence}.{how * (not rename.confirmed)}"]])
+
+
 def _entries(notes: Sequence[CodeNote], most: int | None) -> list[Entry]:
-    """One for each reason, with its places."""
+    """Groups notes that have the same reason, and lists their places."""
     places: dict[tuple[str, str], list[str]] = {}
     for note in notes:
         found = places.setdefault((note.reason, note.advice), [])

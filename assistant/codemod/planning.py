@@ -1,8 +1,7 @@
 """Gathers the state, the schemas and the files, and plans the edits. It writes no user's file."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,19 +9,18 @@ from assistant.codemod import other_languages
 from assistant.codemod.diffs import changed_lines, diff_of
 from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.edits.plan import Edits, plan_edits
-from assistant.codemod.evidence import Evidence, NewPlugin
+from assistant.codemod.evidence import Evidence
 from assistant.codemod.languages import BY_RUNTIME, YAML, language_of
 from assistant.codemod.releases import old_releases, schemas_of
 from assistant.codemod.renames import LiveCheck, as_recipe
-from assistant.codemod.result import Codemod, CodeNote, FileChange, Hunk, Rename
+from assistant.codemod.result import Codemod, CodeNote, FileChange, Rename
 from assistant.codemod.sources import Sources, read_sources
+from assistant.codemod.stacks import StackReader
 from assistant.codemod.workspace import Workspace
-from assistant.engine.cli import Cli, StackHandle, StackLike, open_workspace, stack_names
-from assistant.model.errors import AssistantError, InputError, PluginError
+from assistant.engine.cli import Cli, StackLike
+from assistant.model.errors import InputError, PluginError
 from assistant.program.project import Project
-from assistant.program.source import SOURCE_EXTENSIONS
 from assistant.recipes.loading import load_code_recipes, load_recipes
-from assistant.upgrade.deployed import open_sources
 from assistant.upgrade.options import (
     Options,
     Progress,
@@ -33,7 +31,7 @@ from assistant.upgrade.options import (
     silent,
 )
 
-__all__ = ["Evidence", "all_stacks", "edited", "plan_codemod", "planned"]
+__all__ = ["Evidence", "edited", "plan_codemod", "planned"]
 
 
 def plan_codemod(
@@ -63,11 +61,6 @@ def plan_codemod(
     return planned(project, stacks, package, version, options, progress or silent)
 
 
-def all_stacks(project: Project) -> list[StackHandle]:
-    workspace = open_workspace(project.folder)
-    return [StackHandle(name, workspace) for name in stack_names(workspace)[0]]
-
-
 def planned(
     code: Project | Workspace,
     stacks: Sequence[StackLike] | None,
@@ -86,10 +79,10 @@ def planned(
     recipes = load_recipes([package], options.recipes).recipes
     code_recipes = load_code_recipes([package], options.recipes)
     workspace = code if isinstance(code, Workspace) else Workspace.around(code, package)
-    evidence, warnings = evidence or Evidence(), list[str]()
-    opened = _read_stacks(
-        workspace, stacks, evidence, package, version, options, progress, warnings
-    )
+    evidence = evidence or Evidence()
+    reader = StackReader(workspace, evidence, package, version, options, progress)
+    warnings = reader.read(stacks)
+    opened = reader.opened
     olds = old_releases(workspace, evidence, package, version, options, warnings)
     new = olds[-1].at(version)
     progress(f"Reading the schemas of {package}")
@@ -103,18 +96,12 @@ def planned(
         )
     progress("Reading the program")
     plan = edited(workspace, _with_renames(catalogue, accepted), evidence, warnings, missing)
-    renames = [*accepted, *plan.renames]
     check = LiveCheck(catalogue, plan.renames)
-    if options.live is not False and check.is_needed_for(evidence.deployed):
-        for label, stack in opened.items():
-            deployed = [one for one in evidence.deployed if one.stack == label]
-            if check.is_needed_for(deployed):
-                progress(f"Reading resources of {label}, to confirm renamed properties")
-                with suppress(AssistantError), open_sources(stack) as sources:
-                    check.read(NewPlugin(sources, package, version, options), deployed)
-        renames = [*accepted, *check.results()]
-        if any(rename.confirmed for rename in check.results()):
-            plan = edited(workspace, _with_renames(catalogue, renames), evidence, warnings, missing)
+    if options.live is not False:
+        reader.confirm(check)
+    renames = [*accepted, *check.results()]
+    if any(rename.confirmed for rename in check.results()):
+        plan = edited(workspace, _with_renames(catalogue, renames), evidence, warnings, missing)
     return plan.model_copy(update={"renames": tuple(renames)})
 
 
@@ -165,6 +152,9 @@ def edited(
         renames=tuple(edits.renames),
     )
     plan._changes, plan._numbering = tuple(changes), catalogue.new.numbering
+    plan._supplied = frozenset(edits.supplied)
+    places = ((note.file or "", note.line or 0) for note in plan.left)
+    plan._lengths = tuple(edits.spans.get(place, place[1]) - place[1] for place in places)
     return plan
 
 
@@ -196,7 +186,7 @@ def _edits(
         unread=sources.unread,
         unread_stacks=evidence.unread_stacks,
     )
-    _move_go_imports(unparsed, catalogue, edits)
+    other_languages.move_go_imports(unparsed, catalogue, edits)
     for folder, runtime in by_hand.items():
         deployed = [one for one in evidence.deployed if one.project == folder]
         edits.left += dict.fromkeys(other_languages.sites_in_state(runtime, catalogue, deployed))
@@ -210,71 +200,3 @@ def _edits(
         note = CodeNote(reason=f"A `{runtime}` program {how}", advice=advice)
         (edits.warnings if unparsed else edits.left).append(note)
     return edits
-
-
-def _move_go_imports(texts: Mapping[str, str], catalogue: Catalogue, edits: Edits) -> None:
-    for path, text in texts.items():
-        if not path.endswith((*SOURCE_EXTENSIONS["go"], "go.mod")):
-            continue
-        after = other_languages.with_new_go_paths(text, catalogue.new)
-        pairs = enumerate(zip(text.split("\n"), after.split("\n"), strict=True))
-        if lines := [index for index, (old, new) in pairs if old != new]:
-            edits.texts[path] = after
-            edits.touched[path] = [Hunk(index, index + 1, index, index + 1) for index in lines]
-            edits.edited += [
-                CodeNote(file=path, line=i + 1, reason="the SDK's path") for i in lines
-            ]
-
-
-def _read_stacks(
-    workspace: Workspace,
-    chosen: Sequence[StackLike] | None,
-    evidence: Evidence,
-    package: str,
-    version: str,
-    options: Options,
-    progress: Progress,
-    warnings: list[str],
-) -> dict[str, StackLike]:
-    """Adds the stacks of every project to the evidence. Returns them by their labels there."""
-    opened, unread = {}, []
-    for project in workspace.projects:
-        is_own, folder = (
-            project.folder == workspace.folder,
-            workspace.path_of(project.program_folder),
-        )
-        prefix = "" if is_own else f"{workspace.path_of(project.folder)}:"
-        if not project.folder.is_relative_to(workspace.folder):
-            warnings.append(
-                f"{folder} shares code with this, so it is edited too. Bump it as well."
-            )
-        try:
-            stacks = chosen if is_own and chosen is not None else all_stacks(project)
-            for stack in stacks:
-                label = prefix + stack.name
-                if label not in evidence.stacks:
-                    with open_sources(stack, progress) as sources:
-                        evidence.add(sources, package, version, options, folder, label)
-                opened[label] = stack
-        except AssistantError as error:
-            if is_own:
-                # The code serves every stack, so one that cannot be read is never passed over.
-                others = " To go on without a stack, name the others with --stack."
-                error.advice = f"No file was changed. {error.advice}{others}"
-                raise
-            warnings.append(f"No edit rests on the state of {folder}: {error.message}")
-            unread.append(f"those of {folder}")
-        if is_own and chosen is not None:
-            read = {project.config_file(stack.name) for stack in chosen}
-            pattern = project.config_file("*")
-            others_files = sorted(set(pattern.parent.glob(pattern.name)) - read)
-            unread += [file.stem.removeprefix("Pulumi.") for file in others_files]
-    evidence.unread_stacks = unread
-    # The wizard's own stacks are read before it is known where the program's folder is.
-    own = [p for p in workspace.projects if p.folder == workspace.folder]
-    for index, one in enumerate(evidence.deployed):
-        if own and one.project == ".":
-            evidence.deployed[index] = replace(
-                one, project=workspace.path_of(own[0].program_folder)
-            )
-    return opened

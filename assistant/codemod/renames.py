@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Final
 
 import yaml
@@ -9,7 +10,9 @@ import yaml
 from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.evidence import NewPlugin
-from assistant.codemod.result import Rename
+from assistant.codemod.result import Codemod, Rename
+from assistant.files.text import write_output
+from assistant.model.errors import InputError
 from assistant.model.paths import expand, look_up, parse_path
 from assistant.model.recipe import Recipe
 from assistant.model.release import version_key
@@ -91,10 +94,13 @@ def as_recipe(rename: Rename, catalogue: Catalogue) -> Recipe:
     return Recipe.model_validate(_document(rename, new.version, new.numbering) | {"draft": False})
 
 
-def recipe_file(renames: Iterable[Rename], version: str, numbering: str) -> str:
-    """The text of a recipe file. A rename that nothing confirmed is a draft in it."""
-    recipes = [_document(rename, version, numbering) for rename in renames]
-    return yaml.safe_dump({"format_version": 1, "recipes": recipes}, sort_keys=False, width=100)
+def save_recipes(plan: Codemod, file: Path) -> None:
+    """Writes a plan's renames as a new recipe file. One that nothing confirmed is a draft."""
+    if file.exists():
+        raise InputError(f"{file} exists already", "No file was changed. Name a new one.")
+    recipes = [_document(rename, plan.version, plan._numbering) for rename in plan.renames]
+    document = {"format_version": 1, "recipes": recipes}
+    write_output(file, yaml.safe_dump(document, sort_keys=False, width=100))
 
 
 def _document(rename: Rename, version: str, numbering: str) -> dict[str, object]:

@@ -70,6 +70,9 @@ class Codemod(Model):
     # Private, since a config file can hold a secret in the clear.
     _changes: tuple[FileChange, ...] = PrivateAttr(())
     _numbering: str = PrivateAttr("pulumi")
+    _supplied: frozenset[tuple[str, str]] = PrivateAttr(frozenset())
+    _lengths: tuple[int, ...] = PrivateAttr(())
+    """How many further lines each site of `left` takes."""
 
     def exit_code(self) -> int:
         return 3 if self.left or (self.files and not self.written) else 0

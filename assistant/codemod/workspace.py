@@ -9,7 +9,7 @@ from typing import Final
 
 from assistant.codemod.edits.modules import Folders, sdk_names
 from assistant.codemod.finding import files_in, with_imported
-from assistant.codemod.local_packages import local_packages, text_of, upwards
+from assistant.codemod.local_packages import local_packages, repository_of, text_of, upwards
 from assistant.model.errors import StackNotFoundError
 from assistant.program.project import PROJECT_FILES, Project
 from assistant.program.source import SOURCE_EXTENSIONS
@@ -33,9 +33,7 @@ class Workspace:
         workspace = cls.of(project)
         if not (outside := workspace._shared_files(package)):
             return workspace
-        root = [*upwards(project.folder)][-1]
-        if not (root / ".git").exists():
-            root = Path(os.path.commonpath([project.folder, *outside]))
+        root = repository_of(project.folder) or Path(os.path.commonpath([project.folder, *outside]))
         found = _projects_in(root) if root != root.parent else []
         others = [cls.of(one) for one in found if one.folder != project.folder]
         while users := [one for one in others if outside & one.files.keys()]:
@@ -61,7 +59,7 @@ class Workspace:
             folder, [], dict.fromkeys(files_in(folder, (*extensions, "go.mod"))), [folder]
         )
         own = set(workspace._shared_files(package))
-        for project in _projects_in([*upwards(folder)][-1] if _in_git(folder) else folder):
+        for project in _projects_in(repository_of(folder) or folder):
             other = cls.of(project)
             if project.folder.is_relative_to(folder) or own & other.files.keys():
                 workspace._merge(other)
@@ -109,10 +107,6 @@ class Workspace:
         outside = (file for file in self.files if not any(map(file.is_relative_to, own)))
         texts = ((file, text_of(file)) for file in outside)
         return {file for file, text in texts if any(name in text for name in sdk_names(package))}
-
-
-def _in_git(folder: Path) -> bool:
-    return any((one / ".git").exists() for one in upwards(folder))
 
 
 def _is_generated_sdk(folder: Path) -> bool:

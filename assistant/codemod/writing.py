@@ -1,4 +1,4 @@
-"""Writes a planned codemod: every file or none, and never without a way back."""
+"""Writes a planned codemod: every file or none, after a copy of those that git lacks."""
 
 import os
 import signal
@@ -22,7 +22,7 @@ from assistant.upgrade.session import BACKUP_VARIABLE
 
 _UNCHANGED = "No file was changed."
 _WRITERS = 16
-"""Each write waits for the disk, and those that wait together share one flush."""
+"""Files written at once. Writes that wait for the disk together share one flush."""
 
 
 def apply_codemod(

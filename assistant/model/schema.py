@@ -88,7 +88,7 @@ class ResourceSchema:
 
 
 class PackageSchema:
-    """Some plugins embed no schema; theirs is empty."""
+    """One release's schema. It is empty for a plugin that embeds none."""
 
     def __init__(
         self, document: Mapping[str, Any], aliases: Mapping[str, Iterable[str]] | None = None
@@ -153,7 +153,7 @@ class PackageSchema:
         )
 
     def lacks(self, token: str) -> bool:
-        """Whether the type is known to be gone. An empty schema knows nothing."""
+        """True if the schema lists resources, and this is not one of them."""
         return bool(self._resources) and token not in self._resources
 
     def resource(self, token: str) -> ResourceSchema | None:

@@ -136,7 +136,7 @@ class CodeRecipe(StrictModel):
     outputs: tuple[OutputRule, ...] = ()
     names: tuple[NameRule, ...] = ()
     sdk_alias: bool = False
-    """The successor declares an alias. It is asked only where the plugin embeds no schema."""
+    """True if the new type declares an alias for the old. Used only where there is no schema."""
     warnings: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
 
@@ -159,7 +159,7 @@ class CodeRecipe(StrictModel):
         )
 
     def as_recipe(self) -> Recipe:
-        """Its edits, for the checks that all edits get."""
+        """Its edits as a state recipe, so that they are validated in the same way."""
         edits = tuple(edit.model_copy(update={"side": "inputs"}) for edit in self.edits)
         types = self.types or self.functions
         return Recipe(id=self.id, types=types, to=self.to, reason=self.reason, edits=edits)

@@ -1,7 +1,7 @@
 """Where the resources, functions and object types went that a new release no longer has."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from assistant.model.schema import PackageSchema
@@ -33,7 +33,8 @@ class Moves:
 
     def namesakes(self, token: str) -> list[str]:
         """Resources that may replace this one, though nothing proves it."""
-        return sorted(self._new.successors(token) or self._resources[name_in(token)])
+        named = self._followers(modules_of(token), self._resources[name_in(token)])
+        return sorted(self._new.successors(token) or named)
 
     def function(self, token: str) -> str | None:
         """Functions declare no aliases, so one is taken to follow its module's resources."""
@@ -44,11 +45,15 @@ class Moves:
         """The token of an object type or an enum in the old release."""
         return next((one for one in self._old_types[name] if modules_of(one) == modules), None)
 
-    def new_types(self, modules: SdkPath, name: str) -> list[str]:
-        """The types of this name in this module or, if it has none, where its resources went."""
-        named = list({modules_of(one): one for one in self._new_types[name]}.values())
+    def new_types(self, modules: SdkPath, name: str, *, follow: bool = True) -> list[str]:
+        """The types of this name in this module or, if it has none, where its resources went.
+
+        A release may change the case of a name, as from `IpRule` to `IPRule`.
+        """
+        alike = sorted(self._new_types[name.lower()], key=lambda one: name_in(one) == name)
+        named = list({modules_of(one): one for one in alike}.values())
         own = [one for one in named if modules_of(one) == modules]
-        return own or self._followers(modules, named)
+        return own or (self._followers(modules, named) if follow else [])
 
     def is_gone(self, modules: SdkPath) -> bool:
         """Whether the old release has this module, and the new one does not."""
@@ -91,11 +96,11 @@ class Moves:
 
     @cached_property
     def _new_types(self) -> dict[str, list[str]]:
-        return _by_name(self._new.types)
+        return _by_name(self._new.types, str.lower)
 
 
-def _by_name(tokens: Iterable[str]) -> dict[str, list[str]]:
+def _by_name(tokens: Iterable[str], key: Callable[[str], str] = str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
     for token in tokens:
-        found[token.rpartition(":")[2]].append(token)
+        found[key(token.rpartition(":")[2])].append(token)
     return found

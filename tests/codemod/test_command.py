@@ -19,6 +19,7 @@ PROGRAM = f"{PY}if True:\n\tcloudflare.Record('r', type='A')\ncloudflare.Argo('a
 def project(engine, tmp_path):
     with closing(DnsSandbox(tmp_path, SDK_CACHE)) as sandbox:
         (sandbox.project / "__main__.py").write_text(PROGRAM)
+        sandbox.env["ASSISTANT_CACHE_DIR"] = str(SDK_CACHE)
         yield sandbox
 
 

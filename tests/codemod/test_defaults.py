@@ -82,3 +82,9 @@ def test_a_resource_whose_code_is_not_found_is_left_only_if_it_needs_an_edit():
     assert wood(described("oak"), described("oak"), state, TS)[1].left == []
     result = wood(described("oak"), {}, [stored(FILLED, is_from_plugin=True)], TS)[1]
     assert (result.left, len(result.warnings)) == ([], 1)
+
+
+def test_a_config_key_that_the_new_provider_lacks_is_left():
+    schemas = shelves({}, {}, ({"store": TEXT, "key": TEXT}, {"key": TEXT}))
+    settings = {"Pulumi.dev.yaml": "config:\n  shop:key: a\n  shop:store: b\n  site:store: c\n"}
+    assert [note.line for note in edit(schemas, "", settings=settings)[1].left] == [3]

@@ -29,7 +29,12 @@ OLD = {
         "shop:yard:Pond": resource({}, deprecationMessage="Use `garden.Pool`."),
     },
     "functions": {"shop:home:listShelfKeys": FIND, "shop:home:getRug": FIND},
-    "types": {"shop:home:Size": SIZE, "shop:home:Wood": enum("Oak", "Elm")},
+    "types": {
+        "shop:home:Size": SIZE,
+        "shop:home:Wood": enum("Oak", "Elm"),
+        "shop:home:UvRating": enum("High"),
+        "shop:yard:Roof": enum("Flat"),
+    },
 }
 NEW = {
     "resources": {
@@ -41,7 +46,12 @@ NEW = {
         "shop:garden:Shed": aliased({}, "yard:Shed"),
     },
     "functions": {"shop:wall:listShelfKeys": FIND},
-    "types": {"shop:wall:Size": SIZE, "shop:wall:Wood": enum("Oak")},
+    "types": {
+        "shop:wall:Size": SIZE,
+        "shop:wall:Wood": enum("Oak"),
+        "shop:wall:UvRating": enum("High"),
+        "shop:home:UVRating": enum("High"),
+    },
 }
 SHOP = known(OLD, NEW)
 
@@ -86,6 +96,14 @@ PYTHON = {
     "an API version in a chain": (
         "from pulumi_shop import home\nhome.v2020.Lamp('a')",
         "from pulumi_shop import home\nhome.Lamp('a')",
+    ),
+    "an enum stays in its module, under another case": (
+        "import pulumi_shop as s\ns.home.UvRating.HIGH",
+        "import pulumi_shop as s\ns.home.UVRating.HIGH",
+    ),
+    "an enum that is gone becomes its value": (
+        "import os\nimport pulumi_shop.yard as yard\nroof = yard.Roof.FLAT",
+        'import os\nroof = "Flat"',
     ),
     "a function": (
         "import pulumi_shop as s\ns.home.list_shelf_keys_output(title=t).key",

@@ -5,7 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from assistant.codemod.renames import LiveCheck, as_recipe, recipe_file
+from assistant.cli.wizard.editing import _accepted
+from assistant.codemod.renames import LiveCheck, as_recipe, save_recipes
+from assistant.codemod.result import Codemod
 from assistant.model.evidence import Reading
 from assistant.recipes.loading import load_recipes
 from tests.codemod.shop import FLAG, TEXT, TS, edit, shelves, stored
@@ -28,6 +30,30 @@ def test_a_suggestion_is_offered_with_its_evidence_and_text():
     ]
     advice = " ".join(note.advice for note in result.left)
     assert all(words in advice for words in ("note names it", "write `caption`", "read `caption`"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "offered"),
+    [
+        ("allowedOrganizationUnits", ["allowedOrganizationalUnits", "namespace"], 1),
+        ("tokenType", ["namespace"], 0),
+        ("keyLength", ["keyLengthA", "keyLengthB"], 0),
+    ],
+)
+def test_with_no_note_one_close_name_is_offered(old, new, offered):
+    schemas = shelves({old: TEXT}, dict.fromkeys(new, TEXT))
+    result = edit(schemas, TS + f'new shop.Shelf("s", {{ {old}: a }});')[1]
+    assert [one.to for one in result.renames] == new[:offered]
+
+
+def test_a_list_of_one_pair_is_not_taken_for_a_map():
+    pair = {"type": "object", "properties": {"key": TEXT, "value": TEXT}}
+    as_list = {"tags": {"type": "array", "items": pair}}
+    site = TS + 'new shop.Shelf("s", { tags: [{ key, value }] });'
+    as_map = {"tags": {"type": "object", "additionalProperties": TEXT}}
+    text, result = edit(shelves(as_list, as_map), site)
+    assert (text, "now a map" in result.left[0].reason) == (site, True)
+    assert "tags: { key, value }" in edit(shelves(as_list, {"tags": pair}), site)[0]
 
 
 def test_every_input_that_is_gone_is_named_at_once():
@@ -88,7 +114,18 @@ def test_renames_are_saved_as_ordinary_recipes_and_unconfirmed_ones_as_drafts(tm
     (rename,) = edit(SHOP, SITE)[1].renames
     for confirmed in (True, False):
         saved = rename.model_copy(update={"confirmed": confirmed})
-        (tmp_path / "r.yaml").write_text(recipe_file([saved], "2.0.0", "pulumi"))
-        recipes = load_recipes([], [tmp_path / "r.yaml"])
+        file = tmp_path / f"{confirmed}.yaml"
+        save_recipes(Codemod(provider="shop", version="2.0.0", renames=(saved,)), file)
+        recipes = load_recipes([], [file])
         assert (len(recipes.recipes), len(recipes.drafts)) == (confirmed, not confirmed)
         assert ("caption" in edit(replace(SHOP, recipes=recipes.recipes), SITE)[0]) == confirmed
+
+
+@pytest.mark.parametrize(
+    ("asking", "answer", "accepted"), [(True, True, 1), (True, False, 0), (False, True, 0)]
+)
+def test_the_wizard_takes_a_suggestion_only_on_a_persons_yes(asking, answer, accepted):
+    terminal = SimpleNamespace(say=lambda text: None)
+    dialogue = SimpleNamespace(asking=asking, agrees=lambda question: answer, terminal=terminal)
+    found = list(_accepted(dialogue, edit(SHOP, SITE)[1].renames))
+    assert [one.confirmed for one in found] == [True] * accepted

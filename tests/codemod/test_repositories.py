@@ -28,6 +28,12 @@ PYTHON_LINKS = {
         "lib/pyproject.toml": '[project]\nname = "Our.DNS"\n',
         "{app}/pyproject.toml": '[project]\ndependencies = ["our-dns"]\n',
     },
+    "editable install": {
+        "{app}/venv/pyvenv.cfg": "",
+        "{app}/venv/lib/python3/site-packages/dns-1.dist-info/direct_url.json": package(
+            url="file://ROOT/lib", dir_info={"editable": True}
+        ),
+    },
     "sys.path": {"{app}/paths.py": "import sys\nsys.path.append('../lib')\nimport dns\n"},
 }
 NODE_LINKS = {
@@ -53,7 +59,10 @@ NODE_LINKS = {
 def monorepo(root, runtime, link):
     for app in ("one", "two"):
         links = (PYTHON_LINKS if runtime == "python" else NODE_LINKS)[link]
-        put(root, {name.format(app=app): text for name, text in links.items()})
+        put(
+            root,
+            {name.format(app=app): text.replace("ROOT", str(root)) for name, text in links.items()},
+        )
         put(root, {f"{app}/Pulumi.yaml": f"name: {app}\nruntime: {runtime}\n"})
         if runtime == "python":
             main = f"from dns import alias\nalias('{app}').value\n"

@@ -30,6 +30,13 @@ def codemod(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the edits only.")] = False,
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
+    save_recipe: Annotated[
+        Path | None,
+        typer.Option("--save-recipe", help="Save the renamed properties as a new recipe file."),
+    ] = None,
+    no_live: Annotated[
+        bool, typer.Option("--no-live", help="Do not read the cloud to confirm renamed properties.")
+    ] = False,
     backup_dir: flags.BackupDir = None,
     output: flags.Output = flags.Format.text,
     non_interactive: flags.NonInteractive = False,
@@ -44,6 +51,7 @@ def codemod(
     from assistant.cli.terminal import Terminal
     from assistant.codemod.page import after_writing, codemod_page, headline
     from assistant.codemod.planning import planned
+    from assistant.codemod.renames import save_recipes
     from assistant.codemod.workspace import Workspace
     from assistant.codemod.writing import apply_codemod
     from assistant.model.errors import DeclinedError
@@ -51,7 +59,10 @@ def codemod(
     from assistant.reports.outline import Page
     from assistant.system.signals import diverted
 
-    wanted, options = release_from(release), options_from(written_by, recipes)
+    wanted, options = (
+        release_from(release),
+        options_from(written_by, recipes, live=False if no_live else None),
+    )
     terminal = Terminal(output, non_interactive=non_interactive)
     is_text = output == flags.Format.text
 
@@ -69,6 +80,11 @@ def codemod(
         result = planned(workspace, stacks, *wanted, options, terminal.progress)
         if is_text:
             show_codemod(terminal, result)
+        if save_recipe and result.renames:
+            save_recipes(result, save_recipe)
+            terminal.say(f"The renamed properties are saved in {save_recipe}.")
+        elif save_recipe:
+            terminal.say("No property was found to be renamed, so no recipe was saved.")
         if not dry_run:
             result = apply_codemod(result, confirm=confirm, backup_dir=backup_dir)
         # Once files are written, an interruption must not keep that from being said.
@@ -82,7 +98,7 @@ def codemod(
 
 
 def show_codemod(terminal: "Terminal", plan: "Codemod", *, aside: bool = False) -> None:
-    """The diff, then what is left, which so stays on the screen."""
+    """Prints the diff first, so that the list of what is left stays on the screen."""
     from assistant.codemod.page import codemod_page, diff_lines
 
     terminal.pause()

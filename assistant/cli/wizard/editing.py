@@ -1,8 +1,9 @@
-"""The wizard's one list of code edits, for all the stacks."""
+"""The wizard's step that edits the program, once for all the stacks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Final
 
@@ -11,10 +12,14 @@ from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.stacks import Stacks
 from assistant.codemod.page import codemod_page, places_left
 from assistant.codemod.planning import Evidence, planned
-from assistant.codemod.result import Codemod, CodeNote
+from assistant.codemod.renames import save_recipes
+from assistant.codemod.result import Codemod, CodeNote, Rename
+from assistant.codemod.type_checks import new_errors, type_errors
 from assistant.codemod.writing import apply_codemod
 from assistant.model.errors import AssistantError, PlanError
 from assistant.model.report import StackReport
+from assistant.model.urn import short_type
+from assistant.program.project import Project
 from assistant.program.source import file_and_line
 from assistant.reports.outline import Page
 from assistant.upgrade.deployed import open_sources
@@ -28,6 +33,13 @@ class CodeStep:
     dialogue: Dialogue
     plan: Codemod
     replan: Callable[[], Codemod]
+    project: Project
+    accepted: Sequence[Rename] = ()
+    """Renames that the user agreed to, and that no read of the cloud confirmed."""
+    recipe_file: Path | None = None
+    """Where `write` saved those."""
+    _written: Codemod | None = None
+    _type_errors: list[CodeNote] | None = None
 
     @classmethod
     def planned(
@@ -40,7 +52,7 @@ class CodeStep:
         evidence: Evidence,
         forecasts: Sequence[StackReport] = (),
     ) -> "CodeStep":
-        """Shows the edits, if there is anything to say."""
+        """Plans the edits, asks about each suggested rename, and shows the result."""
         readable, warnings = list(stacks.chosen), []
         for stack in stacks.others:
             try:
@@ -52,13 +64,26 @@ class CodeStep:
             else:
                 readable.append(stack)
         progress = dialogue.terminal.progress
+        accepted: list[Rename] = []
         replan = partial(
-            planned, stacks.project, readable, package, version, options, progress, evidence
+            planned,
+            stacks.project,
+            readable,
+            package,
+            version,
+            options,
+            progress,
+            evidence,
+            accepted,
         )
         try:
-            plan, by_hand = replan(), _forecast_edits(forecasts, only="pin")
+            plan = replan()
+            accepted += _accepted(dialogue, plan.renames)
+            plan = replan() if accepted else plan
+            by_hand = _forecast_edits(forecasts, plan, only="pin")
         except AssistantError as error:
-            plan, by_hand = Codemod(provider=package, version=version), _forecast_edits(forecasts)
+            plan = Codemod(provider=package, version=version)
+            by_hand = _forecast_edits(forecasts, plan)
             warnings.append(CodeNote(reason=f"The program cannot be edited: {error.message}"))
         left = tuple(dict.fromkeys([*plan.left, *by_hand]))
         plan = plan.model_copy(update={"left": left, "warnings": (*warnings, *plan.warnings)})
@@ -68,7 +93,24 @@ class CodeStep:
         elif plan.files or plan.left or (forecasts and plan.warnings):
             dialogue.terminal.say()
             show_codemod(dialogue.terminal, plan)
-        return cls(dialogue, plan, replan)
+        return cls(dialogue, plan, replan, stacks.project, accepted)
+
+    def note_type_errors(self) -> None:
+        """Before the edits and the bump: runs the project's type checker, if it has one."""
+        self._type_errors = type_errors(self.project)
+
+    def name_new_type_errors(self) -> None:
+        """After the bump: shows each new error at a site that was not named, and leaves it."""
+        if self._type_errors is None or self._written is None:
+            return
+        self.dialogue.terminal.progress("Running the type checker")
+        found = new_errors(self._type_errors, type_errors(self.project) or (), self._written)
+        if found:
+            errors = Codemod(
+                provider=self.plan.provider, version=self.plan.version, left=tuple(found)
+            )
+            self.dialogue.show(codemod_page(errors))
+            self.plan = self.plan.model_copy(update={"left": (*self.plan.left, *found)})
 
     def write(self, backup_dir: Path | None) -> None:
         apply = partial(apply_codemod, confirm=lambda _: True, backup_dir=backup_dir)
@@ -80,26 +122,56 @@ class CodeStep:
             if _edits(again) != _edits(self.plan):
                 raise
             done = apply(again)
-        self.plan = done.model_copy(update={"left": self.plan.left})
+        self._written, self.plan = done, done.model_copy(update={"left": self.plan.left})
         for line in places_left(done):
             self.dialogue.show(Page(line))
         if done.backup:
             self.dialogue.terminal.say(f"The old text of uncommitted files is in {done.backup}.")
+        if self.accepted:
+            self._save_answers(done)
+
+    def _save_answers(self, done: Codemod) -> None:
+        stem = f"{done.provider}-{done.version}-renames"
+        names = (f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+        file = next(one for name in names if not (one := self.project.folder / name).exists())
+        save_recipes(done, file)
+        self.recipe_file = file
+        self.dialogue.terminal.say(
+            f"Your answers are saved in {file.name}. "
+            "Pass it as --recipes for other stacks and projects."
+        )
+
+
+def _accepted(dialogue: Dialogue, renames: Sequence[Rename]) -> Iterator[Rename]:
+    """`--yes` consents to edits that are certain. It accepts no guess."""
+    for rename in (one for one in renames if dialogue.asking and not one.confirmed):
+        kind = short_type(rename.type)
+        dialogue.terminal.say(
+            f"{kind} has no `{rename.path}` any more. Evidence: {rename.evidence}."
+        )
+        if dialogue.agrees(f"Write `{rename.to}` for `{rename.path}`, with the same value?"):
+            yield rename.model_copy(update={"confirmed": True})
 
 
 def _edits(plan: Codemod) -> list[tuple[str | None, str]]:
     return [(note.file, note.reason) for note in plan.edited]
 
 
-def _forecast_edits(forecasts: Sequence[StackReport], only: str = "") -> Iterator[CodeNote]:
-    """A pin keeps a default that changed. Only the plugins show those, so no codemod has them."""
+def _forecast_edits(
+    forecasts: Sequence[StackReport], plan: Codemod, only: str = ""
+) -> Iterator[CodeNote]:
+    """The edits that the forecast found and the plan does not make, once for each site.
+
+    A `pin` keeps a default that changed. Some of those show only in the new plugin's diff.
+    """
+    values: dict[tuple[str | None, str], dict[str, None]] = {}
     edits = (edit for stack in forecasts if stack.forecast for edit in stack.forecast.code_edits)
     for edit in edits:
         for site in edit.sites if edit.certain and only in ("", edit.kind) else ():
-            file, line = file_and_line(site.source)
-            yield CodeNote(
-                file=file,
-                line=line,
-                reason=edit.summary,
-                advice=f"State has {site.value}." if site.value else "",
-            )
+            if (site.urn, edit.path) not in plan._supplied:
+                found = values.setdefault((site.source, edit.summary), {})
+                found.update(dict.fromkeys([site.value] if site.value else []))
+    for (source, summary), found in values.items():
+        file, line = file_and_line(source)
+        advice = f"State has {' or '.join(found)}." if found else ""
+        yield CodeNote(file=file, line=line, reason=summary, advice=advice)

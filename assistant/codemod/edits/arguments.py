@@ -49,10 +49,10 @@ class Arguments:
         self.supplier = Supplier(self.conditions, root, change, language, context)
         self.warnings: list[str] = []
         self.unseen = False
-        """Whether only state shows that some computed value needs no edit."""
+        """True if a computed value stays only because no deployed value needs an edit."""
 
     def carry(self) -> None:
-        """Raises Leave."""
+        """Makes the recipes' edits to the draft, and adds their defaults. Raises Leave."""
         self._refuse()
         for recipe, edit in self.change.edits:
             path = parse_path(edit.path)
@@ -75,6 +75,7 @@ class Arguments:
         return bool(self.deployed) and all(o.resource.marker not in markers for o in self.deployed)
 
     def _refuse(self) -> None:
+        """Raises Leave if the type or an input is gone, or a recipe leaves the work to a person."""
         change = self.change
         for recipe in (recipe for recipe in change.all_recipes if recipe.steps):
             if self._applies(recipe) is not False:

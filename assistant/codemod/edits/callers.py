@@ -31,7 +31,7 @@ class Callers:
 
     @cached_property
     def mentions(self) -> dict[str, list[Name | Member]]:
-        """By name, with an imported name under its original one too."""
+        """Every use of each name. One that is imported under an alias is under both names."""
         found: dict[str, list[Name | Member]] = defaultdict(list)
         for file in self._files:
             original = {i.local: i.name for i in file.imports if i.name and i.name != i.local}
@@ -44,7 +44,7 @@ class Callers:
         return dict(found)
 
     def _by_meaning(self, name: str) -> dict[Origin, list[Node]] | None:
-        """None while this very name is being resolved."""
+        """The mentions of a name, by what each refers to. None while that is being worked out."""
         if name not in self._resolved:
             self._resolved[name] = None
             found: dict[Origin, list[Node]] = defaultdict(list)

@@ -1,6 +1,7 @@
 """Suggests what a removed input or output is now called. Nothing is edited on a suggestion."""
 
 import re
+from difflib import SequenceMatcher
 from typing import Final
 
 from assistant.codemod.edits.catalogue import Change
@@ -13,6 +14,8 @@ from assistant.repairs.successors import successor
 _NEGATIONS: Final = frozenset(
     {"disable", "disabled", "no", "not", "skip", "deny", "block", "ignore", "exclude", "prevent"}
 )
+_CLOSE: Final = 0.75
+"""The share of their letters that two names must have in common."""
 _IDENTIFIERS: Final = frozenset({"id", "ids", "arn", "arns"})
 
 
@@ -30,13 +33,18 @@ def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[
     to, evidence = _named_in_note(path, before, new.inputs), "the old release's note names it"
     if to is None and (guess := successor(path, change.token, old, new)):
         to, evidence = guess.to, guess.reason
+    if to is None and not new.outputs.at(path):
+        to, evidence = (
+            _nearly_named(path, old.inputs, new.inputs),
+            "it is new, and its name is close",
+        )
     after = new.inputs.at(to) if to else None
     if to is None or after is None:
         note = " ".join(str(before.spec.get("deprecationMessage", "")).split())
         return f"The old release says: {note}" if " " in note else "", None
     was, now = format_path(path), format_path(to)
     if difference := _other_meaning(str(path[-1]), str(to[-1]), before, after):
-        return f"`{now}` takes the place of `{was}`, but {difference}.", None
+        return f"`{now}` may take the place of `{was}`, but {difference}.", None
     rename = Rename(
         type=change.token,
         path=was,
@@ -54,6 +62,21 @@ def _named_in_note(path: Path, old: Shape, new: Shape) -> Path | None:
     words = re.findall(r"""[`'"](\w+)[`'"]|\b([a-z\d]+[_A-Z]\w+)""", note)
     named = {folded(quoted or bare) for quoted, bare in words}
     found = [name for name in (parent.properties if parent else ()) if folded(name) in named]
+    return (*path[:-1], found[0]) if len(found) == 1 else None
+
+
+def _nearly_named(path: Path, old: Shape, new: Shape) -> Path | None:
+    """The one new property beside this one whose name differs by a word, or by a few letters."""
+    before, after = old.at(path[:-1]), new.at(path[:-1])
+    if not (before and after):
+        return None
+    own, found = python_name(str(path[-1])).split("_"), []
+    for name in after.properties.keys() - before.properties.keys():
+        words = python_name(name).split("_")
+        adds_a_word = own in (words[1:], words[:-1]) and own not in (["id"], ["name"], ["type"])
+        likeness = SequenceMatcher(None, "".join(own), "".join(words)).ratio()
+        if adds_a_word or (len(words) == len(own) and likeness > _CLOSE):
+            found.append(name)
     return (*path[:-1], found[0]) if len(found) == 1 else None
 
 

@@ -175,7 +175,8 @@ class Catalogue:
     def _change(self, token: str) -> Change:
         new_token = self._successor(token) or token
         new = self._definition(self.new_schema, new_token)
-        known = [*self._successors_in_recipes, *(new.aliases if new else ())]
+        aliases = (one for one in (new.aliases if new else ()) if not self.old_schema.lacks(one))
+        known = [*self._successors_in_recipes, *aliases]
         earlier = [old for old in dict.fromkeys(known) if self._successor(old) == token]
         tokens = [token, *sorted(earlier, key=lambda old: len(modules_of(old)))]
         old = next(filter(None, (self._definition(self.old_schema, one) for one in tokens)), None)

@@ -26,6 +26,7 @@ Scope = Sequence[Group]
 
 
 def agreed(answers: Iterable[bool | None]) -> bool | None:
+    """The answer if all are the same, and otherwise None."""
     distinct = set(answers)
     return distinct.pop() if len(distinct) == 1 else None
 
@@ -42,7 +43,7 @@ class Conditions:
     deployed: Sequence[Deployed]
 
     def scopes(self, root: Group) -> list[Scope]:
-        """One for each object of a loop that spreads them, since each has its own answers."""
+        """The site's arguments, once for each object that a loop spreads into them."""
         try:
             inner = self.drafter.groups(root.spreads[0]) if len(root.spreads) == 1 else []
         except Hidden:

@@ -1,5 +1,6 @@
-"""The provider's keys in `Pulumi.*.yaml`. They take the recipes of the provider's arguments."""
+"""Edits the provider's keys in `Pulumi.*.yaml`, by the recipes for the provider's arguments."""
 
+from assistant.codemod.edits.candidates import suggestion
 from assistant.codemod.edits.catalogue import Change, edits_inputs
 from assistant.codemod.edits.drafts import Drafter, Hidden
 from assistant.codemod.syntax import layout
@@ -42,6 +43,14 @@ def edit_key(
             patches += _wrapped(value)
         elif op != "wrap" or key != written or not _may_be_json(value, "["):
             raise Leave(f"the config key `{entry.key}` changed: {reason}", _BY_HAND)
+    if (
+        change.old
+        and change.new
+        and change.old.inputs.child(key)
+        and not change.new.inputs.child(key)
+    ):
+        advice = suggestion(change, (key,))[0] or "Set what replaced it, if anything did."
+        raise Leave(f"the config key `{entry.key}` is gone", advice)
     if key != written:
         start = entry.file.data.rindex(written.encode(), entry.start, entry.key_end)
         patches.append(Patch(entry.file, start, start + len(written), (key,)))
@@ -49,14 +58,14 @@ def edit_key(
 
 
 def _value_of(entry: Entry) -> Node:
-    """The project's file has a provider's setting under `value`."""
+    """A key's value. In `Pulumi.yaml` itself, that is under `value`."""
     is_project = entry.file.path.rpartition("/")[2].count(".") == 1
     inner = entry.value.get("value") if is_project and isinstance(entry.value, Object) else None
     return inner.value if inner else entry.value
 
 
 def _may_be_json(value: Node, part: str) -> bool:
-    """A structured setting can also be given as JSON text, and that can be encrypted."""
+    """True if the setting is encrypted, or is JSON text that has this part."""
     if isinstance(value, Object):
         return value.get("secure") is not None
     return isinstance(value, Literal) and part in str(value.value)
@@ -70,7 +79,7 @@ def _may_hold(drafter: Drafter, value: Node, path: Path) -> bool:
 
 
 def _wrapped(value: Object) -> list[Patch]:
-    """As the one item of a list."""
+    """Makes an object the one item of a list."""
     file = value.file
     if value.style != "block":
         ends = ((value.start, "["), (value.end, "]"))

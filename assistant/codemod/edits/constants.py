@@ -1,4 +1,4 @@
-"""Names of an SDK that are in no schema: constants, their namespaces, and type aliases."""
+"""Edits the names that an SDK has and no schema does, such as constants and type aliases."""
 
 from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.names import can_rename

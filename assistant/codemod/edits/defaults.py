@@ -63,4 +63,5 @@ def _may_change(
     # empty value is taken to stay, since writing one out can conflict with other inputs.
     if is_blank(value) and change.has_own_recipe:
         return False
-    return answered or len(change.family) > 1 or documented_default(before) is not None
+    is_retyped = one.resource.type != change.new_token
+    return answered or is_retyped or documented_default(before) is not None

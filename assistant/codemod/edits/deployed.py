@@ -1,4 +1,4 @@
-"""The deployed resources that a place in the program can mean."""
+"""Finds the deployed resources that a constructor in the program may have created."""
 
 import re
 from collections import Counter, defaultdict
@@ -66,7 +66,7 @@ class Matcher:
         return self._found[call]
 
     def _named(self, call: Call) -> list[Deployed] | None:
-        """Where the name is written out at the site."""
+        """The resources of the name that the site writes out. None if it computes its name."""
         node = name_node(call)
         if isinstance(node, Text) and len(node.parts) == 1:
             only = node.parts[0]

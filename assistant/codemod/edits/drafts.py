@@ -1,4 +1,4 @@
-"""A site's arguments as a tree that recipes can edit, and that remembers where it was written."""
+"""A draft is a site's arguments as a tree that can be edited. Each part knows its source text."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ NOT_LITERAL: Final = object()
 
 
 class Hidden(Leave):
-    """An edit needs to look at a value that is made somewhere it cannot be followed."""
+    """Raised where an edit needs to see a value, and the program computes it."""
 
     def __init__(self, node: Node) -> None:
         line = node.file.line(node.start)

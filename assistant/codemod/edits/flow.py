@@ -69,7 +69,7 @@ class Flow:
         self._find_stores()
 
     def _find_stores(self) -> None:
-        """A store's target may itself come from a store, hence the rounds."""
+        """Finds what is assigned into each object. It repeats, as that can reveal more objects."""
         stores = [store for file in self.files for store in library.stores_in(file)]
         for _ in range(_MOST_ROUNDS):
             found: dict[Origin, list[Store]] = defaultdict(list)
@@ -150,7 +150,7 @@ class Flow:
         return UNKNOWN if type(node) is Node else frozenset({node})
 
     def _typed(self, found: Origins, annotation: Node | None) -> Origins:
-        """An annotation speaks only for what could not be followed."""
+        """Uses the annotation in place of whatever could not be followed."""
         if annotation is None or Other.UNKNOWN not in found:
             return found
         return (found - UNKNOWN) | self.origins(annotation)

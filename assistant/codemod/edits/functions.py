@@ -26,7 +26,7 @@ class Functions:
         self._sdk, self._taken = cache(self._sdk_of), cache(_names_in)
 
     def call(self, read: Member, function: OutputFunction) -> Patch | None:
-        """`f(a)` for `a.b`. None where the read or its file has no room for that."""
+        """Replaces `a.b` by `f(a)`. None if the call or the function cannot be written there."""
         file = read.file
         source = getattr(function, file.language.name, "")
         owner = file.text(read.start, read.name_start).rstrip()

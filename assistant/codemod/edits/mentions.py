@@ -9,8 +9,8 @@ from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.flow import Flow
 from assistant.codemod.edits.names import can_rename, modules_in, path_for
 from assistant.codemod.edits.outputs import output_rules
-from assistant.codemod.syntax.patches import Leave
-from assistant.codemod.syntax.tree import Call, Member, Name, Node, Object
+from assistant.codemod.syntax.patches import Leave, Patch
+from assistant.codemod.syntax.tree import Call, Member, Name, Node, Object, Scalar
 from assistant.program.spelling import folded
 from assistant.schemas.tokens import SdkPath, modules_of, name_in, sdk_path_of
 
@@ -18,8 +18,10 @@ _ENDINGS: Final = ("ArgsDict", "InitArgs", "Args", "State", "")
 """What SDKs add to the name of a type."""
 
 
-def new_path(context: Context, node: Node, path: SdkPath, near: SdkPath | None) -> SdkPath | None:
-    """What a mention must say instead, or None if it can stay. Raises Leave.
+def new_path(
+    context: Context, node: Node, path: SdkPath, near: SdkPath | None
+) -> SdkPath | Patch | None:
+    """What a mention must name instead, a patch for it, or None if it can stay. Raises Leave.
 
     `near` is the new module of the resource in whose arguments it stands, if there is one.
     """
@@ -64,46 +66,44 @@ def _of_a_resource(
 
 def _of_a_type(
     context: Context, node: Node, path: SdkPath, token: str, ending: str, near: SdkPath | None
-) -> SdkPath | None:
+) -> SdkPath | Patch | None:
     """For an object type or an enum."""
     catalogue, modules, name = context.catalogue, modules_in(path), name_in(token)
     if not catalogue.new_schema.types:
         return None
     moves, owner = catalogue.moves, catalogue.owner_of(modules, name)
-    heirs = [one for one in moves.new_types(near, name) if modules_of(one) == near] if near else []
-    heirs = heirs or moves.new_types(modules, name)
+    heirs = moves.new_types(near, name, follow=False) if near is not None else []
+    heirs = heirs or moves.new_types(modules, name, follow=near is None)
     if not heirs and owner and owner.renamed:
         renamed = name_in(owner.new_token) + name.removeprefix(name_in(owner.token))
-        heirs = moves.new_types(modules_of(owner.new_token), renamed)
+        heirs = moves.new_types(modules_of(owner.new_token), renamed, follow=False)
+    member = node.parent if isinstance(node.parent, Member) else None
+    value = _members(catalogue.old_schema.types[token]).get(folded(member.name)) if member else None
+    if member and value is not None and not heirs and member.form == "dot" and not member.in_type:
+        # The input is no enum any more, and still takes the value.
+        text = node.file.language.scalar(value, node.file)
+        return Patch(node.file, member.start, member.end, (text,))
     if len(heirs) != 1:
         choices = " or ".join(f"`{'.'.join(sdk_path_of(one))}{ending}`" for one in heirs)
         advice = f"Use {choices}." if heirs else owner.advice if owner else ""
-        raise Leave(f"the new release has no `{path[-1]}`", advice or _values(context, node, token))
-    if advice := _values(context, node, token, heirs[0]):
-        raise Leave(f"the new release has no such member of `{path[-1]}`", advice)
+        raise Leave(f"the new release has no `{path[-1]}`", advice)
+    if member and value is not None:
+        if folded(member.name) not in _members(catalogue.new_schema.types[heirs[0]]):
+            advice = f"Its value was `{value}`. Write that, if the new release still takes it."
+            raise Leave(f"the new release has no `{path[-1]}.{member.name}`", advice)
     new = path_for(path, heirs[0], name_in(heirs[0]) + ending)
     if new == path:
         return None
-    is_safe = _is_annotation(node) or new[-1] == path[-1]
+    is_safe = _is_annotation(node) or folded(new[-1]) == folded(path[-1])
     if is_safe and can_rename(context, node, new):
         return new
     raise Leave(f"the new release has no `{'.'.join(path)}`", f"Use `{'.'.join(new)}`.")
 
 
-def _values(context: Context, node: Node, old: str, new: str | None = None) -> str:
-    """Advice for a member of an enum that the new enum lacks. Empty for anything else."""
-
-    def members(spec: Mapping[str, Any]) -> dict[str, object]:
-        named = ((one.get("name") or one["value"], one["value"]) for one in spec.get("enum", ()))
-        return {re.sub(r"[\W_]", "", str(name)).lower(): value for name, value in named}
-
-    catalogue = context.catalogue
-    member = folded(node.parent.name) if isinstance(node.parent, Member) else ""
-    before = members(catalogue.old_schema.types[old])
-    after = members(catalogue.new_schema.types[new]) if new else {}
-    if member not in before or member in after:
-        return ""
-    return f"Its value was `{before[member]}`. Write that, if the new release still takes it."
+def _members(enum: Mapping[str, Any]) -> dict[str, Scalar]:
+    """Each value, by its folded name."""
+    named = ((one.get("name") or one["value"], one["value"]) for one in enum.get("enum", ()))
+    return {re.sub(r"[\W_]", "", str(name)).lower(): value for name, value in named}
 
 
 def _is_annotation(node: Node) -> bool:

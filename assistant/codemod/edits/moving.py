@@ -52,7 +52,7 @@ def append(drafter: Drafter, slot: Slot, path: Path, to: Path, members: Value) -
 
 
 def _common_holder(slot: Slot, path: Path, to: Path) -> tuple[Group, Path]:
-    """The object in which the two paths part, and the way on from there."""
+    """The innermost object that both paths are in, and the rest of `to` from there."""
     shared = 0
     while shared < min(len(path) - 1, len(to)) and path[shared] == to[shared]:
         shared += 1
@@ -66,7 +66,7 @@ def _common_holder(slot: Slot, path: Path, to: Path) -> tuple[Group, Path]:
 
 
 def _move_up(slot: Slot, path: Path, to: Path) -> None:
-    """`a: {b: x}` as `a: x`."""
+    """Turns `a: {b: x}` into `a: x`."""
     outer = slot.above[-2] if len(slot.above) > 1 else None
     place = next((one for one in outer.fields if one.value is slot.holder), None) if outer else None
     if len(path) != len(to) + 1 or place is None or len(members_of(slot.holder).fields) > 1:
@@ -75,7 +75,7 @@ def _move_up(slot: Slot, path: Path, to: Path) -> None:
 
 
 def _require_free(drafter: Drafter, slot: Slot, base: Group, rest: Path, to: Path) -> None:
-    """No object that is merged with the base may set the target."""
+    """Raises Leave if the target is already set, here or in an object that is spread in."""
     outer = base
     for group in reversed(slot.above[: slot.above.index(base)]):
         if not any(outer in (spread.groups or ()) for spread in group.spreads):

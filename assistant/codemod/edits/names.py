@@ -54,12 +54,12 @@ def can_rename(context: Context, node: Node, new: SdkPath) -> bool:
 
 
 def rename_patches(
-    flow: Flow, file: File, renames: Mapping[Node, SdkPath], patches: Sequence[Patch]
+    context: Context, file: File, renames: Mapping[Node, SdkPath], patches: Sequence[Patch]
 ) -> Iterator[Patch]:
     """`patches` are the file's others, which may take a name's last use away."""
     # What an imported name must stand for instead, at each place where it is used.
     wanted: dict[Node, SdkPath] = {}
-    others = list(patches)
+    flow, others = context.flow, list(patches)
     for node, new in renames.items():
         old, root = flow.sdk_path(node) or (), _root(node)
         if isinstance(node, Token):
@@ -77,7 +77,7 @@ def rename_patches(
                 imported = wanted[root] = new[: max(1, len(new) - len(written))]
             if (rest := new[len(imported) :]) != written:
                 yield Patch(file, root.end, node.end, ("".join(f".{part}" for part in rest),))
-    yield from _Imports(flow, file, wanted, others).patches()
+    yield from _Imports(context, file, wanted, others).patches()
 
 
 def is_swallowed(node: Node, patches: Sequence[Patch]) -> bool:
@@ -126,8 +126,9 @@ class _Imports:
     """Changes one file's imports from the SDK, so that each use gets what it now stands for."""
 
     def __init__(
-        self, flow: Flow, file: File, wanted: Mapping[Node, SdkPath], others: Sequence[Patch]
+        self, context: Context, file: File, wanted: Mapping[Node, SdkPath], others: Sequence[Patch]
     ) -> None:
+        flow, self.moves = context.flow, context.catalogue.moves
         self.flow, self.file, self.wanted = flow, file, wanted
         self.others = sorted(others, key=lambda patch: patch.start)
         self.reach = list(accumulate((patch.end for patch in self.others), max))
@@ -179,7 +180,9 @@ class _Imports:
             yield Patch(self.file, entry.end, entry.end, (", " + ", ".join(beside),))
         elif beside:
             yield Patch(self.file, entry.start, entry.end, (", ".join(beside),))
-        return stays or bool(beside) or (not entry.name and not paths)
+        return (
+            stays or bool(beside) or (not entry.name and not paths and not self.moves.is_gone(old))
+        )
 
     def _statement(self, statement: Node, unused: Sequence[Node]) -> Iterator[Patch]:
         language = self.file.language
@@ -201,9 +204,7 @@ class _Imports:
             yield from language.removed_import(statement, unused)
 
     def _survives(self, mention: Name) -> bool:
-        """False if another patch takes this use away. The import of a module always stays."""
-        if not mention.name[:1].isupper():
-            return True
+        """False if another patch takes this use away."""
         nearest = bisect_right(self.others, mention.start, key=lambda patch: patch.start)
         is_covered = nearest > 0 and self.reach[nearest - 1] >= mention.end
         return not (is_covered and is_swallowed(mention, self.others))

@@ -64,7 +64,7 @@ def _new_name(text: str, change: Change, option: str) -> str | None:
 def renamed_properties(
     flow: Flow, call: Call, options: Node | None, change: Change, deployed: Sequence[Deployed]
 ) -> list[Patch]:
-    """An option that names a property which no longer exists would silently stop working."""
+    """Renames the properties that `ignoreChanges` and the like name, or they would stop working."""
     patches, seen = [], set()
     entries = (entry for written in _objects(options) for entry in written.entries)
     for entry in entries:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Final
 
 from assistant.codemod.edits import config, library, mentions, names
@@ -24,6 +25,7 @@ from assistant.codemod.languages import YAML, language_of
 from assistant.codemod.result import CodeNote, Hunk, Rename
 from assistant.codemod.syntax.patches import Leave, OverlapError, Patch, applied
 from assistant.codemod.syntax.tree import Call, File, Function, Member, Node, Object, ParseError
+from assistant.model.paths import format_path
 from assistant.program.spelling import folded, python_name
 from assistant.schemas.tokens import SdkPath, modules_of, name_in
 
@@ -51,6 +53,10 @@ class Edits:
     warnings: list[CodeNote] = field(default_factory=list)
     renames: list[Rename] = field(default_factory=list)
     """Suggested for the sites that are left."""
+    supplied: set[tuple[str, str]] = field(default_factory=set)
+    """The URN and the path of each input that is now written out."""
+    spans: dict[tuple[str, int], int] = field(default_factory=dict)
+    """The last line of each site that is left, by its file and first line."""
 
 
 def plan_edits(
@@ -178,6 +184,8 @@ class _Planner:
                 )
         for call, edit in edits.items():
             self.accounted.update(edit.classes)
+            urns = [one.resource.urn for one in self.matcher.at(call)] if edit.supplied else []
+            self.result.supplied.update(product(urns, map(format_path, edit.supplied)))
             self.links.update(frozenset({call.file, one.file}) for one in edit.shared)
             self.result.warnings += [_note(call, text) for text in edit.warnings]
             if not edit.is_empty:
@@ -206,7 +214,9 @@ class _Planner:
         advice = refusal.advice or change.advice
         advice = advice or " ".join(f"{r.reason}." for r in change.code_recipes if not r.patterns)
         self.result.renames += refusal.renames
-        self.result.left.append(_note(call.callee, reason, advice or _BY_HAND))
+        note = _note(call.callee, reason, advice or _BY_HAND)
+        self.result.left.append(note)
+        self.result.spans[call.file.path, note.line or 0] = call.file.line(call.end)
 
     def _edit_mentions(self) -> None:
         constants = Constants(self.context)
@@ -315,7 +325,7 @@ class _Planner:
     def _text(self, file: File) -> bytes | None:
         patches = self.patches[file]
         try:
-            patches += names.rename_patches(self.flow, file, self.renames[file], list(patches))
+            patches += names.rename_patches(self.context, file, self.renames[file], list(patches))
             data, self.result.touched[file.path] = applied(file, patches)
             file.language.check(file.path, data)
         except (Leave, OverlapError, ParseError):

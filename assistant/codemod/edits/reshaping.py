@@ -71,7 +71,7 @@ class Reshaper:
         return kinds.pop() if len(kinds) == 1 else None
 
     def _by_value(self, op: str, value: Draft, argument: Value) -> Draft | None:
-        """By the very function that edits state."""
+        """Reshapes a literal with the same function that reshapes state."""
         plain = literal_of(value)
         try:
             if plain is not NOT_LITERAL:
@@ -132,7 +132,7 @@ class Reshaper:
         return Group(False, [Field(key, self._never_null(value))])
 
     def _never_null(self, value: Draft) -> Draft:
-        """Null inside a new list or object is not the same as no value."""
+        """Raises Hidden for a value that may be null, since `[null]` does not mean "unset"."""
         if isinstance(value, Source) and any(map(is_null, self.drafter.flow.origins(value.node))):
             raise Hidden(value.node)
         return value
@@ -151,7 +151,7 @@ class Reshaper:
         return keyed if keyed.fields else None
 
     def _sort(self, value: Draft, key: Value) -> Draft:
-        """The order meant nothing to the old release, so a list that cannot be sorted may stay."""
+        """Sorts a list of literals. Any other stays, since the old release ignored the order."""
         if not isinstance(value, Group) or not value.is_list or not value.is_exact:
             self.unsorted |= self.kind(value) in ("array", None)
             return value

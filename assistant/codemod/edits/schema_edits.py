@@ -145,7 +145,7 @@ class _Fitter:
                     arguments.supplier.keep((*path, name), value)
 
     def _was_ignored(self, one: Field, old: Shape | None, new: Shape) -> bool:
-        """TypeScript lets a spread carry the program's own keys, which no SDK sends."""
+        """True for a key of the program's own that a spread brings in, and that no SDK sends."""
         is_own = (
             one.entry and one.entry.key == one.key and one.entry.file.language.ignores_unknown_keys
         )
@@ -172,7 +172,7 @@ class _Fitter:
             spelled = self.arguments.language.spelled
             old, new = (".".join(map(spelled, one.split("."))) for one in (name, rename.to))
             advice += f" If so, write `{new}` for `{old}`."
-        advice = advice or f"Set what replaced `{name}`, if anything did, and remove it."
+        advice = advice or "For an input that is gone, set what replaced it, if anything did."
         return Leave(f"the new release has no input `{name}`", advice, [rename] if rename else [])
 
     def _other_number(self, group: Group, one: Field, new: Shape) -> tuple[str, Shape] | None:
@@ -192,6 +192,9 @@ class _Fitter:
             is_open = {old.kind, new.kind} == {"object", "map"}
             if not is_open and isinstance(value, Source):
                 raise Leave(f"`{format_path(path)}` is now {new.noun}, and its value is computed")
+        elif kind == "array" and new.kind == "map" and not (old and old.item.kind == "map"):
+            advice = "Write each item under its own key."
+            raise Leave(f"`{format_path(path)}` is now a map, and not a list", advice)
         elif kind == "array" and wanted != kind:
             made, old = reshaper.reshape("unwrap", value, None), old and old.item
         elif kind and wanted == "array" != kind:

@@ -74,7 +74,7 @@ class _Follower:
             raise _Escapes
 
     def _require_untyped(self, annotation: Node | None, depth: int = 0) -> None:
-        """The program's own type for the object would have to change with it."""
+        """Refuses an object that has one of the program's own types, which would change too."""
         for one in self.flow.origins(annotation) if annotation and depth < 6 else ():
             if isinstance(one, Class):
                 raise _Escapes

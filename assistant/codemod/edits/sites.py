@@ -1,4 +1,4 @@
-"""The edit of one constructor or invoke. It is made whole, or not at all."""
+"""Edits one site: a call of a resource's constructor or of a function. All of it, or nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,6 +18,7 @@ from assistant.codemod.edits.schema_edits import fit_to_schema
 from assistant.codemod.edits.sharing import consumers
 from assistant.codemod.syntax.patches import Leave, Patch, loses_a_comment
 from assistant.codemod.syntax.tree import Call, Literal, Node
+from assistant.model.paths import Path
 from assistant.program.spelling import folded
 from assistant.schemas.tokens import modules_of, name_in
 
@@ -30,6 +31,8 @@ class SiteEdit:
     classes: list[Node]
     """Every mention of an `Args` class that this edit accounts for."""
     warnings: list[str]
+    supplied: set[Path]
+    """The inputs that were unset, and are now written out."""
     shared: dict[Node, set[Call]] = field(default_factory=dict)
     """Edited objects that are written elsewhere, with every site that takes them."""
 
@@ -78,7 +81,7 @@ def edit_site(
         if change.needs_alias:
             own.patches += options.alias(call, given_options, change)
             arguments.warnings += filter(None, [call.file.language.alias_warning()])
-    edit = SiteEdit(printer.parts, [], arguments.warnings)
+    edit = SiteEdit(printer.parts, [], arguments.warnings, arguments.supplier.supplied)
     named, patches = {node for part in edit.parts for node in part.renames}, edit.patches
     edit.classes = [
         node for node in drafter.classes if node in named or is_swallowed(node, patches)
@@ -98,7 +101,7 @@ def edit_site(
 
 
 def inputs_of(drafter: Drafter, call: Call, change: Change) -> tuple[Draft, Node | None]:
-    """The inputs and the options."""
+    """A draft of the call's inputs, and the expression that gives its options."""
     if not call.exact:
         return Source(Node(call.file, call.start, call.end)), None
     given = call.arguments[0 if change.is_function else 1 :]

@@ -1,7 +1,7 @@
 """Writes out an input that the program leaves unset, with the value that it has had so far."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from assistant.codemod.edits.catalogue import Change
@@ -26,6 +26,8 @@ class Supplier:
     change: Change
     language: Language
     context: Context
+    supplied: set[Path] = field(default_factory=set)
+    """The inputs that it wrote out."""
 
     @cached_property
     def _rules(self) -> dict[Path, InputRule]:
@@ -103,16 +105,17 @@ class Supplier:
             raise Leave(f"state shows `{format_path(path)}`, which is set somewhere unseen")
         if not setting:
             group.fields.append(Field(key, value()))
+            self.supplied.add(path)
         elif len(setting) > 1 or setting[0].may_be_other:
             raise Leave(f"`{format_path(path)}` is now needed, and is only sometimes set")
         else:
             for inner in drafter.groups(setting[0]):
                 self._set(inner, path, value)
 
-    def _never_unset(self, field: Field, path: Path, value: Callable[[], Draft]) -> None:
-        written = field.value
+    def _never_unset(self, own: Field, path: Path, value: Callable[[], Draft]) -> None:
+        written = own.value
         if literal_of(written) is None:
-            field.value = value()
+            own.value = value()
         elif isinstance(written, Source) and self._may_be_unset(written, path):
             fallback = literal_of(value())
             can_follow = self.language.with_fallback(written.node, "") is not None

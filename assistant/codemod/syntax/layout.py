@@ -46,7 +46,7 @@ def removals(
 
 
 def _whole_lines(node: Node, end: int) -> tuple[int, int]:
-    """With the line break before them, since something may be inserted at their end."""
+    """The node's lines and the line break before them. The break after may get an insertion."""
     data, start = node.file.data, node.file.line_starts[node.file.line(node.start) - 1]
     if start == 0:
         return 0, min(len(data), end + len(node.file.newline))

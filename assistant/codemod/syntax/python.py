@@ -1,4 +1,4 @@
-"""Python, by the standard library's parser: statements, scopes and modules."""
+"""Builds the syntax tree for Python's statements, scopes and modules, with the `ast` module."""
 
 import ast
 import warnings

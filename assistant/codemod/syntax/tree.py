@@ -96,7 +96,7 @@ class File:
 
 @dataclass(eq=False, slots=True, repr=False)
 class Node:
-    """By itself, an expression of which nothing is known."""
+    """An expression. A plain Node, of no subclass, is one of which nothing is known."""
 
     file: File
     start: int
@@ -198,7 +198,7 @@ class Items(Node):
     """False where an item stands for any number, as in a spread or a comprehension."""
     block: bool = False
     is_guess: bool = False
-    """It stands for a call such as `slice`, which may as well give a string."""
+    """True for the result of a call such as `slice`, which may be a string and not a list."""
 
     def __post_init__(self) -> None:
         self.adopt(*self.items)

@@ -1,4 +1,4 @@
-"""TypeScript and JavaScript, by tree-sitter: statements, scopes and modules."""
+"""Builds the syntax tree for TypeScript's statements, scopes and modules, with tree-sitter."""
 
 from collections.abc import Callable
 from functools import cache
@@ -65,7 +65,7 @@ class _Reader(ValueReader):
         self.function: Function | None = None
         self.function_scope = file.scope
         self.assignments: list[tuple[Name, Node]] = []
-        """They wait until every declaration is known."""
+        """Resolved at the end, when every declaration is known."""
 
     def on_statement_block(self, node: Syntax) -> None:
         outer, self.scope = self.scope, Scope(self.scope)

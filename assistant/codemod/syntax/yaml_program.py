@@ -1,4 +1,4 @@
-"""A Pulumi YAML program, by PyYAML's marks. A resource or an invoke becomes a call."""
+"""Builds the syntax tree for a Pulumi YAML program. A resource or an invoke becomes a call."""
 
 import re
 from collections import Counter

@@ -1,0 +1,80 @@
+"""Runs the project's own type checker, to find what a bump broke and the codemod did not name."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from assistant.codemod.local_packages import upwards
+from assistant.codemod.result import Codemod, CodeNote
+from assistant.program.project import Project
+
+_ERROR: Final = re.compile(r"^ *(.+?)[(:](\d+)(?:[,:]\d+)?\)?(?::| -) error:? ([^\r\n]*)", re.M)
+"""As tsc, pyright and mypy print one."""
+_SECONDS: Final = 600
+
+
+def type_errors(project: Project) -> list[CodeNote] | None:
+    """None if the project has no tsc, pyright or mypy of its own, or that cannot be run."""
+    folder = project.program_folder
+    if (command := _checker(project)) is None:
+        return None
+    with suppress(OSError, subprocess.TimeoutExpired):
+        output = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+            timeout=_SECONDS,
+        ).stdout.decode(errors="replace")
+        return [
+            CodeNote(
+                file=Path(os.path.relpath(folder / file, project.folder)).as_posix(),
+                line=int(line),
+                reason=f"{Path(command[0]).stem} has a new error: {text}",
+            )
+            for file, line, text in _ERROR.findall(output)
+        ]
+    return None
+
+
+def new_errors(
+    before: Sequence[CodeNote], after: Sequence[CodeNote], written: Codemod
+) -> list[CodeNote]:
+    """Those at no site that is left. They are compared by file and text, since edits move lines."""
+    named = {
+        (site.file, site.line + offset)
+        for site, length in zip(written.left, written._lengths, strict=False)
+        for offset in range(length + 1)
+        if site.line
+    }
+    known, found = Counter((note.file, note.reason) for note in before), []
+    for note in after:
+        known[note.file, note.reason] -= 1
+        found += [note] if known[note.file, note.reason] < 0 else []
+    return [note for note in found if (note.file, note.line) not in named]
+
+
+def _checker(project: Project) -> list[str] | None:
+    folder = project.program_folder
+    if project.runtime == "nodejs" and (folder / "tsconfig.json").is_file():
+        places = os.pathsep.join(str(one / "node_modules" / ".bin") for one in upwards(folder))
+        tsc = shutil.which("tsc", path=places)
+        return [tsc, "--noEmit", "--pretty", "false"] if tsc else None
+    if project.runtime != "python":
+        return None
+    environment = project.folder / str(project.runtime_options.get("virtualenv") or ".venv")
+    places = os.pathsep.join(str(environment / name) for name in ("bin", "Scripts"))
+    python, pyright, mypy = (shutil.which(n, path=places) for n in ("python", "pyright", "mypy"))
+    if pyright and python:
+        return [pyright, "--pythonpath", python]
+    if mypy:
+        skipped = f"--exclude=(^|/){re.escape(environment.name)}/"
+        return [mypy, f"--cache-dir={os.devnull}", "--no-pretty", "--no-color-output", skipped, "."]
+    return None
