@@ -63,7 +63,8 @@ def may_be_unrecorded(seen: Observation, difference: Difference) -> bool:
 
 def is_known_unset(seen: Observation, path: Path) -> bool:
     """True if the release that wrote the resource provably had this field, and found it empty."""
-    return path[-1] in (_known_fields(seen.stored, path[:-1]) or ())
+    is_stored = look_up(seen.stored.outputs, path) is not None
+    return is_stored or path[-1] in (_known_fields(seen.stored, path[:-1]) or ())
 
 
 def _known_fields(resource: Resource, path: Path) -> set[str] | None:

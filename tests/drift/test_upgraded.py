@@ -142,3 +142,9 @@ def test_an_item_that_a_read_leaves_out_is_no_drift(live, replaces, expected):
 def test_a_list_that_cannot_be_edited_may_always_have_had_its_items(key, value, cause):
     seen = read(stored("Box", "one", {}), (), SCHEMA, **{key: value})
     assert causes(replace(seen, live_diff=Answer({(key,): True}))) == {"one": {key: cause}}
+
+
+@pytest.mark.parametrize(("shows", "cause"), [(["tier"], "drift"), ([], "unexplained")])
+def test_empty_text_in_state_is_no_new_field_after_a_repair_removed_the_delta(shows, cause):
+    seen = read(stored("Box", "one", {}, {"tier": ""}), shows, SCHEMA, tier="a", **{DELTA: delta()})
+    assert causes(seen) == {"one": {"tier": cause}}
