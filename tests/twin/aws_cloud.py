@@ -1,14 +1,12 @@
 """Terraform's AWS provider on moto, as a subject of the oracle."""
 
 import json
-from functools import cache
 from typing import ClassVar
 
-import boto3
-from botocore.config import Config
 from moto.moto_api._internal.models import moto_api_backend
 
 from tests.support.aws import NEW, OLD, environment
+from tests.support.aws_drift import client
 from tests.twin.schema_kinds import Hints
 
 _REGION = "us-east-1"
@@ -141,7 +139,7 @@ class AwsCloud:
         return environment(folder, self.url)
 
     def edit_by_hand(self, service, operation, arguments):
-        return getattr(_client(self.url, service), operation)(**arguments)
+        return getattr(client(self.url, service), operation)(**arguments)
 
     def clear(self):
         moto_api_backend.reset()
@@ -152,7 +150,7 @@ class AwsCloud:
 
     def _objects(self):
         ecr, events, iam, logs, secrets, sns, ssm = (
-            _client(self.url, service)
+            client(self.url, service)
             for service in ("ecr", "events", "iam", "logs", "secretsmanager", "sns", "ssm")
         )
         for role in iam.list_roles()["Roles"]:
@@ -182,12 +180,6 @@ class AwsCloud:
                 f"rule/{rule['Name']}",
                 rule | events.list_tags_for_resource(ResourceARN=rule["Arn"]),
             )
-
-
-@cache
-def _client(moto, service):
-    keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
-    return boto3.client(service, _REGION, endpoint_url=moto, config=Config(proxies={}), **keys)
 
 
 def _plain(value):

@@ -34,11 +34,14 @@ def _lab():
     return lab
 
 
-def _attempt(seed, options):
+def _subject(seed, options):
     if options.previews:
-        subject = SUBJECTS[seed % len(SUBJECTS)]
-    else:
-        subject = "vault" if seed % 10 else "aws"
+        return SUBJECTS[seed % len(SUBJECTS)]
+    return "vault" if seed % 10 else "aws"
+
+
+def _attempt(seed, options):
+    subject = _subject(seed, options)
     try:
         result = (_compare if options.previews else _deploy)(subject, seed, options)
     except pytest.skip.Exception as reason:
@@ -75,6 +78,7 @@ def _options():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--seeds", type=_seeds, default="1-320", help="such as 1-100,117 (default: %(default)s)")
+    add("--only", default="", metavar="PROVIDER", help="skip the seeds on other providers")
     add("--jobs", type=int, default=os.cpu_count(), help="how many processes run cases")
     add("--results", type=Path, help="add results to this file, and skip the seeds that it has")
     add("--check-every", type=int, default=7, metavar="N", help="run `check` too on every Nth seed")
@@ -90,6 +94,7 @@ def main():
     lines = file.read_text().splitlines() if file and file.exists() else []
     results = [Result(**json.loads(line)) for line in lines]
     seeds = sorted(set(options.seeds) - {result.seed for result in results})
+    seeds = [seed for seed in seeds if str(_subject(seed, options)).startswith(options.only)]
     with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
         for done in as_completed([pool.submit(_attempt, seed, options) for seed in seeds]):
             results.append(result := done.result())
