@@ -22,6 +22,7 @@ def as_usage(hint: str | None = None) -> Iterator[None]:
 
 
 def fail_on_words(given: Sequence[str] | None, also: Sequence[str] = ()) -> frozenset[str]:
+    """Parse `--fail-on`. Without it, the default words apply."""
     with as_usage("--fail-on"):
         return report.fail_on_words(given, also) if given else report.DEFAULT_FAIL_ON
 
@@ -36,6 +37,7 @@ def options_from(
     sync_dynamic: bool = False,
     rehearse: bool = False,
 ) -> Options:
+    """Check the flags that `check` and `repair` share, and return them as `Options`."""
     pairs = [text.split("=") for text in renames or ()]
     if any(len(pair) != 2 or not all(pair) for pair in pairs):
         raise typer.BadParameter("write it as OLD=NEW, with two types", param_hint="--rename")
@@ -49,6 +51,7 @@ def options_from(
 
 
 def refuse_together(flag: str, others: dict[str, object]) -> None:
+    """Exit with a usage error if any of the `others` is given along with `flag`."""
     for name, value in others.items():
         if value:
             raise typer.BadParameter(f"{flag} and {name} cannot be used together")

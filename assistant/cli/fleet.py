@@ -26,7 +26,10 @@ Opener = Callable[..., AbstractContextManager["Session"]]
 
 
 class Fleet:
-    """The stacks that the flags name. The constructor only checks their usage."""
+    """The stacks that `--stack`, `--all` and `--shard` choose.
+
+    The constructor only checks the flags. The stacks are looked up in `run`.
+    """
 
     def __init__(
         self,
@@ -52,6 +55,7 @@ class Fleet:
         self._thread = threading.local()
 
     def refuse_many(self, flags: Mapping[str, object]) -> None:
+        """Exit with a usage error if one of these flags is given for more than one stack."""
         for name, value in flags.items():
             if value and self.many:
                 raise typer.BadParameter("it takes one stack only", param_hint=name)
@@ -68,9 +72,10 @@ class Fleet:
         *,
         asking: bool = False,
     ) -> Report:
-        """One stack's failure raises. Among many, it is that stack's entry in the report.
+        """Do the work on each stack, and return one report.
 
-        Work that is `asking` the user runs on one stack at a time.
+        With a single stack, a failure raises. With many, it becomes that stack's entry in the
+        report. Set `asking` if the work prompts the user: it then runs on one stack at a time.
         """
         from assistant.engine.cli import open_stack
         from assistant.files.settings import load_settings
@@ -107,7 +112,10 @@ class Fleet:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """After an interruption no such block starts, and one that has started runs to its end."""
+        """Mark a block that writes state.
+
+        After Ctrl-C none starts, but one that has started finishes.
+        """
         if self.interrupted:
             raise KeyboardInterrupt
         self._thread.cancellable = False
@@ -125,6 +133,7 @@ class Fleet:
     def _collect(
         self, terminal: Terminal, submitted: Iterable[Future[StackReport]]
     ) -> list[StackReport]:
+        """Wait for every stack. A signal asks them to stop, instead of ending the process."""
         with diverted(lambda number: self._stopping.set()):
             futures = list(submitted)  # No stack starts before the handlers are in place.
             told = False
@@ -138,8 +147,11 @@ class Fleet:
     def _attempt(
         self, terminal: Terminal, member: "Member", work: Work, opened: Opener
     ) -> StackReport:
+        """Do the work on one stack, and turn any failure into that stack's report."""
+
         def progress(message: str) -> None:
-            # Only the stack's own thread has the attribute, not those that read its events.
+            # Only the stack's own thread is cancelled. Those that read its events lack the
+            # attribute.
             if self.interrupted and getattr(self._thread, "cancellable", False):
                 raise KeyboardInterrupt
             terminal.progress(f"{member.label}: {message}")
@@ -164,6 +176,8 @@ class Fleet:
 
 
 class _InternalError(AssistantError):
+    """A bug in this tool, reported as one stack's failure so that the others can go on."""
+
     kind = "internal"
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The conversation around a write, shared by `repair` and the wizard."""
+"""Shows a repair, asks for consent and writes it. `repair` and the wizard share this."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -20,7 +20,7 @@ from assistant.upgrade.session import Session
 
 @dataclass
 class Repairer:
-    """`assistant repair` on each stack of a fleet. Every stack has a transaction of its own."""
+    """Runs `assistant repair` on each chosen stack. Each is backed up and verified separately."""
 
     terminal: Terminal
     fleet: Fleet
@@ -32,12 +32,13 @@ class Repairer:
 
     def run(self, backup_dir: Path | None) -> Report:
         if self.fleet.many and self.writing and not self.terminal.interactive:
-            consent(self.terminal, self.yes, "")  # Refuse now, not after every stack's proof.
+            # Refuse now, and not after every stack is planned.
+            consent(self.terminal, self.yes, "")
         asking = self.writing and not self.yes
         return self.fleet.run(self.terminal, self._repair, backup_dir, asking=asking)
 
     def save_recipe(self, path: Path, backup_dir: Path | None) -> Report:
-        """The result is what `--recipes-only` makes of the file, since that is what will run."""
+        """Save the repairs as a recipe file, and report what `--recipes-only` makes of it."""
         draft = RecipeDraft(self.options)
         report = self.fleet.run(self.terminal, draft.learn, backup_dir)
         if self.fleet.interrupted or not draft.save(path):
@@ -71,6 +72,7 @@ class Repairer:
 def write_after_consent(
     terminal: Terminal, session: Session, plan: Plan, yes: bool, *, writing: bool = True
 ) -> Report:
+    """Show the plan, ask, and write it. Without `writing`, only return the plan's report."""
     if not writing:
         transaction.require_own_plan(session, plan)
         return plan.as_report()
@@ -89,6 +91,7 @@ def write_question(plan: Plan) -> str:
 
 
 def consent(terminal: Terminal, yes: bool, question: str) -> bool:
+    """Ask the question, unless `--yes` answered it. Raises DeclinedError if nobody can be asked."""
     if not yes and not terminal.interactive:
         raise DeclinedError("There is no terminal to ask for consent", "Pass --yes to give it.")
     return yes or terminal.confirm(question)

@@ -24,6 +24,8 @@ _COUNTER = re.compile(r": \d+ of \d+$")
 
 
 class Terminal:
+    """All of a command's output and prompts."""
+
     def __init__(self, format: str = "text", *, non_interactive: bool = False) -> None:
         self.format = str(format)
         self.out = Console(highlight=False, markup=False, emoji=False)
@@ -36,6 +38,7 @@ class Terminal:
         self._last_step = ""
 
     def progress(self, message: str) -> None:
+        """Show the current step: as a spinner on a terminal, and else as one line for each step."""
         step = _COUNTER.sub("", message)
         with self._lock:
             if sys.stderr.isatty():
@@ -55,10 +58,12 @@ class Terminal:
                 self._status = None
 
     def say(self, message: str = "", style: str = "") -> None:
+        """Print a message on stderr."""
         self.pause()
         self.err.print(Text(printable(message), style), soft_wrap=True)
 
     def show(self, pages: Sequence[Page], *, aside: bool = False) -> None:
+        """Print pages as text on stdout or, with `aside`, on stderr."""
         with self._lock:  # Stacks that run in parallel must not mix their pages.
             self.pause()
             text.show(pages, self.err if aside else self.out)
@@ -67,14 +72,14 @@ class Terminal:
         self.document(report, pages_of(report))
 
     def document(self, model: BaseModel, pages: Sequence[Page]) -> None:
-        """The command's one result, in the format that was asked for."""
+        """Print the command's result on stdout, in the format that was asked for."""
         if self.format == "text":
             self.show(pages)
         else:
             self.write(formatted(model, pages, self.format))
 
     def write(self, document: str) -> None:
-        """Always UTF-8, whatever the locale, since programs read it."""
+        """Write to stdout in UTF-8, whatever the locale, since programs read it."""
         self.pause()
         sys.stdout.flush()
         sys.stdout.buffer.write(document.encode(errors="backslashreplace"))
@@ -97,7 +102,10 @@ class Terminal:
 
     @contextmanager
     def failures_reported(self) -> Iterator[None]:
-        """Ends the command with one message and exit 1. JSON output stays valid."""
+        """Turn an error or Ctrl-C in this block into one message and exit 1.
+
+        JSON output stays valid.
+        """
         try:
             yield
         except AssistantError as error:

@@ -1,1 +1,1 @@
-"""Evidence in, findings out. No I/O happens here."""
+"""Works out why each resource in a preview changes, and what to do about it. It does no I/O."""

@@ -23,6 +23,7 @@ _MILDER: Final = {"replace": ("update",)}
 
 
 def with_acceptance(report: StackReport, rules: Sequence[AcceptRule]) -> StackReport:
+    """Mark the findings that the rules accept, and give each other one the rules that it lacks."""
     own = [r for r in rules if not r.stack or names_stack(r.stack, report.project, report.stack)]
     in_question = {finding.urn for finding in needing_review(report.findings, DEFAULT_FAIL_ON)}
     findings = tuple(
@@ -41,6 +42,7 @@ def with_reason(accept_rules: str, reason: str) -> str:
 
 
 def _reviewed(finding: Finding, report: StackReport, rules: Sequence[AcceptRule]) -> Finding:
+    """Return the finding as accepted, or with the text of the rules that are missing."""
     wanted = _rules_for(finding, report)
     if not wanted:
         return finding
@@ -48,13 +50,17 @@ def _reviewed(finding: Finding, report: StackReport, rules: Sequence[AcceptRule]
     if missing := [rule for rule, found in zip(wanted, covering, strict=True) if found is None]:
         return finding.model_copy(update={"accept_rules": "\n\n".join(map(_as_toml, missing))})
     if finding.is_repairable:
-        return finding  # The false part of the step is still there.
+        # It cannot be accepted until the repair has removed the false part of the step.
+        return finding
     reason = "; ".join(dict.fromkeys(rule.reason for rule in covering if rule))
     return finding.model_copy(update={"accepted": reason, "accept_rules": ""})
 
 
 def _rules_for(finding: Finding, report: StackReport) -> list[AcceptRule]:
-    """The narrowest rules that cover a finding. Empty where no rule can, or none is needed."""
+    """Return the narrowest rules that would accept a finding.
+
+    Empty if none can, or none is needed.
+    """
     op = finding.real_op
     hazards = [
         h for h in finding.hazards if op != "update" or h not in ("protected", "same-object")
@@ -107,6 +113,7 @@ def _to_review(finding: Finding, has_hazard: bool) -> list[PropertyFinding] | No
 
 
 def _covers(rule: AcceptRule, wanted: AcceptRule, finding: Finding) -> bool:
+    """True if the user's `rule` accepts the change that `wanted` describes."""
     names = (finding.urn, name_of(finding.urn))
     return (
         (not rule.resource or any(rule.resource == n or fits(rule.resource, n) for n in names))
@@ -127,7 +134,10 @@ def _as_toml(rule: AcceptRule) -> str:
 
 
 def _toml_line(key: str, value: object) -> str:
-    """Values are JSON, whose quotes read better in one of TOML's literal strings."""
+    """Format one key.
+
+    A JSON value goes in single quotes, so that its own quotes need no escapes.
+    """
     if isinstance(value, str) and '"' in value and "'" not in value and value.isprintable():
         return f"{key} = '{value}'"
     return tomli_w.dumps({key: value}).strip()

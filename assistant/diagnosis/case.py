@@ -1,4 +1,4 @@
-"""One resource's share of the evidence, as the rules read it."""
+"""Collects what is known about one resource, in the form in which the rules ask for it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -18,34 +18,45 @@ from assistant.model.urn import Urn, package_of, provider_urn
 from assistant.model.values import RESERVED, Properties, Value, opened, without_defaults
 
 NOT_PLANNED: Final = object()
-"""The preview did not say what value a property would get."""
+"""Stands for a property's new value where the preview does not give it."""
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """A rule's answer: the cause of one change, and the reason that the report prints."""
+
     cause: str
     reason: str
     evidence: EvidenceKind = "inferred"
     roots: tuple[str, ...] = ()
+    """For a cascade: the URNs of the resources whose steps cause this one."""
 
 
 @dataclass(frozen=True)
 class Case:
+    """One resource under diagnosis: its stored entry, its step, and the plugins' answers."""
+
     evidence: Evidence
     urn: str
     """The program's URN."""
     stored: Resource | None
     step: Step | None
-    """For a renamed resource, its create."""
+    """Its step in the preview. For a resource whose type is renamed, the create."""
     failure: Failure | None = None
     false_steps: bool = False
-    """For a delete: whether the upgrade leaves other resources' outputs unknown."""
+    """For a delete: True if the upgrade causes other steps, whose outputs are then unknown.
+
+    The preview skips an `apply()` on such an output, so this delete may not be real.
+    """
     distrusted: bool = False
-    """Whether its step may leave out an edit, so that the inputs must be compared."""
+    """True if its step may not list every edit, so that the inputs must be compared as well."""
 
     @cached_property
     def key(self) -> str:
-        """The URN by which the evidence knows this resource."""
+        """Its URN in state, which is its key in the evidence.
+
+        For a new resource, the program's URN.
+        """
         return self.stored.urn if self.stored else self.urn
 
     @property
@@ -58,19 +69,22 @@ class Case:
 
     @cached_property
     def trial(self) -> Trial | None:
+        """What the old and the new plugin said about it, if they were asked."""
         return self.evidence.trials.get(self.key)
 
     @cached_property
     def probe(self) -> Trial | None:
-        """The experiments, if they can be relied on."""
+        """The trial, but only if its answers can be relied on."""
         return self.trial if self.trial and not self.trial.void else None
 
     @property
     def strength(self) -> EvidenceKind:
+        """The kind of evidence at hand: `probed` only with reliable answers from plugins."""
         return "probed" if self.probe else "inferred"
 
     @property
     def paired(self) -> bool:
+        """True if the preview's delete of it is matched with a create under another URN."""
         return (
             self.key in self.evidence.mapping.pairing.renamed
             or self.key in self.evidence.mapping.pairing.moved
@@ -78,7 +92,7 @@ class Case:
 
     @cached_property
     def rehearsed(self) -> Step | None:
-        """The step on repaired state."""
+        """Its step in the rehearsal, which is the preview of a repaired copy of the stack."""
         rehearsal = self.evidence.rehearsal
         after = self.evidence.repaired.get(self.key, self.key)
         return rehearsal.step_for(after) if rehearsal else None
@@ -91,6 +105,7 @@ class Case:
 
     @cached_property
     def op(self) -> str:
+        """The step to report. If the preview did not reach it, the plugins or the rehearsal say."""
         if self.failure:
             return "error"
         if self.paired:
@@ -107,7 +122,7 @@ class Case:
 
     @cached_property
     def changes(self) -> Changes:
-        """All that the preview shows or would show, and all that is left after the repair."""
+        """Each changed path, before or after the repair, with whether it forces a replacement."""
         changes: dict[Path, bool] = {}
         if self.step and not self.paired:
             changes |= self.step.changes if self.step.op in ("update", "replace") else {}
@@ -115,7 +130,7 @@ class Case:
             changes |= self.trial.bump.changes
         later: Changes = {}
         if self.stored and self.stored.is_provider:
-            pass  # Its case lists the edits to its config, without the version and new defaults.
+            pass  # A provider's step already lists just the edits to its config.
         elif self.rehearsed:
             later = {} if self.rehearsed.quiet else self.rehearsed.changes
         elif self.paired or self.op == "error":
@@ -130,14 +145,16 @@ class Case:
         return changes
 
     def _edited_inputs(self, replaces: bool = False) -> dict[Path, bool]:
+        """Return the top-level inputs that differ from the deployed ones, or are unknown."""
         names = (self.deployed.keys() | (self.program or {}).keys()) - RESERVED
         differing = (Likeness.DIFFERENT, Likeness.UNKNOWN)
         return {(name,): replaces for name in names if self.likeness((name,)) in differing}
 
     @cached_property
     def culprits(self) -> tuple[Path, ...]:
+        """The stored paths that the repair edits, which are what causes the false change."""
         edits = self.trial.candidate.edits if self.trial and self.trial.candidate else ()
-        # The delta goes with any other edit, so it is at fault only by itself.
+        # Any edit of the outputs also drops the bridge's delta, so it counts only if it is alone.
         own = [edit for edit in edits if edit.source != "delta"] or edits
         return tuple(dict.fromkeys(parse_path(edit.path) for edit in own))
 
@@ -150,13 +167,14 @@ class Case:
 
     @cached_property
     def deployed(self) -> Properties:
-        """What an unchanged program sends."""
+        """The inputs that the program would send if nobody had edited it."""
         if self.probe:
             return self.probe.sent
         return dict(without_defaults(self.carried.inputs)) if self.carried else {}
 
     @cached_property
     def program_step(self) -> Step | None:
+        """The step that shows the program's inputs, from the preview or else from the rehearsal."""
         return next((step for step in (self.step, self.rehearsed) if step and step.new), None)
 
     @cached_property
@@ -186,11 +204,11 @@ class Case:
 
     @cached_property
     def _likenesses(self) -> dict[Path, Likeness]:
-        """Nearly every rule asks."""
+        """A cache for `likeness`, which nearly every rule calls."""
         return {}
 
     def with_distrust(self) -> "Case":
-        """Itself, where comparing the inputs adds no change."""
+        """Return a case that counts edited inputs as changes, or this one if that adds none."""
         named = self.step.changes if self.step and self.op in ("update", "replace") else {}
         if named and () not in named and self._edited_inputs().keys() <= named.keys():
             return self
@@ -205,7 +223,7 @@ class Case:
         return tuple(path for path in found if self.likeness(path) is Likeness.DIFFERENT)
 
     def is_shifted(self, path: Path) -> bool:
-        """Whether the path leads through an edited list whose indexes name other items now."""
+        """True if the path indexes a list that the program reordered, grew or shortened."""
         for end, index in enumerate(path):
             if isinstance(index, int) and self.likeness(path[:end]) is Likeness.DIFFERENT:
                 before, after = (
@@ -220,6 +238,7 @@ class Case:
 
     @cached_property
     def live(self) -> LiveObject | None:
+        """The resource as the cloud has it, if it was read."""
         return self.trial.live if self.trial else None
 
     @cached_property
@@ -233,7 +252,10 @@ class Case:
 
     @cached_property
     def drifted(self) -> tuple[Path, ...]:
-        """Where the cloud differs from state. Drift that no step touches counts under `--live`."""
+        """The paths of drift to report.
+
+        Without `--live`, only if `up` will write to the resource.
+        """
         counts = self.live and (self.evidence.reads_everything or self.step_remains)
         return self.live.drifted if self.live and counts else ()
 
@@ -254,6 +276,7 @@ class Case:
         return look_up(self.program, path) is None
 
     def stored_value(self, path: Path) -> Value:
+        """Return the stored output at this path, which is in the new release's names."""
         return look_up(self.carried.outputs, path) if self.carried else None
 
     def is_unrecorded(self, path: Path) -> bool:
@@ -262,7 +285,7 @@ class Case:
         return bool(path) and all(look_up(side, path) is None for side in sides)
 
     def checked_input(self, path: Path) -> Value:
-        """The input as the new plugin takes it, with its defaults."""
+        """Return the input after the new plugin's `Check`, which fills in defaults."""
         checked = self.trial.bump.checked if self.trial else None
         return look_up(self.program_step.inputs if self.program_step else checked, path)
 
@@ -272,7 +295,7 @@ class Case:
         return self.planned_value(path) if given is None else given
 
     def changing_dependencies(self, path: Path) -> Iterator[Step]:
-        """Steps of the resources that this input was last computed from."""
+        """Yield the steps of the changing resources that this input depended on."""
         for urn in self.stored.dependencies(path[0] if path else None) if self.stored else ():
             step = self.evidence.preview.step_for(urn)
             if step and not step.quiet:
@@ -280,7 +303,7 @@ class Case:
 
     @cached_property
     def release(self) -> Release | None:
-        """The release that the program uses, as far as even a bare event tells."""
+        """The provider release that the program uses for it, or None if nothing tells."""
         if self.target:
             return self.target.new
         urn = provider_urn(self.step.provider) if self.step else ""
@@ -292,6 +315,7 @@ class Case:
 
     @cached_property
     def bumped(self) -> bool:
+        """True if the version of its provider changes."""
         if self.target:
             return self.target.bumped
         if not (self.step and self.stored):
@@ -304,7 +328,10 @@ class Case:
 
     @cached_property
     def component(self) -> tuple[str, ComponentPackage, Step] | None:
-        """The outermost deployed component, itself or above it, whose package may be upgraded."""
+        """The outermost component that holds or is this resource, if its package may be upgraded.
+
+        It is given as the package's name, its versions, and the component's step.
+        """
         packages, preview = self.evidence.mapping.component_packages, self.evidence.preview
         found, step = None, self.step or self.rehearsed or preview.steps.get(self.urn)
         entry = (step and step.new) or self.stored
@@ -321,6 +348,7 @@ class Case:
 
     @cached_property
     def recipes(self) -> tuple[Recipe, ...]:
+        """The recipes that apply to it in this upgrade."""
         if self.trial:
             return self.trial.recipes
         if not (self.stored and self.target):
@@ -328,6 +356,7 @@ class Case:
         return self.evidence.recipes.matching(self.stored, self.target.old, self.target.new)
 
     def known_issues(self, symptom: str) -> Iterator[KnownIssue]:
+        """Yield the known issues of its release with this symptom on a property that changes."""
         issues = self.evidence.recipes.issues_of(self.type, self.release) if self.release else ()
         for issue in issues:
             if issue.symptom == symptom:
@@ -337,7 +366,7 @@ class Case:
 
 
 def _is_reordered(inputs: list[Value], outputs: Value) -> bool:
-    """Whether the provider keeps these items in an order of its own, as it does a set's."""
+    """True if the outputs list these items in another order than the inputs, as for a set."""
 
     def fits(item: Value, output: Value) -> bool:
         return all(look_up(item, path) is None for path in differences(item, output))

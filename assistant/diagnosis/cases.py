@@ -1,4 +1,4 @@
-"""Finds the resources that are not quiet."""
+"""Finds the resources that need a diagnosis: those that change, fail or have drifted."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,6 +16,7 @@ from assistant.model.urn import PROVIDER_PREFIX, Urn, is_default_provider
 
 
 def cases(evidence: Evidence) -> Iterator[Case]:
+    """Yield a case for each such resource, including those that the preview did not reach."""
     preview = evidence.preview
     in_state = evidence.state.by_urn if evidence.state else {}
     failures = {
@@ -60,7 +61,8 @@ def cases(evidence: Evidence) -> Iterator[Case]:
     for urn, failure in failures.items():
         yield Case(evidence, urn, None, None, failure)
     if evidence.rehearsal:
-        known = {*preview.steps, *failures, *creates, *in_state}  # The rest were not reached.
+        # The rehearsal may create resources that the first preview stopped short of.
+        known = {*preview.steps, *failures, *creates, *in_state}
         for steps in evidence.rehearsal.creates.values():
             for step in steps:
                 if step.urn not in known and not step.type.startswith(PROVIDER_PREFIX):
@@ -68,12 +70,16 @@ def cases(evidence: Evidence) -> Iterator[Case]:
 
 
 def _provider_cases(evidence: Evidence) -> Iterator[Case]:
-    """A version bump alone is no finding, nor is a default provider coming and going."""
+    """Yield a case for each provider with a change worth reporting.
+
+    A new version alone is not one, nor is the creation or deletion of a default provider.
+    """
     steps = {u: s for u, s in evidence.preview.steps.items() if s.type.startswith(PROVIDER_PREFIX)}
     for target in evidence.mapping.targets.values():
         step = steps.get(target.urn)
         if target.same_provider and (target.moved or target.replaced) and not (step and step.old):
-            # The engine shows this as a new default provider, or hides it, so state the pair.
+            # The engine hides this change, or shows it as a new default provider. Build the step
+            # that compares the old provider with the new one.
             config = {**target.config, "version": target.new.version}
             keys = target.moved or target.changed
             by_version = evidence.experiments.replaces_provider.get(target.entry.reference)
@@ -111,9 +117,11 @@ def _provider_cases(evidence: Evidence) -> Iterator[Case]:
 
 
 def _is_edit(evidence: Evidence, stored: Resource, step: Step, path: Path) -> bool:
-    """A key that is new is mostly the new release's default, unless it is another's new name.
+    """True if this change to a provider's config is the user's, and not just a new default.
 
-    Likewise, a repair leaves the old release's defaults on a default provider, until the next `up`.
+    An added key is mostly the new release's default, unless it is the new name of a stored key. A
+    removed key may be the old release's default, which a repair leaves on a default provider until
+    the next `up`.
     """
     if not path or path[0] in BOOKKEEPING:
         return False

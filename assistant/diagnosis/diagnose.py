@@ -1,4 +1,4 @@
-"""Runs the rules over every resource that is not quiet."""
+"""Runs the rules on every resource that changes, and builds a finding from their answers."""
 
 import json
 from collections.abc import Iterator
@@ -26,8 +26,10 @@ _Judged = dict[Path, tuple[str, Verdict]]
 
 
 def diagnose(evidence: Evidence) -> tuple[Finding, ...]:
+    """Return the findings of a preview, sorted by URN."""
     others, deleted, false_steps = [], [], False
-    # A case holds what its rules worked out, so only the deletes are kept.
+    # Deletes are judged last, since they depend on the other findings. The other cases are not
+    # kept, because each caches much.
     for case in cases(evidence):
         if case.op == "delete":
             deleted.append(case)
@@ -40,7 +42,7 @@ def diagnose(evidence: Evidence) -> tuple[Finding, ...]:
 
 
 def _is_false_step(case: Case, finding: Finding) -> bool:
-    """Whether a step that is not the user's stays, and leaves outputs unknown."""
+    """True if the upgrade causes a step here that no repair removes, so its outputs are unknown."""
     causes = {*finding.causes} - {"program", "cascade", "drift", "pre-existing"}
     if case.rehearsed and case.key in case.evidence.repaired:
         causes -= {"churn", "renamed"}
@@ -52,18 +54,20 @@ def _finding(case: Case) -> Finding:
     decided = next((_attributed(case, name, found) for name, found in answers if found), None)
     rule, verdict = decided or ("", None)
     judged = _judge_properties(case)
-    # Neither a misread state nor a replaced provider leaves a diff that shows every edit.
+    # If the provider misreads state or is itself replaced, its diff may leave out real edits.
+    # Compare the inputs as well.
     if not case.rehearsed and any(
         found.cause == "churn" or name == "provider-replaced" for name, found in judged.values()
     ):
         trusted, case = case, case.with_distrust()
         judged = judged if case is trusted else _judge_properties(case)
     if verdict and verdict.cause == "churn":
-        # An error names no property, so those whose repair ends it stand in.
+        # An error names no property, so report those that the repair edits.
         culprit = Verdict("churn", "its stored form makes the new plugin fail", "probed")
         judged |= {p: ("culprit", culprit) for p in case.culprits if not touches(p, judged)}
     if verdict is None:
-        # A block whose keys were judged one by one needs no second cause.
+        # Look for a second cause inside an edited block, unless its keys were already judged one by
+        # one.
         whole = judged.keys() & case.changes.keys()
         edited = (p for p in case.changes if p in whole and judged[p][1].cause == "program")
         if not case.probe:
@@ -111,6 +115,7 @@ def _release(case: Case) -> str | None:
 
 
 def _judge_properties(case: Case) -> _Judged:
+    """Return the deciding rule and its answer for each changed path, or each changed key in it."""
     paths = {*case.changes, *case.drifted}
     paths |= {path for path in (case.refresh.changes if case.refresh else ()) if path}
     paths = {path for path in paths if not _recomputed(case, path)} or paths
@@ -126,7 +131,7 @@ def _judge_properties(case: Case) -> _Judged:
 
 
 def _recomputed(case: Case, path: Path) -> bool:
-    """An output that no input sets, and that only turns unknown along with any other change."""
+    """True for a computed output that only shows as changed because something else changes."""
     if not path or case.changes.get(path, True) or case.program is None:
         return False
     if look_up(case.program, path) is not None or look_up(case.deployed, path) is not None:
@@ -134,7 +139,8 @@ def _recomputed(case: Case, path: Path) -> bool:
     wanted = case.wanted_value(path)
     if wanted is not NOT_PLANNED or case.probe or case.step is None:
         return bool(wanted == UNKNOWN)
-    # `preview --json` has no planned values. A bare list of names holds the computed ones too.
+    # `preview --json` has no planned values. If the provider gives only a list of names, that
+    # includes the computed outputs.
     beside_an_edit = not case.step.detailed and bool(case.edits)
     return beside_an_edit and (case.op == "replace" or not case.bumped)
 
@@ -147,7 +153,7 @@ def _judge(case: Case, path: Path) -> tuple[str, Verdict]:
 
 
 def _attributed(case: Case, rule: str, verdict: Verdict) -> tuple[str, Verdict]:
-    """A component from a package or a library writes its children's inputs, not the user."""
+    """Take the blame off the program if a component from a package or a library wrote the input."""
     if verdict.cause == "program" or rule == "unknown-author":
         if instead := instead_of_program(case):
             return "component-package", instead
@@ -187,13 +193,13 @@ def _property(case: Case, path: Path, rule: str, verdict: Verdict) -> PropertyFi
 
 
 def _fingerprint(case: Case, before: Value, after: Value) -> str:
-    """Stands for two values that the report cuts short. Secrets are left out of it."""
+    """Return a hash of two values that the report cuts short. Secrets are left out of it."""
     values = masked([before, None if after is NOT_PLANNED else after])
     return digest(case.evidence.redactor.text(json.dumps(values, sort_keys=True)))[:16]
 
 
 def _replaces(case: Case, path: Path, verdict: Verdict) -> bool:
-    """For a real change, what it does once the churn around it is gone."""
+    """True if this change forces a replacement. For a real change, the rehearsal decides."""
     if verdict.cause != "churn" and case.rehearsed and touches(path, case.rehearsed.changes):
         return any(flag and related(path, other) for other, flag in case.rehearsed.changes.items())
     if path not in case.changes:
@@ -202,11 +208,13 @@ def _replaces(case: Case, path: Path, verdict: Verdict) -> bool:
 
 
 def _is_public_config(case: Case, path: Path) -> bool:
+    """True if this provider setting is known to hold no credential, so its value may be shown."""
     keys = (key for key in case.evidence.recipes.target_keys if not key.private)
     return bool(path) and path[0] in ("version", *(name for key in keys for name in key.names))
 
 
 def _values(case: Case, path: Path, rule: str) -> tuple[Value, Value]:
+    """Return the old and the new value to show for a change that this rule decided."""
     if rule == "live-drift" and path in case.drifted:
         return case.stored_value(path), case.present_value(path)
     refresh = case.refresh

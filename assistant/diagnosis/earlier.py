@@ -1,4 +1,4 @@
-"""Gives each step that a repair left the cause that it had before the repair.
+"""After a repair, gives each remaining step the cause that it had before.
 
 Once state names the new release, the old plugin is no longer asked. What the upgrade changes would
 then look older than the upgrade, or like the user's own edit.
@@ -11,20 +11,21 @@ from assistant.model.report import CAUSES, Finding, PropertyFinding, StackReport
 from assistant.model.urn import package_of
 
 _ABOUT_UNSET_INPUTS: Final = frozenset({"live-value", "new-value", "unread", "baseline"})
-"""Rules that apply only while the program does not set the value. Setting it makes it yours."""
+"""Rules that apply only while the program does not set the value. Once it does, it is an edit."""
 _DONE_BY_THE_REPAIR: Final = frozenset({"repair", "alias"})
 
 
 def note_for(report: StackReport) -> RepairNote:
-    """The findings that are expected to outlast the repair, without what the repair removes."""
+    """Build the note for state: the findings, and the parts of them, that the repair will leave."""
     left = (_without_repaired(f) for f in report.findings if f.real_op != "same")
     return RepairNote(upgrades=report.upgrades, findings=tuple(f for f in left if f.causes))
 
 
 def unread_since(note: RepairNote) -> dict[str, str]:
-    """The resources that were left for want of a live read, each with the release that wrote it.
+    """Return, by URN, the old version of each resource left unrepaired for lack of a live read.
 
-    An explicit provider takes them along to the new release. A later run can still repair them.
+    If its provider is explicit, state now names the new release for it too. With the old version
+    known, a later run can still repair it.
     """
     old = {upgrade.provider: upgrade.old for upgrade in note.upgrades}
     return {
@@ -35,6 +36,7 @@ def unread_since(note: RepairNote) -> dict[str, str]:
 
 
 def with_earlier_causes(report: StackReport, note: RepairNote) -> StackReport:
+    """Return the report with the note's causes on the changes that are still the same."""
     earlier = {finding.urn: finding for finding in note.findings}
     findings = tuple(
         _with_earlier(now, earlier[now.urn]) if now.urn in earlier else now
@@ -65,7 +67,10 @@ def _is_repaired(item: PropertyFinding) -> bool:
 
 
 def _with_earlier(now: Finding, before: Finding) -> Finding:
-    """Only a change to the same value keeps its cause. Anything else is a later edit."""
+    """Merge in the earlier causes, where a property still changes to the same value.
+
+    Any other change is a later edit, and keeps its new cause.
+    """
     judged = {(item.path, item.after): item for item in before.properties}
     kept = {
         item.path: old
@@ -105,7 +110,7 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
 
 
 def _still_true(before: Finding) -> dict[str, str]:
-    """The hazards that only the old release could show. The others are found again."""
+    """Return the earlier hazards that cannot be found again without the old plugin."""
     return {k: why for k, why in before.hazard_reasons.items() if k == "needless-replace"}
 
 

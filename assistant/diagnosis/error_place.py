@@ -26,6 +26,8 @@ _TYPES: Final = {"string": str, "boolean": bool, "object": dict, "list": list}
 
 
 class Holder(Enum):
+    """Which part of a stored resource holds the value that an error is about."""
+
     INPUT = auto()
     """An input that the program set."""
     DEFAULT = auto()
@@ -38,12 +40,17 @@ class Holder(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """Where in a stored resource the failing value is."""
+
     holder: Holder
     path: Path
 
 
 def place_of_failure(resource: Resource, complaint: Complaint, message: str) -> Place | None:
-    """Where the resource holds the value that fails. None if it does not, or that is not sure."""
+    """Find the value that an error is about.
+
+    None if the resource lacks it, or that is uncertain.
+    """
     own = without_defaults(resource.inputs)
     for path in _failing(resource.inputs, complaint, message):
         if look_up(own, path) is None:
@@ -53,7 +60,8 @@ def place_of_failure(resource: Resource, complaint: Complaint, message: str) -> 
         )
         return Place(Holder.BOTH if is_stored else Holder.INPUT, path)
     if complaint.about == "value" and complaint.value is None:
-        # The program may have edited an input since, but it has no say in a default.
+        # The error quotes no value. An input may have been edited since it was stored, so only a
+        # default can be blamed by its name alone.
         for path in named_paths(resource.inputs, complaint.names):
             if look_up(own, path) is None:
                 return Place(Holder.DEFAULT, path)
@@ -66,7 +74,7 @@ def place_of_failure(resource: Resource, complaint: Complaint, message: str) -> 
 
 
 def named_paths(properties: Properties, names: Sequence[str]) -> Iterator[Path]:
-    """The paths that an error's spelling of a path may mean."""
+    """Yield the stored paths that match a path as an error spells it, without list indexes."""
     for path, value in _nodes(properties, ()):
         keys = [part for part in path if isinstance(part, str)]
         if value is not None and isinstance(path[-1], str) and len(keys) == len(names):
@@ -75,12 +83,13 @@ def named_paths(properties: Properties, names: Sequence[str]) -> Iterator[Path]:
 
 
 def is_same_name(key: str, name: str) -> bool:
-    """The bridge turns Terraform's `cors_rule` into `corsRules`."""
+    """True if a Pulumi key and a Terraform name are one property: `corsRules` and `cors_rule`."""
     key, name = (text.replace("_", "").lower() for text in (key, name))
     return key in (name, f"{name}s", f"{name}es", f"{name[:-1]}ies")
 
 
 def _failing(properties: Properties, complaint: Complaint, message: str) -> Iterator[Path]:
+    """Yield the paths whose values would cause this error."""
     if complaint.about == "missing-input":
         return
     if not complaint.names:
@@ -113,7 +122,7 @@ def _has_type(value: Value, expected: str) -> bool:
 
 
 def _mentioned(properties: Properties, message: str) -> list[Path]:
-    """For an error in unknown words: the one property whose name and value it both holds."""
+    """Find the one property whose name and value both occur in an error that names no path."""
     words = set(re.findall(r"\w+", _NAMING.sub("", message)))
     found = [
         path
@@ -134,7 +143,10 @@ def _quotes(message: str, text: str) -> bool:
 
 
 def _nodes(value: Value, path: Path) -> Iterator[tuple[Path, Value]]:
-    """Every property and item, but not those inside a secret, whose keys are secret too."""
+    """Yield every property and list item.
+
+    Secrets are not entered, since their keys are secret too.
+    """
     for part, item in children(value):
         yield (*path, part), opened(item)
         if not isinstance(item, Secret):

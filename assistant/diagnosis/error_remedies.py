@@ -14,7 +14,7 @@ from assistant.model.urn import package_of
 
 
 def issues_with_this_error(case: Case) -> Iterator[KnownIssue]:
-    """The known issues whose `error` text the failure holds. Its release need not be known."""
+    """Yield the known issues whose `error` text is in the failure, if they fit its release."""
     for issue in case.evidence.recipes.known_issues if case.failure else ():
         if case.failure and issue.error and issue.error in case.failure.message:
             release = case.release
@@ -24,7 +24,7 @@ def issues_with_this_error(case: Case) -> Iterator[KnownIssue]:
 
 
 def error_remedies(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
-    """For where the plugins did not settle it."""
+    """Yield advice for a failure that is judged from its text, without answers from the plugins."""
     if case.op != "error" or case.probe or case.failure is None:
         return
     if case.evidence.state is None and "unexplained" in causes:

@@ -24,7 +24,10 @@ _LONGEST_ERROR = 600
 def with_subjects(
     preview: Preview, state: State, recipes: Recipes, redactor: Redactor
 ) -> tuple[Preview, list[PluginError]]:
-    """The preview with each failure on its resource, and the errors in providers' config."""
+    """Move each failure to the resource that it is about.
+
+    Also return the providers' config errors.
+    """
     failures, config_errors = [], {}
     for failure in preview.failures:
         is_providers = failure.kind in (FailureKind.OTHER, FailureKind.REJECTED_INPUTS)
@@ -53,6 +56,7 @@ def _holders(state: State, complaint: Complaint, message: str) -> list[Resource]
 def _config_error(
     failure: Failure, complaint: Complaint, state: State, redactor: Redactor
 ) -> PluginError | None:
+    """Return an error about the provider's config, if that is what the failure is about."""
     resource = state.by_urn.get(failure.urn)
     provider = state.providers.get(resource.provider) if resource else None
     key = complaint.key

@@ -1,4 +1,4 @@
-"""How to keep an object that a step would destroy, where the user did not ask for that."""
+"""Advice on keeping a cloud object that a step would destroy without the user asking for it."""
 
 from collections.abc import Collection, Sequence
 from typing import Final
@@ -21,7 +21,10 @@ def keeping_first(
     properties: Sequence[PropertyFinding],
     remedies: Sequence[Remedy],
 ) -> list[Remedy]:
-    """For such a step, the remedies start with one that keeps the object, and none accepts."""
+    """For an unwanted replacement or delete, put first a remedy that keeps the object.
+
+    The remedies that say to accept the step are dropped. Other steps' remedies are unchanged.
+    """
     if case.op not in _DESTRUCTIVE or _NOT_ASKED_FOR.isdisjoint(causes):
         return list(remedies)
     if case.rehearsed and case.rehearsed.op not in _DESTRUCTIVE:
@@ -35,7 +38,10 @@ def keeping_first(
 
 
 def stay_on_old_release(case: Case, lead: str) -> Remedy | None:
-    """`lead` starts the sentence. None if no upgrade of this resource's provider is known."""
+    """Advise going back to the old version, in a sentence that starts with `lead`.
+
+    Returns None if this resource's provider is not known to be upgraded.
+    """
     for package, old, new in case.evidence.mapping.upgrades:
         if package == package_of(case.type) and old:
             summary = f"{lead} stay on {package} {old}, or try another version than {new}."
@@ -64,5 +70,5 @@ def _keep(case: Case, properties: Sequence[PropertyFinding]) -> Remedy:
 
 
 def _urns_in_state(case: Case) -> Collection[str]:
-    """Without state, a URN may have been made up from a table's row."""
+    """Return the URNs that are safe to put in a command. One parsed from a table may be a guess."""
     return case.evidence.state.by_urn if case.evidence.state else ()

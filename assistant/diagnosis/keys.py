@@ -16,9 +16,9 @@ from assistant.model.values import (
 
 
 def changed_keys(case: Case, path: Path) -> list[Path]:
-    """The user's edits under this path, and what the new release changes beside them.
+    """Return the keys that change under this path, by the user's edits or by the new release.
 
-    It is the path itself where nothing smaller can be named.
+    Returns the path itself if no smaller part can be named.
     """
     if not path or case.likeness(path) is Likeness.UNKNOWN:
         return [path]
@@ -32,7 +32,8 @@ def changed_keys(case: Case, path: Path) -> list[Path]:
     others = [key for key in _overwritten(case, path) if not among(key, edits)]
     if not edits:
         return others or [path]
-    # Only a live read tells the provider's part from the user's, and that part must have a name.
+    # Split the block only if a live read tells the provider's changes from the user's, and the
+    # provider's, if there are any, can be named.
     is_told_apart = case.live and (others or not case.live.answer.shows(path))
     return [*edits, *others] if is_told_apart else [path]
 

@@ -10,9 +10,10 @@ from assistant.model.values import Value, has_unknown, revealed
 
 
 def lost_values(evidence: Evidence) -> dict[str, frozenset[str]]:
-    """By bumped resource, its stored outputs that a stack output or another resource's input held.
+    """Return, for each upgraded resource, the stored output values that the program no longer gets.
 
-    All of these come from state. The program only shows that they have gone missing.
+    These are values that a stack output or another resource's input had at the last deployment. All
+    of them come from state. The preview only shows that they have gone missing.
     """
     stored = evidence.state.by_urn if evidence.state else {}
     before_repair = {after: urn for urn, after in evidence.repaired.items()}
@@ -29,6 +30,7 @@ def lost_values(evidence: Evidence) -> dict[str, frozenset[str]]:
 
 
 def _of_stack_outputs(evidence: Evidence) -> Iterator[tuple[Value, tuple[str, ...]]]:
+    """Yield the stored value of each lost stack output, with the resources it may come from."""
     entries = evidence.state.resources if evidence.state else ()
     root = next((entry for entry in entries if entry.type == STACK_TYPE), None)
     for path, urns in lost_outputs(evidence).items() if root else ():
@@ -36,7 +38,7 @@ def _of_stack_outputs(evidence: Evidence) -> Iterator[tuple[Value, tuple[str, ..
 
 
 def _of_inputs(evidence: Evidence) -> Iterator[tuple[Value, tuple[str, ...]]]:
-    """Inputs that are unknown, although nothing that they come from has a step."""
+    """Yield the stored value and sources of each input that is unknown though no source changes."""
     preview = evidence.rehearsal or evidence.preview
     stored = evidence.state.by_urn if evidence.state else {}
     for urn, entry in stored.items():

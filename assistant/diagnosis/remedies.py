@@ -36,7 +36,7 @@ def remedies(
     rule: str,
     properties: Sequence[PropertyFinding],
 ) -> tuple[Remedy, ...]:
-    """`rule` is the one that judged the resource as a whole, if any did."""
+    """Return the remedies for one resource. `rule` is the one that judged it as a whole, if any."""
     rules = {rule, *(item.rule for item in properties)}
     found = (
         *_versions(case, causes, hazards),
@@ -61,6 +61,7 @@ def _fixed_in(issue: KnownIssue) -> Iterator[Remedy]:
 
 
 def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
+    """Advise another provider version, where one is known not to have the fault."""
     for symptom in ("churn", "missing-replace"):
         for issue in case.known_issues(symptom) if symptom in (*causes, *hazards) else ():
             yield from _fixed_in(issue)
@@ -79,6 +80,7 @@ def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> 
 
 
 def _component(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
+    """Advise on a change that a component package's new version makes."""
     if "component-package" not in rules or case.component is None:
         return
     name, package, _ = case.component
@@ -87,7 +89,7 @@ def _component(case: Case, causes: Collection[str], rules: Collection[str]) -> I
         return
     summary = f"Stay on {name} {package.old}, or try another version than {package.new}."
     yield Remedy(kind="change-version", summary=summary, version=package.old)
-    # Accepting one child's step is accepting those of all the others.
+    # Deploying accepts the steps of all the package's children, so none may be destructive.
     if case.op != "error" and not _destroys_a_child(case, name):
         yield Remedy(kind="accept", summary=f"Or deploy, and accept what {name} now does.")
 
@@ -99,6 +101,7 @@ def _destroys_a_child(case: Case, package: str) -> bool:
 
 
 def _more_evidence(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
+    """Say how to get the evidence that would explain an unexplained change."""
     is_open = "unexplained" in causes and not case.trial
     if is_open and isinstance(case.evidence.preview, TextPreview) and case.op != "error":
         summary = "To learn more, run `pulumi preview --json | assistant check --events -`."
@@ -112,6 +115,7 @@ def _more_evidence(case: Case, causes: Collection[str], rules: Collection[str]) 
 
 
 def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
+    """Advise edits to the program."""
     if "missing-replace" in hazards:
         names = ", ".join(f"`{format_path(p)}`" for p in renamed_in_place(case) or case.changes)
         summary = f"Set the resource option `replaceOnChanges` to {names}."
@@ -123,7 +127,7 @@ def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iter
         summary = f"Give the resource an alias with the type `{case.stored.type}`. {enough}"
         yield Remedy(kind="alias", summary=summary)
     needed = (recipe for recipe in case.recipes if not _drops_only_unset_inputs(case, recipe))
-    # A program whose own inputs are quiet on repaired state has all the edits that it needs.
+    # If the rehearsal shows no change, the program already has all the edits that it needs.
     is_done = case.rehearsed is not None and case.rehearsed.quiet
     if steps := tuple(step for recipe in needed for step in recipe.code):
         if {*causes} - {"program", "cascade"} and not is_done:
@@ -143,6 +147,7 @@ def _against_same_object(case: Case) -> str:
 
 
 def _drops_only_unset_inputs(case: Case, recipe: Recipe) -> bool:
+    """True if the recipe only removes inputs that this resource never set."""
     if not (case.probe and case.probe.candidate) or recipe.successor:
         return False
     used = any(edit.source == recipe.id and edit.side == "inputs" for edit in case.probe.carrying)
@@ -150,6 +155,7 @@ def _drops_only_unset_inputs(case: Case, recipe: Recipe) -> bool:
 
 
 def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:
+    """Advise setting the present value in the program, or accepting the new release's value."""
     items = [
         item
         for item in properties
@@ -176,13 +182,14 @@ def _provider_inputs(case: Case, properties: Sequence[PropertyFinding]) -> Itera
 
 
 def _present(shown: str | None) -> str:
-    """The value to write, or where to find one that a report must not show, or cuts short."""
+    """Return the value to write, or where to find it if the report masks it or cuts it short."""
     if shown is None or MASK in shown or shown.endswith("…"):
         return "its value in `pulumi stack export --show-secrets`"
     return shown
 
 
 def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
+    """Advise a repair of state or a new import, or say why neither is offered."""
     if steps := tuple(step for recipe in case.recipes for step in recipe.steps):
         summary = "Import the successor, and forget the old entry without deleting the object."
         yield Remedy(
@@ -235,6 +242,7 @@ def _decisions(
     hazards: Collection[str],
     properties: Sequence[PropertyFinding],
 ) -> Iterator[Remedy]:
+    """Advise on what only the user can decide, such as drift or a possible rename."""
     computed = (parse_path(item.path) for item in properties if item.rule == "refreshed-computed")
     if names := ", ".join(dict.fromkeys(f"`{format_path(generalised(p))}`" for p in computed)):
         summary = f"If the cloud changes this by itself, set `ignoreChanges` to {names}."

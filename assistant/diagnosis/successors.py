@@ -1,4 +1,4 @@
-"""The steps for a type that a new one supersedes: import the new, and forget the old entry."""
+"""The steps for a removed type that cannot be renamed: import its successor, forget the old one."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
 def forget_steps(case: Case) -> Iterator[str]:
+    """Yield the commands that import the new resources and drop the old entry from state."""
     if case.stored is None:
         return
     if imports_for(case):
@@ -48,7 +49,7 @@ def imports_for(case: Case) -> tuple[dict[str, str], ...]:
 
 
 def _filled(template: str, stored: Resource, case: Case) -> str | None:
-    """The import ID. None if state lacks a part of it, or holds that part as a secret."""
+    """Fill in an import ID's template. None if state lacks a part, or holds it as a secret."""
     properties = {**stored.inputs, **stored.outputs, "id": stored.id}
     parts = {
         name: look_up(properties, provider_path(name)) for name in _PLACEHOLDER.findall(template)

@@ -1,4 +1,4 @@
-"""The proof's objections, in words."""
+"""The words in which a report says why a repair is not offered, or failed its preview."""
 
 from assistant.model.objections import Breach, Ground, Objection, Violation
 from assistant.model.urn import name_of

@@ -1,4 +1,4 @@
-"""The one place that makes `Evidence`: for a stack, saved files, a forecast or a verification."""
+"""Builds `Evidence`, for a live stack, for saved files, for a forecast and for a verification."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -25,7 +25,11 @@ def build_evidence(
     program_blobs: Mapping[str, str] | None = None,
     repaired_for_a_bump: bool = False,
 ) -> Evidence:
-    """`repaired_for_a_bump` says that state names new releases that only a repair put there."""
+    """Put together all that is known about one preview.
+
+    `repaired_for_a_bump` says that a repair pointed state at a new release, which has not been
+    deployed yet.
+    """
     experiments = experiments or Experiments()
     stored = (state or state_in(preview)).by_urn
     carried = {}
@@ -50,7 +54,7 @@ def build_evidence(
 
 
 def state_in(preview: Preview) -> State:
-    """State as far as events give it: enough to find providers and renames."""
+    """Rebuild as much of state as a preview's steps show: enough for providers and renames."""
     steps = (preview.refreshes.get(urn, step) for urn, step in preview.steps.items())
     resources = [step.old for step in steps if step.old]
     present = {entry.reference for entry in resources if entry.is_provider}
@@ -58,7 +62,7 @@ def state_in(preview: Preview) -> State:
 
 
 def _hidden_providers(resources: list[Resource], present: set[str]) -> list[Resource]:
-    """Default providers that the events only name."""
+    """Make entries for the default providers that resources refer to, but that have no step."""
     hidden = []
     for reference in sorted({entry.provider for entry in resources} - present):
         urn, _, provider_id = reference.rpartition("::")

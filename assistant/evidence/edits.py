@@ -1,4 +1,4 @@
-"""Compares the plugins' answers with the program's edits. No value here enters a repair."""
+"""Asks the plugins about the user's edits to the program. No value from here enters a repair."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +20,10 @@ _MOST_VARIED: Final = 50
 def with_edits_questioned(
     trial: Trial, stored: Resource, inputs: Properties, old_plugin: Plugin, new_plugin: Plugin
 ) -> Trial:
-    """`inputs` are the program's, as the new plugin checked them."""
+    """Add to the trial what the old plugin makes of the edits, and which of them may be defaults.
+
+    `inputs` are the program's, after the new plugin's `Check`.
+    """
     if not trial.bumped or trial.void:
         return trial
     program = without_defaults(inputs)
@@ -39,7 +42,7 @@ def with_edits_questioned(
 
 
 def will_change(trial: Trial, step: Step) -> bool:
-    """False only if the repair leaves the resource quiet and the program sends the same inputs."""
+    """False only if the repair removes every change and the program sends the deployed inputs."""
     if trial.candidate is None or trial.candidate.answer.changes:
         return True
     return compare(trial.sent, without_defaults(step.inputs)) is not Likeness.EQUAL
@@ -66,7 +69,10 @@ def _changed_defaults(
     old_plugin: Plugin,
     new_plugin: Plugin,
 ) -> Iterator[Path]:
-    """Native plugins and SDKs fill in inputs without listing them in `__defaults`."""
+    """Yield the seeming edits whose values may be defaults that changed between the releases.
+
+    Native plugins and SDKs fill in inputs without listing them in `__defaults`.
+    """
     for path in edits:
         before, after = look_up(stored.inputs, path), look_up(program, path)
         shape = trial.schema.inputs.at(path) if trial.schema else None

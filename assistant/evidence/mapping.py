@@ -1,4 +1,7 @@
-"""What the program makes of each resource in state: its type and its provider, never its values."""
+"""Works out which type, URN and provider the program gives each resource in state.
+
+It never looks at the program's values.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -22,31 +25,34 @@ from assistant.schemas.moves import Moves
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What a mapping may draw on beside state and previews. The functions are called sparingly."""
+    """What is known besides state and previews: recipes, flags and schemas.
+
+    The two functions can be slow, and are called only when needed.
+    """
 
     recipes: Recipes
     renames: Mapping[str, str] = field(default_factory=dict)
     written_by: Mapping[str, str] = field(default_factory=dict)
     schema_of: Callable[[Release], PackageSchema] = lambda release: PackageSchema({})
     declared: Callable[[], Sequence[Release]] = list
-    """The program's releases, for where the preview does not say."""
+    """Returns the provider releases that the program uses, for where the preview does not say."""
     writers: Mapping[str, str] = field(default_factory=dict)
     """By URN, the version that wrote a resource whose provider now names a later one."""
 
 
 @dataclass(frozen=True)
 class LaterSteps:
-    """What rehearsals showed of the resources that the preview did not register."""
+    """The steps that rehearsals showed for resources which the first preview did not register."""
 
     own: Mapping[str, Step] = field(default_factory=dict)
-    """By the URN in state. Among them are deletes that an unknown value may yet explain."""
+    """Each such resource's step, by its URN in state."""
     doubtful: frozenset[str] = frozenset()
-    """Those deletes."""
+    """The deletes in `own` that may be planned only because the rehearsal skipped an `apply()`."""
     others: Mapping[str, Step] = field(default_factory=dict)
     """Creates and providers' steps, by the program's URN."""
 
     def after(self, evidence: Evidence, state: State, rehearsal: Preview) -> "LaterSteps":
-        """`evidence` is what the rehearsed repair was built on."""
+        """Add the steps of one more rehearsal. `evidence` is what its repair was built from."""
         preview, urns_after = evidence.preview, evidence.repaired
         own, doubtful = dict(self.own), set(self.doubtful)
         others = dict(self.others) | {
@@ -58,7 +64,8 @@ class LaterSteps:
             shown = preview.step_for(urn)
             # A create under the stored URN means that a presumed rename was wrong.
             step = rehearsal.steps.get(urn) or rehearsal.step_for(urns_after.get(urn, urn))
-            # A paired create is the program's step, and stays so once the repair makes it quiet.
+            # A create that is paired with this resource stays its step, even if the rehearsal shows
+            # no change.
             is_known = (shown and shown.new) or urn in evidence.mapping.pairing.pairs
             if step is None or is_known or entry.is_provider:
                 continue
@@ -75,6 +82,7 @@ class LaterSteps:
 def map_resources(
     state: State, preview: Preview, knowledge: Knowledge, later: LaterSteps | None = None
 ) -> ResourceMapping:
+    """Match each resource in state with its step, its provider and its URN in the program."""
     later = later or LaterSteps()
     seen = {urn: s for urn in state.by_urn if (s := later.own.get(urn) or preview.step_for(urn))}
     registered = {urn: step for urn, step in seen.items() if step.new}
@@ -119,7 +127,10 @@ def map_resources(
 
 
 def map_bump(state: State, targets: Mapping[str, Target], knowledge: Knowledge) -> ResourceMapping:
-    """For a program that changes its version, and its types only where they are gone."""
+    """Predict the mapping without a preview, for a program that changes only its provider version.
+
+    A resource keeps its type, unless the new release lacks it.
+    """
     retyped, unaliased = {}, []
     for urn, target in targets.items():
         entry = state.by_urn[urn]
@@ -139,6 +150,11 @@ def _targets(
     steps: Mapping[str, Step],
     wanted: Sequence[Resource],
 ) -> dict[str, Target]:
+    """Find the provider that the program gives each resource.
+
+    A resource in `wanted` has no step. It gets the provider of a create from the same package.
+    """
+
     def found(steps: Mapping[str, Step], declared: Sequence[Release] = ()) -> dict[str, Target]:
         recipes = knowledge.recipes
         targets = find_targets(state, preview, steps, recipes, declared, knowledge.written_by)
@@ -173,6 +189,7 @@ def _linked(
 
 
 def _successors(entry: Resource, target: Target, knowledge: Knowledge) -> Sequence[str]:
+    """Return the new types that recipes, or else the new schema's aliases, give this resource."""
     named = knowledge.recipes.successors(entry.type, target.old, target.new)
     if named:
         return named
@@ -184,7 +201,7 @@ def _successors(entry: Resource, target: Target, knowledge: Knowledge) -> Sequen
 
 
 def _type_after(entry: Resource, target: Target, knowledge: Knowledge) -> str:
-    """Its own type, unless the new release lacks that and has exactly one plain successor."""
+    """Return the resource's own type or, if the new release lacks that, its only successor."""
     schema = knowledge.schema_of(target.new)
     recipes = knowledge.recipes.matching(entry, target.old, target.new)
     if schema.resource(entry.type) or any(recipe.steps for recipe in recipes):

@@ -1,4 +1,4 @@
-"""Questions the new plugin about edits to its own config, such as a default tag."""
+"""Asks the new plugin what an edit to the provider's config, such as a default tag, changes."""
 
 from dataclasses import replace
 
@@ -12,9 +12,9 @@ from assistant.repairs.questions import Plugin
 
 
 def reconfigured(entry: Resource, target: Target) -> Resource | None:
-    """The provider's entry with the program's edits to it, or None if none is surely its own.
+    """Return the provider's entry with the user's edits to its config, or None if there is none.
 
-    A release may set a switch or a limit by itself, so only objects and lists count.
+    Only objects and lists count as edits, since a release may set a switch or a limit by itself.
     """
     edits = {
         key: new
@@ -31,7 +31,11 @@ def reconfigured(entry: Resource, target: Target) -> Resource | None:
 
 
 def with_config_questioned(trial: Trial, stored: Resource, plugin: Plugin) -> Trial:
-    """`plugin` is the new release with that config. A replacement is never accounted for so."""
+    """Add to the trial the updates that the edited config causes.
+
+    `plugin` is the new release, started with that config. If it plans a replacement, nothing is
+    added: a replacement is never put down to the config.
+    """
     if trial.void or trial.outcome.error is not None:
         return trial
     if trial.candidate is None and trial.new_type != stored.type:

@@ -13,7 +13,7 @@ Successors = Callable[[Resource], Collection[str]]
 
 
 def pair(deleted: Iterable[Resource], created: Iterable[str], successors: Successors) -> Pairing:
-    """Only a delete and a create that match each other and nothing else are a pair."""
+    """Match deletes with creates of the same name and parent. A pair must match nothing else."""
     creates: dict[tuple[tuple[str, ...], str], list[Urn]] = {}
     for urn in map(Urn.parse, created):
         creates.setdefault((urn.types[:-1], urn.name), []).append(urn)
@@ -58,10 +58,11 @@ def _without(urns: tuple[str, ...], taken: Collection[str]) -> tuple[str, ...]:
 
 
 def is_named(token: str, name: str) -> bool:
-    """`--rename` takes full tokens, or their last part."""
+    """True if `name` is this type in full, or its last part. `--rename` takes either."""
     return name in (token, token.rpartition(":")[2])
 
 
 def named_by_user(renames: Mapping[str, str], token: str, candidates: Iterable[str]) -> list[str]:
+    """Return those of the `candidates` that `--rename` gives as the new name of this type."""
     wanted = [new for old, new in renames.items() if is_named(token, old)]
     return [full for full in candidates if any(is_named(full, name) for name in wanted)]

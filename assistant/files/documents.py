@@ -1,4 +1,4 @@
-"""JSON and YAML documents, with errors that name the file and the place but quote no value."""
+"""Reads JSON and YAML files. Errors name the file and the line, but never quote a value."""
 
 import json
 import re
@@ -31,8 +31,12 @@ class CutOffError(InputError):
 
 
 def json_documents(path: Path, text: str) -> Iterator[tuple[int, Any]]:
-    """Each document with its offset: one per line, pretty-printed, or the items of one array."""
-    # Memory follows the number of values more than the size, and most values follow one of these.
+    """Yield each JSON document in the text, with its offset.
+
+    They may be one per line, pretty-printed one after another, or the items of one array.
+    """
+    # Limit the number of values, which decides memory use more than the size does. Most values
+    # follow one of these characters.
     if len(text) > MOST_VALUES and sum(map(text.count, ",{[")) > MOST_VALUES:
         raise InputError(f"{path} holds more than the limit of {MOST_VALUES:,} values")
     position = _skip(_BETWEEN_DOCUMENTS, text, 0)
@@ -61,9 +65,10 @@ def json_documents(path: Path, text: str) -> Iterator[tuple[int, Any]]:
 
 
 def json_lines(path: Path) -> Iterator[Any]:
-    """The document on each line of a UTF-8 file, which is never held whole.
+    """Yield the JSON document on each line of a UTF-8 file, without holding the file in memory.
 
-    Raises OSError or ValueError for any other file, or one past a limit. `json_documents` says why.
+    Raises OSError or ValueError for any other file, or one past a limit. Use `json_documents` then,
+    which gives a clear error.
     """
     if not path.is_file() or path.stat().st_size > LARGEST_FILE:
         raise ValueError("not a file within the limit")
@@ -80,11 +85,13 @@ def json_lines(path: Path) -> Iterator[Any]:
 
 
 def place(path: Path, text: str, offset: int) -> str:
+    """Return `FILE, line N` for an offset into the file's text."""
     line = text.count("\n", 0, offset) + 1
     return f"{path}, line {line}"
 
 
 def read_json_object(path: Path, what: str) -> dict[str, Any]:
+    """Read a file that holds one JSON object. `what` names it in errors, as in `a plan`."""
     return only_object(path, read_text(path), what)
 
 
@@ -96,6 +103,8 @@ def only_object(path: Path, text: str, what: str) -> dict[str, Any]:
 
 
 class _StrictLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """A safe YAML loader that also refuses a key that occurs twice."""
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
         for key, _ in node.value:
@@ -107,6 +116,7 @@ class _StrictLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ign
 
 
 def read_yaml(path: Path) -> Any:
+    """Read a handwritten YAML file. Raises InputError if it is invalid, too large or too deep."""
     text = read_text(path, LARGEST_HANDWRITTEN_FILE)
     try:
         depth = 0
@@ -127,7 +137,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def validated(model: type[M], document: Any, path: Path, what: str) -> M:
-    """Check a stored document against its model, refusing a newer format by name."""
+    """Parse a document as a model. Raises InputError if it is invalid, or in a newer format."""
     version = document.get("format_version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > 1:
         raise InputError(

@@ -21,7 +21,10 @@ _STRING_OR_COMMENT = re.compile(
 
 
 def load_settings(folder: Path, named: Path | None = None) -> Settings:
-    """The named file, or the folder's own if it has one. Its paths are relative to it."""
+    """Load the named file, or else the folder's assistant.toml, or else the defaults.
+
+    Paths in the file are taken relative to the file.
+    """
     path = named or folder / FILE_NAME
     if named is None and not path.exists():
         return Settings(format_version=1)
@@ -51,7 +54,7 @@ def load_settings(folder: Path, named: Path | None = None) -> Settings:
 
 
 def load_accept_rules(project: Path) -> tuple[AcceptRule, ...]:
-    """Those of the project's folder and, in a git repository, of each folder above it."""
+    """Load `[[accept]]` rules from the project's folder, and those above it up to the git root."""
     folders = [project.absolute(), *project.absolute().parents]
     depth = next((i for i, folder in enumerate(folders) if (folder / ".git").exists()), 0)
     return tuple(rule for folder in folders[: depth + 1] for rule in load_settings(folder).accept)

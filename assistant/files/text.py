@@ -14,7 +14,7 @@ LARGEST_FILE: Final = 256 * 1024**2
 
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
-    """With its line endings as they are."""
+    """Read a UTF-8 or UTF-16 file, keeping its line endings. Raises InputError."""
     try:
         data = None
         if path.stat().st_size <= largest:
@@ -44,6 +44,7 @@ def encoded_like(original: bytes, text: str) -> bytes:
 
 
 def write_through(file: Path | int, data: bytes) -> None:
+    """Write to a path or a file descriptor, and wait until the bytes are on disk."""
     with open(file, "wb") as stream:
         stream.write(data)
         stream.flush()
@@ -51,7 +52,7 @@ def write_through(file: Path | int, data: bytes) -> None:
 
 
 def staged(path: Path, data: bytes) -> Path:
-    """A file beside this one, on disk and private, that can take its place. Raises OSError."""
+    """Write a private temporary file beside `path`, ready to replace it. Raises OSError."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         write_through(descriptor, data)

@@ -1,4 +1,7 @@
-"""Finds the stacks of a many-stack run. What cannot be found stays in the list, as a failure."""
+"""Finds the stacks for a run over many.
+
+One that cannot be opened is kept, and reported as failed.
+"""
 
 import hashlib
 import os
@@ -15,6 +18,8 @@ from assistant.program.project import Project, project_folders
 
 @dataclass(frozen=True)
 class Member:
+    """One stack of the run: a handle to it, or the error that kept it from being found."""
+
     project: str
     stack: str
     opened: StackHandle | AssistantError = field(repr=False)
@@ -24,9 +29,10 @@ class Member:
         return stack_label(self.project, self.stack)
 
     def in_shard(self, index: int, total: int) -> bool:
-        """It depends on the label alone, so a new stack moves no other.
+        """True if the stack belongs to this shard.
 
-        A failure to find stacks is in every shard, since any of them may lack stacks for it.
+        That depends on a hash of its label alone, so adding a stack moves no other. A failure to
+        list stacks is in every shard, since any of them may be missing stacks because of it.
         """
         number = int.from_bytes(hashlib.sha256(self.label.encode()).digest()[:8])
         return isinstance(self.opened, AssistantError) or number % total == index - 1
@@ -35,7 +41,10 @@ class Member:
 def find_members(
     folder: Path, patterns: Sequence[str], *, below: bool, exclude: Sequence[str] = ()
 ) -> list[Member]:
-    """Sorted by label. `below` takes every project under the folder, not the folder's own."""
+    """Return the stacks that match the patterns, sorted by label.
+
+    With `below`, every project under the folder is searched. Otherwise only the folder's own is.
+    """
     if below:
         listed = [member for found in project_folders(folder) for member in _listed(found, folder)]
         named, searched = [], list(patterns)
@@ -74,6 +83,7 @@ def find_members(
 
 
 def _listed(folder: Path, root: Path) -> list[Member]:
+    """List one project's stacks. A failure is listed as a stack named `*`."""
     try:
         project = Project.find(folder)
     except AssistantError as error:
@@ -91,7 +101,11 @@ def _listed(folder: Path, root: Path) -> list[Member]:
 
 
 def _only(namesakes: Sequence[Member]) -> Member:
-    """Projects of one name list each other's stacks. The wrong program must never be run on one."""
+    """Choose the folder that owns a stack which several folders list, or return an error.
+
+    Projects with the same name list each other's stacks, and the wrong program must never be run on
+    one. The owner is the folder with the stack's config file.
+    """
     by_folder = {
         Path(member.opened.workspace.work_dir): member
         for member in namesakes

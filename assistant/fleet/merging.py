@@ -1,4 +1,4 @@
-"""Merges saved results. Whatever is missing from them is an error in the merged one."""
+"""Merges saved results. A shard or a stack that is missing from them is an error in the result."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +15,10 @@ class ShardError(AssistantError):
 
 
 def merge_files(paths: Sequence[Path], *, only_drift: bool = False) -> Report:
+    """Merge result files, and folders of them.
+
+    An unreadable file becomes an error in the result.
+    """
     reports, errors = [], []
     for path in paths:
         files = sorted(path.rglob("*.json")) if path.is_dir() else [path]

@@ -1,4 +1,4 @@
-"""Lays out many stacks as one answer."""
+"""Lays out the summary of a run over many stacks."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,6 +33,7 @@ _MOST_COHORTS: Final = 30
 
 
 def outcome(stack: StackReport) -> str:
+    """Return the word for a stack's result in the summary table."""
     status = stack.repair.status if stack.repair else None
     if status == "planned":
         return "repair planned"  # The preview may have stopped on just what the plan mends.
@@ -55,7 +56,10 @@ def _severe(findings: Iterable[Finding]) -> int:
 
 
 def _kind(finding: Finding) -> str:
-    """A resource counts once, and as false only if nothing real is in it."""
+    """Return the one heading under which a resource is counted.
+
+    It is false only if none of it is real.
+    """
     if is_false(finding):
         return {"update": "false update", "error": "false error"}.get(finding.op, _KINDS[0])
     if "program" in finding.causes:
@@ -125,6 +129,7 @@ def _failures(stacks: Sequence[StackReport]) -> Iterator[Entry]:
 
 
 def _cohorts(stacks: Sequence[StackReport]) -> Iterator[Entry]:
+    """Yield one entry for each set of type, step and causes, with the stacks that have it."""
     groups: dict[tuple[bool, str, str, tuple[str, ...]], list[str]] = {}
     for stack in stacks:
         for finding in stack.findings:

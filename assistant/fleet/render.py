@@ -1,4 +1,4 @@
-"""A report in the format that was asked for."""
+"""Renders a report as text, JSON, Markdown or HTML."""
 
 import json
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from assistant.reports.text import as_text
 
 
 def pages_of(report: Report) -> list[Page]:
-    """Many stacks get a summary, then a page for each that has something to say, worst first."""
+    """Lay out a report. Many stacks get a summary, then a page for each with news, worst first."""
     if len(report.stacks) == 1 and not report.errors and not report.shard:
         return [_page(report.stacks[0])]
     pages = [
@@ -47,6 +47,7 @@ def render(report: Report, format: str = "text") -> str:
 
 
 def formatted(model: BaseModel, pages: Sequence[Page], format: str) -> str:
+    """Render the model itself as JSON, or its pages in any other format."""
     if format == "json":
         return json.dumps(model.model_dump(mode="json"), indent=1) + "\n"
     if format == "markdown":

@@ -1,1 +1,1 @@
-"""Frozen values shared by every layer. Nothing here does I/O."""
+"""Immutable values that several packages share. Nothing here does I/O."""

@@ -1,4 +1,4 @@
-"""Whether two values mean the same. A loose match may find a suspect; only these may clear one."""
+"""Compares property values strictly enough to conclude that nothing changed."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -22,20 +22,25 @@ _SCALARS = (str, int, float)
 
 
 class Likeness(IntEnum):
-    """How two values compare. Among the parts of a value, the highest decides."""
+    """The result of comparing two values.
+
+    For a list or an object, the highest of its parts wins.
+    """
 
     EQUAL = 1
     MASKED = 2
+    """Equal as far as can be seen, but a part is a secret whose content is hidden."""
     UNKNOWN = 3
+    """A part is not known until `pulumi up` computes it."""
     DIFFERENT = 4
 
 
 def compare(old: Value, new: Value, *, typed: bool = False) -> Likeness:
-    """Compare by meaning, across the shapes that provider versions give one value.
+    """Compare two values, ignoring the differences in form that provider versions introduce.
 
-    `[x]` equals `x` for an object. `"1"` equals `1`, unless `typed` is set. Every zero differs from
-    null, since setting one is an edit: `{allow: {}}` opens a firewall, and `ingress: []` removes
-    every rule.
+    A list of one object equals that object. `"1"` equals `1`, unless `typed` is set. An empty value
+    differs from null, since setting one is an edit: `{allow: {}}` opens a firewall, and
+    `ingress: []` removes every rule.
     """
     old, new = opened(old), opened(new)
     if UNKNOWN in (old, new):
@@ -57,9 +62,10 @@ def compare(old: Value, new: Value, *, typed: bool = False) -> Likeness:
 
 
 def differences(old: Value, new: Value, path: Path = (), *, typed: bool = False) -> Iterator[Path]:
-    """The smallest paths at which two values surely differ.
+    """Yield the deepest paths at which two values certainly differ.
 
-    It stays out of secrets, whose keys are secret too, and out of rearranged lists.
+    A secret is reported as a whole, because its keys are secret too. So is a list whose items were
+    added, removed or moved.
     """
     if compare(old, new, typed=typed) is not Likeness.DIFFERENT:
         return
@@ -75,7 +81,7 @@ def differences(old: Value, new: Value, path: Path = (), *, typed: bool = False)
 
 
 def is_rearranged(old: list[Value], new: list[Value]) -> bool:
-    """Whether items were added, removed or moved, so that an index names two different ones."""
+    """True if items were added, removed or moved, so that equal indexes mean different items."""
     if len(old) != len(new):
         return True
     changed = [i for i, item in enumerate(old) if compare(item, new[i]) is Likeness.DIFFERENT]
@@ -83,7 +89,10 @@ def is_rearranged(old: list[Value], new: list[Value]) -> bool:
 
 
 def same_but_for_zeros(old: Value, new: Value) -> bool:
-    """Whether they differ at most in `""`, 0, false and `[]`, which providers store for unset."""
+    """True if the values are equal once `""`, 0, false and `[]` count as not set.
+
+    Providers often store those for a property that nobody set.
+    """
     return compare(_without_zeros(old), _without_zeros(new)) is Likeness.EQUAL
 
 
@@ -101,15 +110,18 @@ def _keys(old: Properties, new: Properties) -> set[str]:
 
 
 def _unwrapped(value: Value, other: Value) -> Value:
+    """Return the only item of a one-item list, if it is being compared with an object."""
     if isinstance(value, list) and len(value) == 1 and is_object(other):
         return opened(value[0])
     return value
 
 
 def _compare_special(old: Properties, new: Properties) -> Likeness:
+    """Compare two assets, archives or resource references."""
     if old.get(SIGNATURE) != new.get(SIGNATURE):
         return Likeness.DIFFERENT
-    # Events elide an asset's content, and a reference's package version moves with a bump.
+    # Only these keys count: events leave out an asset's content, and a reference's package version
+    # changes with every upgrade.
     keys = ("urn", "id") if old[SIGNATURE] == REFERENCE_SIGNATURE else ("hash",)
     if not (old.get(keys[0]) and new.get(keys[0])):
         return Likeness.EQUAL if old == new else Likeness.MASKED
@@ -123,5 +135,5 @@ def _same_scalar(old: Value, new: Value) -> bool:
 
 
 def _scalar_type(value: Value) -> type:
-    """Pulumi has one type for all numbers."""
+    """Return the value's type, with int as float: Pulumi has one type for all numbers."""
     return float if type(value) is int else type(value)

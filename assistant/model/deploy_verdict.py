@@ -18,18 +18,21 @@ UNDECIDED: Final = 3
 
 @dataclass(frozen=True)
 class DeployVerdict:
+    """Whether a stack is safe to deploy, as an exit code, and the findings that block it."""
+
     exit_code: int
     blocking: tuple["Finding", ...]
     """The findings that a repair, an edit or an `[[accept]]` rule must settle first."""
 
 
 def deploy_verdict(stack: "StackReport", fail_on: Collection[str]) -> DeployVerdict:
-    """`fail_on` holds the causes, hazards and steps that stop a deployment.
+    """Judge one stack's report. `fail_on` lists the causes, hazards and steps that make it unsafe.
 
-    Only the report counts, so the verdict is the same whichever command made it.
+    Only the report is consulted, so the verdict is the same whichever command made the report.
     """
     blocking = tuple(f for f in needing_review(stack.findings, fail_on) if f.accepted is None)
-    # A plan's preview may have failed on the very state that the plan repairs.
+    # A failed preview is no failure of a plan: it may have failed on the state that the plan
+    # repairs.
     planned = stack.repair is not None and stack.repair.status == "planned"
     if stack.failing and not planned:
         return DeployVerdict(FAILED, blocking)
@@ -39,9 +42,10 @@ def deploy_verdict(stack: "StackReport", fail_on: Collection[str]) -> DeployVerd
 
 
 def needing_review(findings: Sequence["Finding"], fail_on: Collection[str]) -> list["Finding"]:
-    """The findings that match `fail_on`, and the replacements and deletes that follow from them.
+    """Return the findings that match `fail_on`, and the replacements and deletes that they cause.
 
-    Accepting an update is no consent to the loss of something that depends on it.
+    The latter need a review of their own: accepting an update does not mean agreeing to lose a
+    resource that depends on it.
     """
     matching = {finding.urn for finding in findings if finding.matches(fail_on)}
     following: set[str] = set()

@@ -1,4 +1,4 @@
-"""Phrases of providers' errors, as data. See docs/recipes.md."""
+"""Recognises providers' error messages by phrases from recipe files. See docs/recipes.md."""
 
 import re
 from collections.abc import Iterable
@@ -36,6 +36,8 @@ def _valid_text(text: str) -> str:
 
 
 class ErrorPhrase(StrictModel):
+    """Wordings that providers use for one kind of error, which `about` names."""
+
     about: Subject
     texts: tuple[Annotated[str, AfterValidator(_valid_text)], ...] = Field(min_length=1)
     expects: ValueType | None = None
@@ -44,7 +46,7 @@ class ErrorPhrase(StrictModel):
 
 @dataclass(frozen=True, slots=True)
 class Complaint:
-    """What the known phrases in one error say."""
+    """What a provider's error complains about, as far as known phrases tell."""
 
     about: Subject
     names: tuple[str, ...] = ()
@@ -57,7 +59,11 @@ class Complaint:
 
 
 def complaint_in(message: str, phrases: Iterable[ErrorPhrase]) -> Complaint | None:
-    """The first phrase that matches gives the subject. Later ones may add the path and value."""
+    """Match an error against the phrases. Returns None if none of them occurs in it.
+
+    The first phrase that matches decides what the error is about. Later ones may add the property's
+    path and value.
+    """
     if len(message) > 2 * _LONGEST_SEARCHED:
         message = f"{message[:_LONGEST_SEARCHED]}\n{message[-_LONGEST_SEARCHED:]}"
     found = [

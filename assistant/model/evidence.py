@@ -1,4 +1,10 @@
-"""What the plugins answered, and everything else that a diagnosis may rest on."""
+"""The facts from which the cause of each change is worked out.
+
+Besides state and the preview, these are answers from the provider's plugins. The tool starts the
+old and the new plugin itself, and asks each what it would do with a stored resource. Two terms
+recur. A *bump* is a change of provider version. The *deployed inputs* are the inputs in state
+without the provider's defaults: what the program would send if nobody had edited it.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,7 +26,7 @@ from assistant.model.values import Properties, without_defaults
 
 
 class Ternary(Enum):
-    """A guard's answer. Unknown never passes."""
+    """Yes, no, or unknown. A safety check treats unknown as the unsafe answer."""
 
     YES = auto()
     NO = auto()
@@ -29,11 +35,12 @@ class Ternary(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What one plugin would do with one state and one set of inputs."""
+    """A plugin's reply to `Check` and `Diff`: what it would do to a resource, given some inputs."""
 
     changes: Changes = field(default_factory=dict)
+    """The paths that would change, each with whether it forces a replacement."""
     error: str | None = field(default=None, repr=False)
-    """May quote secrets."""
+    """The plugin's error, if it failed. It may quote secrets."""
     rejected_inputs: bool = False
     """Whether the error is about the inputs rather than the state."""
     unanswered: bool = False
@@ -48,16 +55,20 @@ class Answer:
         return "replace" if any(self.changes.values()) else "update" if self.changes else "same"
 
     def shows(self, path: Path) -> bool:
-        """Whether it may change this path. So `not shows` is sure."""
+        """True if the plugin may change this path. False means that it certainly does not."""
         return touches(path, self.changes)
 
     def surely_shows(self, path: Path) -> bool:
+        """True if the plugin certainly changes this path, a part of it, or what contains it."""
         return among(path, self.changes)
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One live Read. Without outputs or an error, the plugin says that the object is gone."""
+    """The result of reading one resource from the cloud.
+
+    If it has neither outputs nor an error, the plugin reports that the object does not exist.
+    """
 
     id: str = ""
     outputs: Properties | None = field(default=None, repr=False)
@@ -67,16 +78,19 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A repaired resource, with the new plugin's answer for the deployed inputs."""
+    """A possible repair of one resource, which the new plugin has been asked about."""
 
     resource: Resource
+    """The resource after the edits."""
     edits: tuple[Edit, ...]
     answer: Answer
+    """What the new plugin would do to `resource`, given the deployed inputs."""
     complete: bool = False
+    """True if the new plugin then plans the changes that the old one did, and no others."""
 
 
 class Unread(Enum):
-    """Why there is no live value for a resource that needs one."""
+    """Why a resource that had to be read from the cloud was not."""
 
     NOT_ALLOWED = auto()
     """The user passed `--no-live`."""
@@ -90,6 +104,8 @@ class Unread(Enum):
 
 @dataclass(frozen=True, slots=True)
 class ReadProblem:
+    """Why a resource was not read from the cloud, with the words for the report."""
+
     kind: Unread
     message: str
 
@@ -102,84 +118,104 @@ class LiveObject:
     answer: Answer
     """What the new release would change in it, if the program were unchanged."""
     drifted: tuple[Path, ...] = ()
-    """Where it differs from state, although the preview shows no change there."""
+    """Where the cloud differs from state, although the preview shows no change there."""
     corrected: tuple[Path, ...] = ()
-    """Where a recipe moved a value that the cloud does not have."""
+    """The paths to which a recipe moved a stored value, while the cloud has another one there."""
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """The experiments on one resource."""
+    """What the old and the new plugin said about one resource, and the repair that was found.
+
+    Both plugins get the same stored resource and the same deployed inputs. So whatever only the new
+    one wants to change is caused by the upgrade, and not by an edit to the program.
+    """
 
     old: Release
     new: Release
     new_type: str
     baseline: Answer
-    """Old plugin, stored state, deployed inputs. Its paths use the new plugin's names."""
+    """What the old plugin would do: the changes that predate the upgrade.
+
+    Its paths are translated to the new release's property names.
+    """
     bump: Answer
-    """New plugin, stored state, deployed inputs."""
+    """What the new plugin would do, before any repair."""
     carried: Resource
-    """The resource with its inputs, and the recipes' output edits, in the new schema."""
+    """The stored resource, carried over to the new release's property names and types.
+
+    Its inputs are fitted to the new schema. Its outputs have only the edits that recipes ask for.
+    """
     deployed: Properties = field(default_factory=dict, repr=False)
+    """The deployed inputs, in the new release's names."""
     unmapped_inputs: tuple[Path, ...] = ()
-    """Inputs with no place in the new schema. They void the experiments."""
+    """Inputs that the new schema lacks. If there is one, the plugins' answers are discarded."""
     candidate: Candidate | None = None
+    """The repair that passed every check, if the resource needs one and one was found."""
     refusal: str | None = None
     """Why there is no repair."""
     recipes: tuple[Recipe, ...] = ()
     carrying: tuple[Edit, ...] = ()
-    """The edits that lead to `carried`."""
+    """The edits that turn the stored resource into `carried`."""
     old_plugin_on_program: Answer | None = None
-    """Old plugin, stored state, the program's inputs."""
+    """What the old plugin would do with the program's present inputs."""
     changed_defaults: tuple[Path, ...] = ()
-    """Inputs that differ from the program's, where each release gives its value unasked."""
+    """Inputs that seem edited, but where each value may just be its release's default."""
     from_config: tuple[Path, ...] = ()
     """What the new plugin also updates once it has the program's edits to the provider's config."""
     unsettable: tuple[Path, ...] = ()
-    """Changes whose stored output is no value that a program could set, such as a digest."""
+    """Changed paths whose stored value a program cannot set to keep it, such as a digest."""
     schema: ResourceSchema | None = field(default=None, repr=False, compare=False)
     best: Candidate | None = field(default=None, repr=False, compare=False)
-    """The best state that the search reached, good enough or not. A live read starts from it."""
+    """The best repair that the search found, even if it was refused. A live read starts from it."""
     live: LiveObject | None = None
     read_problem: ReadProblem | None = None
 
     @property
     def bumped(self) -> bool:
+        """True if the provider's version changes."""
         return self.old != self.new
 
     @property
     def sent(self) -> Properties:
-        """What an unchanged program sends, as a preview would show it."""
+        """The deployed inputs after the new plugin's `Check`, without its defaults."""
         return dict(without_defaults(self.bump.checked or self.deployed))
 
     @property
     def void(self) -> bool:
+        """True if the two answers cannot be compared, and so prove nothing.
+
+        That is so if the old plugin failed, or the new one hung, rejected the inputs or lacks one
+        of them.
+        """
         failed = self.baseline.error is not None or self.bump.unanswered
         return failed or bool(self.unmapped_inputs) or self.bump.rejected_inputs
 
     @property
     def quiet_recipe(self) -> Recipe | None:
-        """A recipe that knows of harm here which no preview shows."""
+        """The recipe, if any, that asks for a repair although the preview shows no change."""
         found = (recipe for recipe in self.recipes if recipe.even_if_quiet)
         return next(found, None) if self.candidate or self.refusal else None
 
     @property
     def outcome(self) -> Answer:
-        """The new plugin's answer for the best state at hand."""
+        """What the new plugin would do after the repair, or without one if there is none."""
         return self.candidate.answer if self.candidate else self.bump
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """The provider that the program gives a resource, beside the one in state."""
+    """The provider that the program now uses for a resource, compared with the one in state."""
 
     entry: Resource
+    """The provider's entry in state."""
     old: Release
     new: Release
     urn: str
+    """The provider's URN in the program. `config` is its config there."""
     config: Properties = field(default_factory=dict, repr=False)
     changed: tuple[str, ...] = ()
-    """Config keys that differ, or whose secret or unknown value may."""
+    """The config keys that differ from state, or may because they are secret or unknown."""
     moved: tuple[str, ...] = ()
     """Config keys that now name another region, account or cluster."""
     replaced: bool = False
@@ -189,19 +225,25 @@ class Target:
 
     @property
     def bumped(self) -> bool:
+        """True if the provider's version changes."""
         return self.old != self.new
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """Planned deletes matched with planned creates, by the URN in state."""
+    """Planned deletes matched with planned creates that may be the same object under a new type.
+
+    Each mapping goes from the URN in state to the URN, or URNs, in the program.
+    """
 
     renamed: Mapping[str, str] = field(default_factory=dict)
+    """Resources whose new type an alias, a recipe or `--rename` links to the old one."""
     moved: Mapping[str, str] = field(default_factory=dict)
-    """Descendants, whose URN follows a renamed ancestor's."""
+    """Resources whose URN changes only because it contains the type of a renamed ancestor."""
     alike: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Same name and parent, but nothing links the types."""
+    """Creates with the same name and parent as the delete, but with nothing to link the types."""
     ambiguous: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Deletes that match several creates, or that share their match with another delete."""
 
     @property
     def pairs(self) -> dict[str, str]:
@@ -210,16 +252,19 @@ class Pairing:
 
 @dataclass(frozen=True, slots=True)
 class ComponentPackage:
-    """A plugin whose components make their own children, at a version other than state's."""
+    """The deployed and the new version of a component package, whose plugin creates resources."""
 
     old: str
     new: str | None
-    """None where neither the preview nor the project says."""
+    """None if neither the preview nor the project names the version."""
 
 
 @dataclass(frozen=True)
 class ResourceMapping:
-    """What the program makes of each resource in state, by its URN there."""
+    """For each resource in state: its provider, URN and step in the program.
+
+    Keyed by stored URN.
+    """
 
     targets: Mapping[str, Target] = field(default_factory=dict)
     pairing: Pairing = field(default_factory=Pairing)
@@ -228,15 +273,16 @@ class ResourceMapping:
     steps: Mapping[str, Step] = field(default_factory=dict)
     """Each resource's own step, or the create that it is paired with."""
     maybe_skipped: frozenset[str] = frozenset()
-    """Planned deletes that the program may yet register, in an `apply()` that did not run."""
+    """Planned deletes that may not be real: the preview skips an `apply()` that may create them."""
     component_packages: Mapping[str, ComponentPackage] = field(default_factory=dict)
 
     def type_of(self, entry: Resource) -> str:
+        """Return the type that the program gives this stored resource."""
         return Urn.parse(self.program_urns.get(entry.urn, entry.urn)).type
 
     @property
     def upgrades(self) -> list[tuple[str, str, str]]:
-        """Each bumped package, with its old and its new version."""
+        """Each package whose version changes, as (name, old version, new version)."""
         targets = self.targets.values()
         bumps = {(t.new.package, t.old.version, t.new.version) for t in targets if t.bumped}
         packages = self.component_packages.items()
@@ -245,14 +291,16 @@ class ResourceMapping:
 
 @dataclass(frozen=True)
 class Experiments:
+    """Everything that the plugins were asked about one stack. `trials` is keyed by stored URN."""
+
     trials: Mapping[str, Trial] = field(default_factory=dict)
     replaces_provider: Mapping[str, Ternary] = field(default_factory=dict)
-    """Whether a new plugin replaces its provider for the version alone, by provider reference."""
+    """By provider reference: whether the change of version alone replaces the provider."""
 
 
 @dataclass(frozen=True)
 class Refreshed:
-    """A refresh followed the last deployment, so stored inputs may not be the deployed ones."""
+    """Says that a refresh ran after the last deployment, and may have rewritten stored inputs."""
 
     urns: frozenset[str]
     """The resources that it may have changed."""
@@ -262,7 +310,10 @@ class Refreshed:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Every mapping is keyed by a resource's URN in state. `build_evidence` makes it."""
+    """All that is known about one stack's preview. `build_evidence` makes it.
+
+    Every mapping is keyed by the resource's URN in state.
+    """
 
     preview: Preview
     state: State | None
@@ -271,16 +322,17 @@ class Evidence:
     mapping: ResourceMapping
     experiments: Experiments
     carried: Mapping[str, Resource]
-    """Where no plugin was asked: resources as recipes alone would leave them."""
+    """For resources without a trial: the stored resource after the recipes' edits."""
     upgrading: bool
     """Whether some provider has a version that has not been deployed yet."""
     program_blobs: Mapping[str, str] = field(repr=False)
-    """The program's serialized dynamic providers, which events mask."""
+    """The serialized code of the program's dynamic providers, which events mask as a secret."""
     objections: Mapping[str, Objection] = field(default_factory=dict)
+    """Why no repair is offered, for each resource that would need one."""
     repaired: Mapping[str, str] = field(default_factory=dict)
     """Each resource that the plan changes, with its URN afterwards."""
     rehearsal: Preview | None = None
-    """The preview of the repaired state."""
+    """The preview of a private copy of the stack that holds the repaired state."""
     reads_everything: bool = False
     """True under `--live`, where drift is reported even if no step touches it."""
     refreshed: Refreshed | None = None
@@ -296,6 +348,6 @@ class Evidence:
 
     @cached_property
     def moved_providers(self) -> Mapping[str, tuple[str, ...]]:
-        """The config keys that name another place, by the program's provider URN."""
+        """By the program's provider URN: the keys that name another region, account or cluster."""
         targets = self.mapping.targets.values()
         return {t.urn: t.moved for t in targets if t.moved and t.same_provider}

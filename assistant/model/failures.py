@@ -12,6 +12,8 @@ from assistant.model.urn import STACK_TYPE, Urn
 
 
 class FailureKind(Enum):
+    """What kind of error a preview printed, as far as its wording tells."""
+
     OTHER = auto()
     UNKNOWN_TYPE = auto()
     UNKNOWN_CONFIG = auto()
@@ -21,12 +23,12 @@ class FailureKind(Enum):
     CRASH = auto()
     PROGRAM = auto()
     AFTERMATH = auto()
-    """The program found the engine gone, which follows from another failure."""
+    """The program failed only because the engine had already stopped on another error."""
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """An error diagnostic. Its text may quote secrets."""
+    """One error that a preview printed. Its text may quote secrets."""
 
     urn: str
     message: str = field(repr=False)
@@ -53,12 +55,13 @@ _EXITED = re.compile(r"[Pp]rogram exited with non-zero exit code")
 
 
 def failure_of(urn: str, message: str) -> Failure:
+    """Classify an error message by its wording."""
     kinds = (kind for kind, pattern in _KINDS.items() if re.search(pattern, message))
     return Failure(urn, message, next(kinds, FailureKind.OTHER))
 
 
 def unknown_config_key(message: str) -> str | None:
-    """The key, such as `cloudflare:accountId`, that a provider says it does not have."""
+    """Return the config key, such as `cloudflare:accountId`, that this error calls unknown."""
     match = _CONFIG_KEY.search(message)
     return (match[1] or match[2]) if match else None
 
@@ -66,10 +69,10 @@ def unknown_config_key(message: str) -> str | None:
 def explained(
     failures: Sequence[Failure], printed: Sequence[str], urns: Iterable[str], *, silent: bool
 ) -> tuple[Failure, ...]:
-    """The failures, completed from other events with the resource or the panic that each lacks.
+    """Fill in what the errors lack, such as their resource or a crash's message, from other output.
 
     `printed` is what the program and the plugins wrote to standard error. `silent` says that the
-    preview failed with no error diagnostic.
+    preview failed without reporting an error. Errors that only follow from another are dropped.
     """
     exited = all(_EXITED.search(failure.message) for failure in failures)
     if (silent and printed) or (failures and exited):
@@ -92,7 +95,7 @@ def explained(
 
 
 def is_about_a_resource(failure: Failure) -> bool:
-    """Whether it has the URN of a resource or a provider, rather than none or the stack's."""
+    """True if the error names a resource or a provider, and not the stack or nothing."""
     try:
         return Urn.parse(failure.urn).type != STACK_TYPE
     except ValueError:

@@ -1,4 +1,7 @@
-"""Property paths such as `rules[0].action` and `tags["a.b"]`, and access through secrets."""
+"""Parses property paths such as `rules[0].action`, and reads and edits values at them.
+
+A path may lead into a secret. What is read there stays marked as secret.
+"""
 
 import json
 import re
@@ -30,7 +33,7 @@ _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 
 @lru_cache(maxsize=8192)
 def parse_path(text: str) -> Path:
-    """Raises ValueError for text that is not a path."""
+    """Parse text such as `tags["a.b"]`. Raises ValueError if it is not a path."""
     parts: list[str | int | Special] = []
     position = 0
     while position < len(text):
@@ -49,7 +52,7 @@ def parse_path(text: str) -> Path:
 
 
 def provider_path(text: str) -> Path:
-    """A path as a provider spelt it. What does not parse is one key."""
+    """Parse a path that a provider reported. Text that does not parse is taken as a single key."""
     try:
         return parse_path(text)
     except ValueError:
@@ -110,7 +113,7 @@ def _keys(path: Path) -> Path:
 
 
 def generalised(path: Path) -> Path:
-    """The pattern that matches this path in every item of its lists."""
+    """Return the path with each list index replaced by a wildcard: `a[0].b` gives `a[*].b`."""
     return tuple(ANY if isinstance(part, int) else part for part in path)
 
 
@@ -130,7 +133,7 @@ def get_at(value: Value, path: Path) -> Value:
 
 
 def look_up(value: Value, path: Path) -> Value:
-    """Like `get_at`, but absent is None, and `a.b` also finds `a[0].b` and the reverse."""
+    """Like `get_at`, but a missing value is None, and `a.b` also finds `a[0].b` and the reverse."""
     for part in path:
         if type(value) is dict and type(part) is str:  # The usual case, many times a resource.
             if (value := value.get(part)) is None:
@@ -150,9 +153,10 @@ def look_up(value: Value, path: Path) -> Value:
 
 
 def update_at(value: Value, path: Path, change: Callable[[Value], Value]) -> Value:
-    """A copy with `change` applied at a path. ABSENT goes in for, and comes out as, no value.
+    """Return a copy in which the value at `path` is replaced by `change(value)`.
 
-    Missing objects on the way are created. Raises ValueError where the path cannot exist.
+    `change` gets ABSENT if there is no value, and returns ABSENT to remove one. Missing objects on
+    the way are created. Raises ValueError if the path cannot exist in this value.
     """
     if not path:
         return change(value)
@@ -172,7 +176,10 @@ def update_at(value: Value, path: Path, change: Callable[[Value], Value]) -> Val
 
 
 def children(value: Value) -> Iterator[tuple[str | int, Value]]:
-    """The items of a list or the keys of an object, less the reserved ones."""
+    """Yield a list's indexes or an object's keys, with their values.
+
+    Keys like `__meta` are skipped.
+    """
     inner = opened(value)
     if isinstance(inner, list):
         yield from enumerate(inner)
@@ -190,7 +197,10 @@ def leaves(value: Value, path: Path = ()) -> Iterator[tuple[Path, Value]]:
 
 
 def expand(value: Value, pattern: Path) -> list[Path]:
-    """The paths that a pattern names. Only the part up to its last wildcard must exist."""
+    """Return the paths in `value` that match a pattern.
+
+    What follows the last `*` need not exist.
+    """
     if ANY not in pattern:
         return [pattern]
     split = pattern.index(ANY)
@@ -203,6 +213,9 @@ def expand(value: Value, pattern: Path) -> list[Path]:
 
 
 def bind(pattern: Path, source_pattern: Path, source: Path) -> Path:
-    """Fill a pattern's wildcards, in order, with what matched those of another."""
+    """Replace the wildcards of `pattern` with what those of `source_pattern` matched in `source`.
+
+    `b[*].y`, with `a[*].x` and `a[2].x`, gives `b[2].y`.
+    """
     matched = iter(part for part, slot in zip(source, source_pattern, strict=True) if slot is ANY)
     return tuple(next(matched, ANY) if part is ANY else part for part in pattern)

@@ -1,4 +1,4 @@
-"""Patterns for names. Only `*` and `?` are special, since URNs and paths hold brackets."""
+"""Matches names against users' patterns. Only `*` and `?` are special, as URNs hold brackets."""
 
 from fnmatch import fnmatchcase
 
@@ -10,20 +10,26 @@ def is_pattern(text: str) -> bool:
 
 
 def fits(pattern: str, text: str) -> bool:
+    """True if the pattern matches the whole text."""
     return fnmatchcase(text, pattern.replace("[", "[[]"))
 
 
 def names_type(pattern: str, token: str) -> bool:
+    """True if the pattern matches a resource type, in its full or its short form."""
     return fits(pattern, token) or fits(pattern, short_type(token))
 
 
 def names_path(pattern: str, path: str) -> bool:
-    """A pattern is for a property and everything under it."""
+    """True if the pattern matches this property, or one that contains it."""
     return any(fits(pattern + inside, path) for inside in ("", ".*", "[*"))
 
 
 def names_stack(pattern: str, project: str, stack: str) -> bool:
-    """A pattern with a slash is for `project/stack`, or the name as the backend lists it."""
+    """True if the pattern matches this stack.
+
+    A pattern with a slash is matched against `project/stack`, and against the name as the backend
+    lists it. Any other is matched against the bare name.
+    """
     bare = stack.rpartition("/")[2]
     if "/" not in pattern:
         return fits(pattern, bare)

@@ -1,4 +1,4 @@
-"""A proven repair, tied to the state that it was made from, and the record of its backup."""
+"""A repair plan, and the record of the backup that is taken before it is written."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -10,6 +10,8 @@ from assistant.model.state import digest
 
 
 class StackIdentity(Model):
+    """Names one stack in one backend, so that a plan or a backup is never applied to another."""
+
     backend: str
     """The backend's URL, without credentials."""
     project: str
@@ -20,39 +22,57 @@ class StackIdentity(Model):
 
 
 class Expectation(Model):
-    """What the preview after the repair may show for one resource. Unlisted ones stay quiet."""
+    """What the preview after the repair may show for one resource.
+
+    A resource that has no expectation must show no change.
+    """
 
     urn: str
     op: str
     """The most destructive step that is allowed."""
     allowed: tuple[str, ...] = ()
+    """The property paths that may change."""
     required: tuple[str, ...] = ()
-    """Real changes, which must still show."""
+    """The paths of real changes, which must still show."""
     unseen: bool = False
-    """No preview reached this resource yet, so a change passes if its inputs account for it."""
+    """True if no preview has shown its step after the repair.
+
+    A change to its inputs then passes.
+    """
     seen_deleted: bool = False
-    """It is `unseen` because a preview deleted it, perhaps only for want of an unknown value."""
+    """True if it is `unseen` because a preview deleted it, perhaps for a skipped `apply()`."""
     assumed: tuple[str, ...] = ()
-    """Filled outputs that the cloud does not report. If the program sets one, that must show."""
+    """Outputs filled with an empty value that the cloud does not report.
+
+    If the program sets one of them, the preview must show that as a change.
+    """
 
 
 class Bypass(Model):
-    """Resources on which the preview fails, and which a partial repair's proof leaves out."""
+    """The resources that a partial repair skips, because the preview fails on them.
+
+    A preview stops at its first failure. To test the repair of all the others, a copy of the stack
+    is previewed with `--exclude` for these.
+    """
 
     urns: tuple[str, ...]
     rebinds: tuple[Rebind, ...] = ()
-    """For the copy alone: the engine excludes only a resource whose provider the program has."""
+    """For the copy only: `--exclude` needs a resource's provider to be one the program has."""
 
 
 class Plan(Model):
+    """The repairs for one stack, and what the preview must show once they are written."""
+
     format_version: Literal[1] = 1
     identity: StackIdentity
     state_digest: str
+    """The digest of the state that the plan was made from. It is applied to no other."""
     repairs: tuple[Repair, ...] = ()
     rebinds: tuple[Rebind, ...] = ()
     refusals: tuple[Refusal, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     rehearsed: bool = False
+    """True if the repaired state was previewed on a private copy of the stack."""
     bypass: Bypass | None = None
     notes: tuple[str, ...] = ()
     live: bool | None = None
@@ -60,6 +80,7 @@ class Plan(Model):
     report: StackReport
     """The diagnosis before the repair."""
     checksum: str = ""
+    """The `content_digest` at planning time, which reveals a plan that was edited since."""
 
     @property
     def assumptions(self) -> tuple[tuple[str, Edit], ...]:
@@ -74,6 +95,7 @@ class Plan(Model):
         return digest(self.model_dump(mode="json", exclude=derived, exclude_defaults=True))
 
     def sealed(self) -> "Plan":
+        """Return the plan with its checksum filled in."""
         return self.model_copy(update={"checksum": self.content_digest()})
 
     def summary(self, status: str, backup: str | None = None) -> RepairSummary:
@@ -96,14 +118,14 @@ BackupStatus = Literal["writing", "unverified", "verified", "restored", "unused"
 
 
 class Backup(Model):
-    """The record beside a backup file, which is itself a plain encrypted export."""
+    """Describes one backup. It is saved beside the backup file, an ordinary encrypted export."""
 
     format_version: Literal[1] = 1
     id: str
     created: datetime
     identity: StackIdentity
     kind: Literal["repair", "rollback"] = "repair"
-    """The write that it was taken before."""
+    """Whether the backup was taken before a repair or before a rollback."""
     status: BackupStatus
     path: str
     resources: int = 0
@@ -113,10 +135,15 @@ class Backup(Model):
     outline: str
     """`State.outline` of what was about to be written, to recognise it after a crash."""
     after: str | None = None
-    """The digest of the export just after the write. Any other means a later update."""
+    """The digest of the export just after the write.
+
+    If it differs now, the stack was updated since.
+    """
 
 
 class RepairResult(Model):
+    """The result of applying a plan. `changed` says whether state was written."""
+
     changed: bool
     backup: Backup | None = None
     report: Report

@@ -1,4 +1,4 @@
-"""Recipes and known issues: what schemas cannot tell, as data. See docs/recipes.md."""
+"""The format of recipe files, which hold what schemas cannot tell. See docs/recipes.md."""
 
 from functools import cached_property
 from typing import Annotated, Literal
@@ -36,7 +36,10 @@ Numbering = Literal["pulumi", "terraform"]
 
 
 class Condition(StrictModel):
-    """A test of the resource as edited so far. Wildcards take the values of the edit's own."""
+    """A `when` test on one property of a resource, after the recipe's earlier edits.
+
+    A wildcard in its path stands for the same item as the one in the edit's path.
+    """
 
     path: PathPattern
     side: Literal["inputs", "outputs"] | None = Field(None, alias="in")
@@ -55,20 +58,29 @@ class Condition(StrictModel):
         return listed and self.empty in (None, is_blank(value))
 
     def holds(self, resource: Resource) -> bool:
-        """Outside an edit, where the side is by default the outputs."""
+        """Test a resource, for a condition that belongs to no edit.
+
+        By default it tests the outputs.
+        """
         side = resource.inputs if self.side == "inputs" else resource.outputs
         return self.accepts(look_up(side, parse_path(self.path)))
 
 
 class Source(StrictModel):
-    """Where a value is found: in state, or in the cloud. Wildcards take the edit's own values."""
+    """One place in an edit's `from` list at which to find a value: in state, or in the cloud.
+
+    A wildcard in its path stands for the same item as the one in the edit's path.
+    """
 
     provider: PathPattern | None = None
-    """In the stored config of the resource's own provider."""
+    """A path in the stored config of the resource's provider."""
     output: PathPattern | None = None
-    """Passed over where it is an input too: an `arn` that the program sets is another object's."""
+    """A path in the resource's outputs.
+
+    It is skipped if it is also an input: an `arn` that the program sets belongs to another object.
+    """
     live: bool = False
-    """The edit's own path, in a live read of each resource."""
+    """True to read the resource from the cloud, and take the value at the edit's own path."""
     separator: str | None = Field(None, min_length=1)
     field: int | None = Field(None, ge=1)
 
@@ -85,6 +97,8 @@ class Source(StrictModel):
 
 
 class RecipeEdit(StrictModel):
+    """One edit in a recipe. Its paths may hold wildcards, so it can stand for many `Edit`s."""
+
     op: str
     path: PathPattern
     side: Literal["inputs", "outputs", "both"] | None = Field(None, alias="in")
@@ -111,7 +125,7 @@ class RecipeEdit(StrictModel):
         return any(source.live for source in self.sources)
 
     def placed(self) -> tuple["RecipeEdit", ...]:
-        """This edit at each place that `under` names, with whole paths."""
+        """Return one copy of this edit for each path in `under`, with that path as a prefix."""
         return tuple(self._inside(place) for place in self.under) or (self,)
 
     def _inside(self, place: str) -> "RecipeEdit":
@@ -125,7 +139,7 @@ class RecipeEdit(StrictModel):
 
 
 class Reimport(StrictModel):
-    """One resource to import in the place of a type whose successor is no rename."""
+    """A resource to import in the place of an old one whose type cannot simply be renamed."""
 
     type: str
     id: str
@@ -136,6 +150,8 @@ class Reimport(StrictModel):
 
 
 class Recipe(StrictModel):
+    """How stored resources of some types must change for a range of provider releases."""
+
     id: str
     types: tuple[str, ...] = Field(min_length=1)
     """The types in state that it applies to. `*` stands for any text."""
@@ -144,23 +160,25 @@ class Recipe(StrictModel):
     """Properties that the new schema must give the type."""
     to: VersionRange
     since: VersionRange = Field("", alias="from")
-    """The release that state names. Prefer `markers`: state can be older than it says."""
+    """The old releases that it applies to. Prefer `markers`: state can be older than it says."""
     markers: tuple[int, ...] | None = None
+    """The stored schema versions that it applies to (see `Resource.marker`). None means any."""
     when: tuple[Condition, ...] = ()
-    """Tests of the resource as stored, for a type whose resources go different ways."""
+    """Tests of the stored resource, where resources of one type need different recipes."""
     numbering: Numbering = "pulumi"
     reason: str
     state_only: bool = False
-    """Its edits mend what the provider wrote, so the program needs none of them."""
+    """True if the edits only correct what the provider stored, so the program needs none."""
     draft: bool = False
-    """Proposed by the tool. It is not applied until a person removes this mark."""
+    """True for a recipe that the tool guessed. It is not applied until a person removes this."""
     needs_nothing: bool = False
-    """States that the new release takes this state as it is. It changes no repair."""
+    """Documents that the new release accepts this state as it is. It has no effect on repairs."""
     even_if_quiet: bool = False
-    """The preview shows nothing, yet a refresh or a delete would go wrong without this recipe."""
+    """True to repair even if the preview shows no change, as a refresh or a delete would fail."""
     successor: str | None = None
     """The type's new name, where one object simply changed its type."""
     marker: int | None = Field(None, ge=0)
+    """The schema version to store in the repaired resource."""
     edits: tuple[RecipeEdit, ...] = ()
     code: tuple[str, ...] = ()
     """The edits that the program needs."""
@@ -185,17 +203,21 @@ class Recipe(StrictModel):
         return self
 
     def names(self, token: str) -> bool:
+        """True if the recipe's `types` include this type."""
         patterns = filter(is_pattern, self.types)
         named = token in self.types or any(fits(one, token) for one in patterns)
         return named and not any(fits(one, token) for one in self.except_types)
 
     def suits(self, schema: ResourceSchema | None) -> bool:
-        """Whether the type has all that `having` lists. Without a schema that is not known."""
+        """True if the type has every property in `having`.
+
+        Without a schema, only if that is empty.
+        """
         paths = map(parse_path, self.having)
         return all(schema and (schema.inputs.at(p) or schema.outputs.at(p)) for p in paths)
 
     def covers(self, token: str, old: Release | None, new: Release) -> bool:
-        """`old` is None where the release that wrote the state is not known."""
+        """True if the recipe is for this type and upgrade. `old` is None if it is not known."""
         return (
             self.names(token)
             and self.numbering == new.numbering
@@ -204,14 +226,18 @@ class Recipe(StrictModel):
         )
 
     def applies(self, resource: Resource, old: Release | None, new: Release) -> bool:
+        """True if the recipe is for this upgrade, and this resource meets its conditions."""
         return self.covers(resource.type, old, new) and self.is_needed_by(resource)
 
     def is_needed_by(self, resource: Resource) -> bool:
+        """True if the resource meets the recipe's `markers` and `when`."""
         marked = self.markers is None or resource.marker in self.markers
         return marked and all(condition.holds(resource) for condition in self.when)
 
 
 class KnownIssue(StrictModel):
+    """A known fault in some releases of a provider, and how it shows in a preview."""
+
     id: str
     provider: str
     numbering: Numbering = "pulumi"
@@ -219,7 +245,7 @@ class KnownIssue(StrictModel):
     versions: VersionRange
     symptom: Literal["churn", "needless-replace", "missing-replace", "failure"]
     paths: tuple[PathPattern, ...] = ()
-    """The properties that show it. None means any."""
+    """The properties on which it shows. Empty means any."""
     only_increase: bool = False
     """The symptom is a fault only where the value, a version number, goes up."""
     error: str | None = Field(None, min_length=1)
@@ -245,14 +271,14 @@ class ProviderInputs(StrictModel):
 
 
 class TargetKey(StrictModel):
-    """Provider config that says where resources live."""
+    """A provider setting that says where resources live, such as a region, account or cluster."""
 
     names: tuple[str, ...] = Field(min_length=1)
     """Its name, and those that other releases give it."""
     identity: tuple[PathPattern, ...] = ()
     """In a structured value, the parts that name the place. By default, all of it."""
     absence_counts: bool = False
-    """Whether adding or removing it moves the target too."""
+    """True if adding or removing the setting also counts as pointing at another place."""
     private: bool = False
     """Whether its value may hold credentials, and so is never shown."""
 
@@ -271,7 +297,7 @@ class Recipes(RecipeFile):
 
     format_version: Literal[1] = 1
     drafts: tuple[Recipe, ...] = ()
-    """Kept apart, so that nothing applies them."""
+    """Recipes marked `draft: true`. They are kept apart, so that nothing applies them."""
 
     def matching(
         self,
@@ -280,7 +306,10 @@ class Recipes(RecipeFile):
         new: Release,
         schema: ResourceSchema | None = None,
     ) -> tuple[Recipe, ...]:
-        """The recipes that take this resource to the new release. Without a bump there is none."""
+        """Return the recipes for this resource and upgrade.
+
+        There is none if the release is the same.
+        """
         covering = self._covering(resource.type, old, new) if old != new else ()
         return tuple(r for r in covering if r.is_needed_by(resource) and r.suits(schema))
 
@@ -296,6 +325,7 @@ class Recipes(RecipeFile):
         return found
 
     def provider_inputs_of(self, token: str) -> list[Path]:
+        """Return the inputs of this type that the provider writes itself."""
         entries = (e for e in self.provider_inputs if any(fits(one, token) for one in e.types))
         return [parse_path(path) for entry in entries for path in entry.paths]
 

@@ -19,7 +19,10 @@ _DEFAULT_NAME = re.compile(r"default_(\d+)_(\d+)_(\d+)(?![\d])")
 
 @dataclass(frozen=True, slots=True)
 class Parameterization:
-    """The base plugin of a generated package, and the base64 value that specialises it."""
+    """The base plugin of a generated package, and the base64 parameter that it is started with.
+
+    For example `terraform-provider`, and the Terraform provider that it is to run.
+    """
 
     plugin: str
     version: str
@@ -39,7 +42,10 @@ class Parameterization:
         return str(version) if version else None
 
     def at(self, version: str) -> "Parameterization":
-        """The same Terraform provider at another version. Other values are opaque, and stay."""
+        """Return it for another version of the Terraform provider.
+
+        Other parameters stay as they are.
+        """
         document = self._document()
         if not document:
             return self
@@ -50,6 +56,8 @@ class Parameterization:
 
 @dataclass(frozen=True, slots=True)
 class Release:
+    """One version of one provider package, such as vault 5.9.0."""
+
     package: str
     version: str
     """Empty where the program pins none."""
@@ -58,6 +66,7 @@ class Release:
 
     @classmethod
     def of_provider(cls, package: str, inputs: Properties) -> "Release":
+        """Return the release that a provider resource's inputs name."""
         internal = opened(inputs.get(INTERNAL))
         internal = internal if isinstance(internal, dict) else {}
         version = str(opened(inputs.get("version")) or "")
@@ -74,6 +83,7 @@ class Release:
         return cls(package, version.removeprefix("v"), parameterization, str(url) if url else None)
 
     def at(self, version: str) -> "Release":
+        """Return the same package at another version."""
         version = version.removeprefix("v")
         parameterization = self.parameterization and self.parameterization.at(version)
         return replace(self, version=version, parameterization=parameterization)
@@ -88,11 +98,15 @@ class Release:
 
     @property
     def numbering(self) -> str:
-        """Whose version numbers these are: recipes and known issues name one of the two."""
+        """Whether `version` is a Terraform provider's or a Pulumi package's.
+
+        Recipes say which they use.
+        """
         return "terraform" if self.plugin == "terraform-provider" else "pulumi"
 
     @property
     def default_provider_name(self) -> str:
+        """The name that Pulumi gives this release's default provider, such as `default_5_9_0`."""
         name = "default" + (f"_{re.sub('[.+-]', '_', self.version)}" if self.version else "")
         name += f"_{self.download_url}" if self.download_url else ""
         return "/".join(re.sub(r"[^A-Za-z0-9_.-]", "_", part) for part in name.split("/") if part)
@@ -102,20 +116,26 @@ class Release:
 
 
 def writer_of(stored: Release, written_by: Mapping[str, str], *, meant: bool = True) -> Release:
-    """The release that wrote state, by `--from`. `meant` says whether a bare version is for it."""
+    """Return the release that wrote the state: the one that `--from` names, or else `stored`.
+
+    `meant` says whether a `--from` without a provider's name applies to this provider.
+    """
     version = written_by.get(stored.package) or (written_by.get("") if meant else None)
     return stored.at(version) if version else stored
 
 
 def version_in_default_name(provider_urn: str) -> str | None:
-    """CLIs before 3.131 hide default providers' steps, which leaves only their names."""
+    """Return the version in a default provider's name: `default_5_9_0` gives 5.9.0.
+
+    CLIs before 3.131 hide default providers' steps, so the name is all there is.
+    """
     match = _DEFAULT_NAME.match(name_of(provider_urn))
     return ".".join(match.groups()) if match else None
 
 
 @lru_cache(maxsize=1024)
 def version_key(version: str) -> Version:
-    """Order by the numbers alone: a pre-release behaves like the release it leads to."""
+    """Return a sort key from the version's numbers alone, so a pre-release equals its release."""
     match = _NUMBERS.match(version)
     return Version(match.group(1) if match else "0")
 

@@ -1,10 +1,11 @@
-"""What a repair leaves in state about the steps that it could not remove.
+"""A note that a repair leaves in state, with the causes of the steps that it could not remove.
 
 A repair points resources at the new provider release. After that, state no longer shows that there
-was a bump, and a changed default would look like the user's own edit. The note keeps the causes.
+was an upgrade, and a changed default would look like the user's own edit.
 
-It is stored in a default provider entry that nothing uses. Pulumi shows no step for such an entry,
-and the next `pulumi up` removes it. So every machine sees the note, exactly as long as it holds.
+The note is stored in a default provider entry that nothing uses. Pulumi shows no step for such an
+entry, and the next `pulumi up` removes it. So every machine sees the note, for exactly as long as
+it is true.
 """
 
 from dataclasses import replace
@@ -25,6 +26,8 @@ _OUTPUT: Final = "assistantRepairNote"
 
 
 class RepairNote(Model):
+    """The upgrades that a repair was for, and the findings that it left."""
+
     format_version: Literal[1] = 1
     upgrades: tuple[Upgrade, ...] = ()
     findings: tuple[Finding, ...] = ()
@@ -45,7 +48,10 @@ def read_note(state: State) -> RepairNote | None:
 
 
 def with_note(state: State, note: str, provider: Resource) -> State:
-    """State with this note in the place of any earlier one. `provider` gives it a release."""
+    """Return state with this note instead of any earlier one.
+
+    Its entry copies `provider`'s version.
+    """
     release: Properties = {
         key: provider.inputs[key] for key in ("version", INTERNAL) if key in provider.inputs
     }

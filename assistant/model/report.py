@@ -1,4 +1,4 @@
-"""The one result model behind the library, the JSON output and every rendered report."""
+"""The report: what the library returns, what `--format json` prints, and what pages are made of."""
 
 from collections.abc import Collection, Iterable
 from datetime import date
@@ -22,6 +22,13 @@ CAUSES: Final = (
     "cascade",
     "unexplained",
 )
+"""The causes that a change can have.
+
+`churn`: the provider reports a change, but nothing really differs. `renamed`: the same object gets
+a new type. `provider-change`: the new release really would change something. `program`: the user's
+edit. `pre-existing`: the old release shows it too. `drift`: the cloud differs from state.
+`cascade`: it follows from another resource's step. `unexplained`: the tool cannot tell.
+"""
 HAZARDS: Final = (
     "needless-replace",
     "missing-replace",
@@ -30,15 +37,17 @@ HAZARDS: Final = (
     "output-changed",
     "protected",
 )
+"""The dangers that a step can have, whatever its cause. See `diagnosis/hazards`."""
 DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS, POLICY} - {"program", "cascade"})
 STEPS: Final = ("create", "update", "replace", "delete")
 MOST_SHARDS: Final = 1000
 
 EvidenceKind = Literal["inferred", "probed"]
+"""`probed` if the provider's plugins were asked, and `inferred` if only the preview was read."""
 
 
 def fail_on_words(given: str | Iterable[str], also: Collection[str] = ()) -> frozenset[str]:
-    """The words, which may be separated by commas. Raises InputError for an unknown one."""
+    """Parse `--fail-on` values, which may hold commas. Raises InputError for an unknown word."""
     texts = [given] if isinstance(given, str) else given
     words = {word.strip() for text in texts for word in str(text).split(",")}
     choices = (*CAUSES, *HAZARDS, POLICY, *STEPS, *also, "none")
@@ -48,6 +57,8 @@ def fail_on_words(given: str | Iterable[str], also: Collection[str] = ()) -> fro
 
 
 class PropertyFinding(Model):
+    """The cause of the change to one property of a resource."""
+
     path: str
     """Empty where the provider named no property."""
     cause: str
@@ -59,12 +70,14 @@ class PropertyFinding(Model):
     after: str | None = None
     """Short JSON with secrets masked. None is absent, or not known."""
     fingerprint: str = ""
-    """Tells one value from another where `before` and `after` cannot. Never made from a secret."""
+    """A hash of the two values, if `before` or `after` is cut short. Secrets are left out of it."""
     items_only: bool = False
     """For drift in a list: `before` holds just the removed items, and `after` the added ones."""
 
 
 class Remedy(Model):
+    """One thing that the user can do about a finding."""
+
     kind: str
     summary: str = ""
     version: str | None = None
@@ -79,7 +92,7 @@ class Remedy(Model):
 
 
 class Finding(Model):
-    """One resource that is not quiet."""
+    """One resource that would change, fails or has drifted, with the causes and what to do."""
 
     urn: str
     previous_urn: str | None = None
@@ -96,20 +109,27 @@ class Finding(Model):
     """Set where the cause belongs to the resource and not to a property."""
     hazard_reasons: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
     culprits: tuple[str, ...] = ()
-    """The stored paths that set off the churn. The properties that show it may be others."""
+    """The stored properties that make the provider report a false change.
+
+    They may be other properties than the ones that it reports.
+    """
     roots: tuple[str, ...] = ()
-    """The resources from which this one's cascade follows."""
+    """The URNs of the resources whose steps cause this one."""
     dependents: tuple[str, ...] = ()
     error: str | None = None
     op_after_repair: str | None = None
     notes: tuple[str, ...] = ()
     cohort: str = ""
+    """An ID that findings share if they have the same type, step, causes and kinds of remedy.
+
+    Such a group is reported, and decided on, as one.
+    """
     release: str | None = None
     """The provider release that the program uses for it, as in `vault@5.9.0`."""
     accepted: str | None = None
     """The reason in the `[[accept]]` rules that cover all of it. It then stops no deployment."""
     accept_rules: str = ""
-    """The `[[accept]]` rules that would cover the rest of it, as text for assistant.toml."""
+    """Text for assistant.toml: the `[[accept]]` rules that are still missing to accept it."""
     status: str | None = None
     """For drift: `new`, or `known` to the record."""
     severity: str | None = None
@@ -123,12 +143,15 @@ class Finding(Model):
 
     @property
     def is_severe(self) -> bool:
-        """Reports that have no severities still have deletions."""
+        """True for drift of high severity.
+
+        A deletion counts even in a report without severities.
+        """
         return self.severity == "high" or (self.status is not None and self.op == "delete")
 
     @property
     def is_own(self) -> bool:
-        """Whether the program accounts for all of it."""
+        """True if it is caused only by the user's edits, or by other resources' steps."""
         return {*self.causes} <= {"program", "cascade"}
 
     @property
@@ -142,18 +165,19 @@ class Finding(Model):
         return self.op_after_repair or self.op
 
     def matches(self, words: Collection[str]) -> bool:
+        """True if one of its causes, hazards or steps, or its drift status, is in `words`."""
         # Where nothing is repaired, the engine carries out a rename as a create and a delete.
         steps = (self.op, *(("create", "delete") if self.rule == "rename" else ()))
         return any(word in words for word in (*self.causes, *self.hazards, *steps, self.status))
 
 
 def stored_urn(finding: Finding) -> str:
-    """The URN that state has it under, which a rename makes differ from the program's."""
+    """Return the resource's URN in state. After a rename, that differs from the program's."""
     return finding.previous_urn or finding.urn
 
 
 class Problem(Model):
-    """Why a result is incomplete."""
+    """An error as it appears in a report: what failed, what to do, and whether state changed."""
 
     kind: str
     message: str
@@ -161,7 +185,7 @@ class Problem(Model):
     urn: str | None = None
     state_changed: bool = False
     state_unknown: bool = False
-    """Whether `state_changed` is only the safe assumption."""
+    """True if it is not known whether state changed. `state_changed` is then True to be safe."""
 
     @classmethod
     def of(cls, error: AssistantError) -> "Problem":
@@ -190,11 +214,15 @@ class Upgrade(Model):
 
 
 class Refusal(Model):
+    """A resource that is not repaired, and why."""
+
     urn: str
     reason: str
 
 
 class RepairSummary(Model):
+    """What a repair would change or has changed, as part of a report."""
+
     status: str
     """`planned`, `repaired`, `nothing-to-do` or `not-applied`."""
     repairs: tuple[Repair, ...] = ()
@@ -206,7 +234,7 @@ class RepairSummary(Model):
 
 
 class Noise(Model):
-    """A difference between state and the cloud that is no edit."""
+    """A difference between state and the cloud that nobody made, such as a reordered list."""
 
     urn: str
     path: str
@@ -214,33 +242,44 @@ class Noise(Model):
 
 
 class Ignored(Model):
+    """Drift that an `[[ignore]]` rule covers, with that rule's reason."""
+
     finding: Finding
     reason: str
 
 
 class DriftSummary(Model):
+    """What a drift run found besides its findings."""
+
     read: int = 0
     """How many resources the cloud answered for."""
     noise: tuple[Noise, ...] = ()
     ignored: tuple[Ignored, ...] = ()
     resolved: tuple[str, ...] = ()
-    """Resources that had drifted, by the record, and no longer have."""
+    """Resources that the drift record lists, and that no longer differ."""
     record_keys: tuple[str, ...] = ()
-    """The stack's key in the record, then those of its other spellings. By default, its label."""
+    """The stack's key in the drift record, then its keys under other names.
+
+    Empty means its label.
+    """
     checked_on: date | None = None
     """The day of the read, in UTC."""
 
 
 class StackReport(Model):
+    """The result for one stack."""
+
     stack: str
     project: str = ""
     complete: bool
     errors: tuple[Problem, ...] = ()
     unreached: tuple[str, ...] = ()
+    """The URNs in state that the preview did not get to, because it stopped early."""
     findings: tuple[Finding, ...] = ()
     warnings: tuple[str, ...] = ()
     upgrades: tuple[Upgrade, ...] = ()
     quiet: int = 0
+    """How many resources have no change."""
     repair: RepairSummary | None = None
     forecast: Forecast | None = None
     drift: DriftSummary | None = None
@@ -248,7 +287,7 @@ class StackReport(Model):
 
     @property
     def label(self) -> str:
-        """Tells the stack from those of other projects."""
+        """The stack's name with its project, which is unique in a run over many projects."""
         return stack_label(self.project, self.stack)
 
     @property
@@ -277,7 +316,7 @@ def stack_label(project: str, stack: str) -> str:
 
 
 class Shard(Model):
-    """One part of a run that was split."""
+    """Part `index` of a run that `--shard` split into `total` parts."""
 
     index: int = Field(ge=1)
     total: int = Field(ge=1, le=MOST_SHARDS)
@@ -286,6 +325,8 @@ class Shard(Model):
 
 
 class Report(Model):
+    """The result of one command, for one stack or many."""
+
     format_version: Literal[1] = 1
     stacks: tuple[StackReport, ...]
     shard: Shard | None = None
@@ -304,9 +345,9 @@ class Report(Model):
         return self.model_copy(update={"errors": (*self.errors, Problem.of(error))})
 
     def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> int:
-        """The worst of the stacks' exit codes: 1 beats 3, and 3 beats 0.
+        """Return the worst of the stacks' exit codes: 1 is worse than 3, and 3 is worse than 0.
 
-        Raises InputError for a word that is none of these, which would otherwise never fail.
+        Raises InputError for an unknown word in `fail_on`, since a typo would silently never fail.
         """
         words = fail_on_words(fail_on or (), also=("new", "known"))
         codes = {stack.verdict(words).exit_code for stack in self.stacks}
@@ -314,6 +355,7 @@ class Report(Model):
 
 
 def cohorts(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Group the findings that have the same type, step, causes and kinds of remedy."""
     grouped: dict[str, list[Finding]] = {}
     for finding in findings:
         grouped.setdefault(finding.cohort, []).append(finding)

@@ -1,4 +1,4 @@
-"""Finds known secrets in text, in the spellings that errors quote them in."""
+"""Finds known secrets in text, also where an error quotes them escaped or encoded."""
 
 import base64
 import json
@@ -8,12 +8,12 @@ from typing import Final
 from urllib.parse import quote, quote_plus
 
 SHORTEST_LONG: Final = 4
-"""A shorter secret occurs inside other words by chance."""
+"""A shorter secret is searched for only as it is: its other forms would match by chance."""
 _SHORTEST_LINE: Final = 16
 
 
 class SecretSearch:
-    """One thread at a time may add to it, while others search."""
+    """A set of secrets to search for. One thread at a time may add to it, while others search."""
 
     def __init__(self) -> None:
         self._secrets: set[str] = set()
@@ -46,6 +46,7 @@ class SecretSearch:
 
 
 def _spellings(text: str) -> set[str]:
+    """Return the forms in which text may quote a secret: escaped, encoded, lower-case, by line."""
     if len(text) < SHORTEST_LONG:
         return set()
     raw = text.encode(errors="replace")

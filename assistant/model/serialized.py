@@ -17,15 +17,17 @@ _CODE_BUILDER: Final = "dill._dill._create_code"
 
 
 class Difference(Enum):
+    """How the code of two serialized dynamic providers differs."""
+
     NONE = "none"
     MOVED = "moved"
-    """Only places, comments and layout differ."""
+    """The code is the same. Only file names, line numbers, comments or layout differ."""
     CHANGED = "changed"
     UNKNOWN = "unknown"
 
 
 class _Call:
-    """A call that the pickle asks for, and all that it then puts into the result."""
+    """A recorded call that the pickle asks for, with whatever it then adds to the call's result."""
 
     def __init__(self, number: int, function: Any, arguments: Any) -> None:
         self.number, self.function, self.arguments = number, function, arguments
@@ -44,7 +46,10 @@ class _Name:
 
 
 class _InertUnpickler(pickle._Unpickler):
-    """Imports nothing and calls nothing. It lists the calls, since dill fills objects by calls."""
+    """Reads a pickle without importing or calling anything.
+
+    It records the calls instead, since dill builds and fills its objects through calls.
+    """
 
     stack: list[Any]
 
@@ -77,6 +82,7 @@ class _InertUnpickler(pickle._Unpickler):
 
 
 def difference(old: object, new: object) -> Difference:
+    """Compare two values of `__provider`, from Python or from Node.js."""
     if not isinstance(old, str) or not isinstance(new, str):
         return Difference.UNKNOWN
     if old == new:
@@ -104,7 +110,7 @@ def _difference_in_node(old: str, new: str) -> Difference:
 
 @lru_cache(maxsize=32)
 def _outline(blob: str) -> str | None:
-    """The pickle's content less its places, or None if it is not one that we can read."""
+    """Return the pickle's content without file names and line numbers. None if it is unreadable."""
     try:
         unpickler = _InertUnpickler(base64.b64decode(blob, validate=True))
         root = unpickler.load()
@@ -116,7 +122,7 @@ def _outline(blob: str) -> str | None:
 
 
 def _placeless(call: _Call) -> list[Any]:
-    """The arguments, less a code object's file and lines."""
+    """Return a call's arguments, without the file name and line numbers of a code object."""
     arguments = list(call.arguments)
     if call.function != _Name(_CODE_BUILDER):
         return arguments
@@ -131,6 +137,7 @@ def _placeless(call: _Call) -> list[Any]:
 
 
 def _plain(value: Any, above: tuple[int, ...]) -> Any:
+    """Turn unpickled data into a form whose `repr` is stable. `above` detects cycles."""
     if isinstance(value, _Call):
         return "call", value.number
     if id(value) in above:

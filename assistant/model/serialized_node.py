@@ -1,4 +1,4 @@
-"""A serialized Node.js dynamic provider less its comments and layout. It is parsed, never run."""
+"""Parses a serialized Node.js dynamic provider, dropping comments and layout. It is never run."""
 
 import re
 from collections.abc import Iterator
@@ -20,13 +20,15 @@ _COMMENTS: Final = ("comment", "html_comment")
 
 @dataclass(frozen=True)
 class Script:
+    """A script in a form that can be compared: its syntax tree as a flat sequence."""
+
     syntax: tuple[str, ...]
     helpers: frozenset[str]
-    """What the compiler put in the place of syntax that its target lacks."""
+    """The helpers, such as `__awaiter`, that the compiler added for an older JavaScript target."""
 
 
 def parse_script(text: str) -> Script | None:
-    """None where it does not parse."""
+    """Parse JavaScript. Returns None if it has a syntax error."""
     parser = Parser(Language(tree_sitter_typescript.language_typescript()))
     root = parser.parse(text.encode(errors="surrogatepass")).root_node
     if root.has_error:
@@ -36,7 +38,10 @@ def parse_script(text: str) -> Script | None:
 
 
 def _syntax(root: Node) -> Iterator[str]:
-    """The tree, and not only its tokens: a line break can end a statement."""
+    """Flatten the syntax tree.
+
+    Tokens alone would not do, since a line break can end a statement.
+    """
     pending = [root]
     while pending:
         node = pending.pop()
@@ -57,6 +62,7 @@ def _is_leaf(node: Node) -> bool:
 
 
 def _meaningful(node: Node) -> list[Node]:
+    """Return a node's children without comments, a closing semicolon or a trailing comma."""
     children = [child for child in node.children if child.type not in _COMMENTS]
     types = [child.type for child in children]
     if types[-1:] == [";"] and len(types) > 1:
@@ -68,7 +74,7 @@ def _meaningful(node: Node) -> list[Node]:
 
 
 def _is_cut_short(children: list[Node]) -> bool:
-    """The parser reads on past some of the line breaks at which JavaScript ends a statement."""
+    """True if a line break here ends the statement in JavaScript, although the parser reads on."""
     return any(
         (one.type in _ENDS_AT_A_BREAK or other.type in ("++", "--"))
         and one.end_point.row != other.start_point.row
@@ -77,7 +83,10 @@ def _is_cut_short(children: list[Node]) -> bool:
 
 
 def _is_required(string: Node) -> bool:
-    """The SDK names a dependency by its path, which under pnpm and Yarn holds its version."""
+    """True if the string is the argument of `require`.
+
+    The SDK names a dependency by its path, which under pnpm and Yarn includes its version.
+    """
     call = string.parent.parent if string.parent else None
     function = call.child_by_field_name("function") if call else None
     return function is not None and function.text == b"require"

@@ -1,4 +1,4 @@
-"""What assistant.toml holds. See docs/settings.md."""
+"""The format of assistant.toml. See docs/settings.md."""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -18,7 +18,7 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class IgnoreRule(StrictModel):
-    """It applies where every pattern that it has fits."""
+    """An `[[ignore]]` rule for drift. It applies where all of its patterns match."""
 
     reason: Text
     stack: Text | None = None
@@ -26,7 +26,7 @@ class IgnoreRule(StrictModel):
     urn: Text | None = None
     property: Text | None = None
     unreadable: bool = False
-    """Also excuses a failure to read the resource, which no other rule does."""
+    """True to also ignore a failure to read the resource, which is otherwise always reported."""
     expires: Annotated[date | None, BeforeValidator(_no_number)] = None
     """The last day on which it applies."""
 
@@ -40,7 +40,7 @@ class IgnoreRule(StrictModel):
 
 
 class AcceptRule(StrictModel):
-    """One reviewed change, which then no longer stops a deployment."""
+    """An `[[accept]]` rule: one reviewed change, which then no longer stops a deployment."""
 
     reason: Text
     resource: Text | None = None
@@ -56,7 +56,7 @@ class AcceptRule(StrictModel):
     """The present value, as the report prints it. Left out, any present value is covered."""
     after: str | None = Field(None, alias="to")
     digest: str = ""
-    """Stands for values that are too long to print."""
+    """A hash of the values, where they are too long to print in full."""
     hazards: tuple[str, ...] = ()
 
     @model_validator(mode="after")
@@ -69,7 +69,7 @@ class AcceptRule(StrictModel):
 
 
 class Guard(StrictModel):
-    """Properties that guard access, so that drift in them has high severity."""
+    """A `[[guard]]` rule: properties that control access, so drift in them has high severity."""
 
     type: Text = "*"
     properties: tuple[Text, ...] = Field(min_length=1)
@@ -86,6 +86,8 @@ class DriftSettings(StrictModel):
 
 
 class Settings(StrictModel):
+    """The whole of assistant.toml."""
+
     format_version: Literal[1] = 1
     """Optional, so that a pasted rule is a whole file."""
     fleet: FleetSettings = Field(default_factory=FleetSettings)

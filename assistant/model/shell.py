@@ -1,4 +1,4 @@
-"""Commands that people paste, quoted for the shell of the system that this runs on."""
+"""Quotes commands for users to paste into this system's shell."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ _EXPANDED = re.compile(r'[$`"%!\u201c-\u201e]|\\$')
 
 
 def quoted(text: str) -> str:
-    """One word of a command, in printable characters, so that a report can show it as it is."""
+    """Quote one word of a command. The result is printable, so a report can show it unchanged."""
     return for_windows(text) if sys.platform == "win32" else _for_posix(text)
 
 
@@ -19,7 +19,10 @@ def command_line(words: Iterable[str]) -> str:
 
 
 def _for_posix(text: str) -> str:
-    """A tab, a newline or the like is made by `printf`, since not every `sh` knows `$'...'`."""
+    """Quote for `sh`.
+
+    Control characters go through `printf`, since not every `sh` knows `$'...'`.
+    """
     if text.isprintable():
         return shlex.quote(text)
     body = text.rstrip("\n")
@@ -37,7 +40,7 @@ def _for_posix(text: str) -> str:
 
 
 def for_windows(text: str) -> str:
-    """Double quotes suit both shells, unless one would expand the text: then PowerShell's own."""
+    """Quote for cmd and PowerShell, or for PowerShell alone if either would expand the text."""
     if not text.isprintable():
         characters = (
             char

@@ -29,6 +29,8 @@ _IN_A_LIBRARY = re.compile(r"^project:///\.\./|/(?:node_modules|site-packages|di
 
 @dataclass(frozen=True, slots=True)
 class Resource:
+    """One entry of a stack's state, or one side of a preview's step."""
+
     urn: str
     type: str
     inputs: Properties = field(default_factory=dict, repr=False)
@@ -110,7 +112,7 @@ class Resource:
 
     @property
     def release(self) -> Release:
-        """The release that this provider entry names."""
+        """For a provider's entry: its package and version."""
         return Release.of_provider(package_of(self.type), self.inputs)
 
     @property
@@ -130,12 +132,15 @@ class Resource:
 
     @property
     def marker(self) -> int:
-        """The Terraform schema version that the outputs claim to have."""
+        """The *marker*: the schema version in the outputs' `__meta`, or 0.
+
+        A provider built on Terraform reads it to decide which state migrations to run.
+        """
         text = str((self.meta or {}).get("schema_version", "0"))
         return int(text) if text.isdecimal() else 0
 
     def dependencies(self, name: object = None) -> list[str]:
-        """What one input depends on, or what the resource does."""
+        """Return the URNs that this input depends on or, by default, the whole resource."""
         by_input = self.fields.get("propertyDependencies") or {}
         if name is not None and by_input:
             return list(by_input.get(name) or [])
@@ -162,13 +167,15 @@ def _check_fields(urn: str, fields: Mapping[str, Any]) -> None:
 
 @dataclass(frozen=True)
 class State:
+    """A stack's resources in their stored order, and the rest of its export."""
+
     resources: tuple[Resource, ...] = ()
     document: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    """The export around the resources."""
+    """The rest of the export, without the resources."""
 
     @classmethod
     def from_export(cls, document: Mapping[str, Any]) -> "State":
-        """Takes a backend's checkpoint too. Raises ValueError.
+        """Parse `pulumi stack export` output or a backend's checkpoint file. Raises ValueError.
 
         A stack that was never deployed has a null deployment.
         """
@@ -208,16 +215,17 @@ class State:
 
     @cached_property
     def by_urn(self) -> Mapping[str, Resource]:
-        """Live entries. A URN may also have entries that wait to be deleted."""
+        """The entries by URN, without older copies that are waiting to be deleted."""
         return {entry.urn: entry for entry in self.resources if not entry.pending_delete}
 
     @cached_property
     def providers(self) -> Mapping[str, Resource]:
-        """Provider entries by reference."""
+        """The providers' entries by `URN::ID`."""
         return {entry.reference: entry for entry in self.resources if entry.is_provider}
 
     @cached_property
     def dependents(self) -> Mapping[str, list[str]]:
+        """By URN, the resources that depend directly on it."""
         found: dict[str, list[str]] = {}
         for entry in self.by_urn.values():
             for urn in entry.dependencies():
@@ -225,17 +233,19 @@ class State:
         return found
 
     def equals_but_for_secrets(self, other: "State") -> bool:
+        """True if both hold the same resources, ignoring the content of secrets."""
         return len(self.resources) == len(other.resources) and all(
             one == two or _blank_secrets(one.to_json()) == _blank_secrets(two.to_json())
             for one, two in zip(self.resources, other.resources, strict=True)
         )
 
     def outline(self) -> str:
-        """A digest of the resources with secrets blanked, equal whether or not they are open."""
+        """Return a hash of the resources that is the same whether secrets are encrypted or not."""
         return digest([_blank_secrets(resource.to_json()) for resource in self.resources])
 
 
 def digest(document: object) -> str:
+    """Return the SHA-256 of a JSON value, whatever the order of its keys."""
     text = json.dumps(document, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()
 

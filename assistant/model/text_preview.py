@@ -1,4 +1,4 @@
-"""A preview that was read from the CLI's text, with a record of what the text leaves open."""
+"""A preview that was parsed from the CLI's text, and what that text does not tell."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,6 +35,8 @@ class Doubt(Enum):
 
 @dataclass(frozen=True)
 class TextPreview(Preview):
+    """A preview from text, with its doubts. The tool blames nobody for a change that has one."""
+
     shows_errors: bool = False
     """False with `--diff`, which prints errors to standard error, so a saved file may lack them."""
     step_doubts: Mapping[str, Doubt] = field(default_factory=dict)

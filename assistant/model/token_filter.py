@@ -24,7 +24,10 @@ _LONGEST_PLAIN: Final = 48
 
 
 def without_credentials(text: str, is_public: Callable[[str], bool]) -> str:
-    """`is_public` tells whether a token is known to be no secret, however it looks."""
+    """Replace each word that may be a credential with `[hidden]`.
+
+    `is_public` tells whether a word is known not to be a secret, however it looks.
+    """
 
     def is_harmless(token: str) -> bool:
         return _is_plain(token) or is_public(token.strip(".:[]")) or bool(_TYPE.fullmatch(token))

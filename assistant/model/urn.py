@@ -1,4 +1,4 @@
-"""Resource names: `urn:pulumi:stack::project::parentType$type::name`."""
+"""Parses URNs, which have the form `urn:pulumi:stack::project::parentType$type::name`."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -20,7 +20,7 @@ class Urn:
     @classmethod
     @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Urn":
-        """Raises ValueError. The name may itself hold `::`."""
+        """Parse a URN, whose name may itself hold `::`. Raises ValueError."""
         parts = text.removeprefix(_PREFIX).split("::", 3)
         if not text.startswith(_PREFIX) or len(parts) != 4:
             raise ValueError(f"not a URN: {text!r}")
@@ -46,7 +46,7 @@ def package_of(token: str) -> str:
 
 
 def short_type(token: str) -> str:
-    """`cloudflare:index/record:Record` as `cloudflare:Record`."""
+    """Shorten a type for display: `cloudflare:index/record:Record` gives `cloudflare:Record`."""
     parts = token.split(":")
     if len(parts) != 3 or parts[0] == "pulumi":
         return token

@@ -19,13 +19,21 @@ MASK: Final = "[secret]"
 META: Final = "__meta"
 DEFAULTS: Final = "__defaults"
 DELTA: Final = "__pulumi_raw_state_delta"
+"""An output in which the Terraform bridge records how to rebuild Terraform's own state.
+
+The code calls it the delta. It is only valid for the outputs that it was written with.
+"""
 INTERNAL: Final = "__internal"
 RESERVED: Final = frozenset({META, DEFAULTS, DELTA, INTERNAL})
+"""Keys that Pulumi or the bridge adds to inputs and outputs, and that are no properties."""
 
 
 @dataclass(frozen=True, repr=False, slots=True)
 class Secret:
-    """A secret value. It is sealed when only its ciphertext or the engine's mask is at hand."""
+    """A secret value.
+
+    It is *sealed* if its content is not known: encrypted, or masked by Pulumi.
+    """
 
     value: Value = None
     ciphertext: str | None = None
@@ -54,7 +62,10 @@ def decode(raw: Any) -> Value:
 
 
 def encode(value: Value) -> Any:
-    """Turn a value into the JSON of an export. Open secrets come out in the clear."""
+    """Turn a value into the JSON of an export.
+
+    Secrets that are not sealed come out as plaintext.
+    """
     if isinstance(value, Secret):
         if value.sealed:
             return {SIGNATURE: SECRET_SIGNATURE, "ciphertext": value.ciphertext}
@@ -74,7 +85,10 @@ def opened(value: Value) -> Value:
 
 
 def revealed(value: Value) -> Value:
-    """The value with no secret wrapper at any depth, for comparing and for plugins only."""
+    """Return the value with every secret unwrapped.
+
+    Use it only to compare, or to send to a plugin.
+    """
     value = opened(value)
     if isinstance(value, Secret):
         return MASK
@@ -107,7 +121,10 @@ def is_blank(value: Value) -> bool:
 
 
 def holds_block(value: Value) -> bool:
-    """Whether an object lies inside this one. Even an empty one says something: `{allow: {}}`."""
+    """True if an object is nested in another.
+
+    That is a setting even if empty, as in `{allow: {}}`.
+    """
     objects = filter(is_object, walk(value))
     return any(is_object(item) for outer in objects for item in walk([*outer.values()]))
 
@@ -136,7 +153,7 @@ def has_unknown(value: Value) -> bool:
 
 
 def is_masked(value: Value) -> bool:
-    """Whether the content is hidden. The engine also masks config secrets inside strings."""
+    """True for a sealed secret, or a string in which the engine has put `[secret]`."""
     if isinstance(value, Secret):
         return value.sealed
     return isinstance(value, str) and MASK in value
@@ -157,7 +174,7 @@ def mark_secrets(value: Value, like: Value) -> Value:
 
 
 def without_defaults(value: Value) -> Value:
-    """Stored inputs as the program sent them: less what the provider filled in."""
+    """Return stored inputs as the program sent them, without those that `__defaults` lists."""
     if isinstance(value, Secret) and not value.sealed:
         return Secret(without_defaults(value.value))
     if is_object(value):
@@ -170,6 +187,7 @@ def without_defaults(value: Value) -> Value:
 
 
 def scalar_to_string(value: str | float | bool) -> str:
+    """Format a scalar as Terraform would: `true` for True, and `1` for 1.0."""
     if isinstance(value, str):
         return value
     if isinstance(value, bool):

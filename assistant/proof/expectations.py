@@ -1,4 +1,4 @@
-"""What a preview of repaired state may show, for the rehearsal and for the verification."""
+"""Works out what a preview of repaired state may show, and what it must still show."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ from assistant.model.values import is_blank, without_defaults
 
 
 def as_rehearsed(rehearsal: Preview) -> list[Expectation]:
-    """The real stack must behave just as its copy did."""
+    """Return expectations that the real stack previews just as its copy did in the rehearsal."""
     return [
         Expectation(
             urn=step.old.urn if step.old else step.urn,
@@ -27,7 +27,7 @@ def as_rehearsed(rehearsal: Preview) -> list[Expectation]:
 
 
 def as_predicted(evidence: Evidence, state: State) -> list[Expectation]:
-    """From the preview before the repair, and the plugins' answers."""
+    """Return expectations from the preview before the repair, and from the plugins' answers."""
     expectations: list[Expectation] = []
     for urn, entry in state.by_urn.items():
         step = evidence.preview.step_for(urn)
@@ -37,7 +37,7 @@ def as_predicted(evidence: Evidence, state: State) -> list[Expectation]:
 
 
 def expectations_of(plan: Plan) -> list[Expectation]:
-    """A plan of format 1 may list its rehearsed creates only among its findings."""
+    """Return a plan's expectations, with the creates that it may list only among its findings."""
     listed = {expectation.urn for expectation in plan.expectations}
     return [
         *plan.expectations,
@@ -50,14 +50,18 @@ def expectations_of(plan: Plan) -> list[Expectation]:
 
 
 def is_judged(step: Step) -> bool:
-    """Providers come and go with a bump, and a rebound one picks up new config defaults."""
+    """True if the step must match an expectation.
+
+    Unchanged resources need none. Nor do providers' updates, or default providers' steps: every
+    upgrade brings those.
+    """
     if _is_provider(step) and (step.op == "update" or is_default_provider(step.urn)):
         return False
     return not step.quiet
 
 
 def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expectation]:
-    """Nothing for a resource that must stay quiet."""
+    """Yield one resource's expectation, or nothing if it must show no change."""
     mapping, trial = evidence.mapping, evidence.trials.get(urn)
     after = evidence.repaired.get(urn, urn)
     edited = trial if trial and trial.candidate and urn in evidence.repaired else None
@@ -69,7 +73,7 @@ def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expe
     assumed = _texts(_assumed(edited)) if edited else ()
     reopened = urn in evidence.repaired or urn not in mapping.pairing.pairs
     if step is None or (step.op == "delete" and reopened and (own is not step or after != urn)):
-        # What the repair leaves of it has not been seen. It may be gone from the program too.
+        # No preview has shown its step after the repair. It may be gone from the program, too.
         yield Expectation(
             urn=after,
             op="replace" if own and own.new else "delete",
@@ -93,7 +97,7 @@ def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expe
 
 
 def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
-    """Changes that are plainly the user's, and that the cloud does not have yet.
+    """Return the paths that the user certainly edited, and that the cloud does not have yet.
 
     `shown` is the step on unrepaired state, if the preview has one.
     """
@@ -102,7 +106,8 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
     inputs, old = without_defaults(program.inputs), trial.old_plugin_on_program
     answered = old if old and old.error is None else None
     edits = [p for p in differences(trial.sent, inputs) if not among(p, trial.changed_defaults)]
-    # The old plugin may know two values to be one, as with letter case.
+    # Prefer the old plugin's list of changes: it may know that two values mean the same, as with
+    # letter case.
     listed = answered.changes if answered else shown.changes if shown else ()
     present = trial.live.outputs if trial.live else trial.carried.outputs
     return [
@@ -115,7 +120,7 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
 
 
 def _assumed(trial: Trial) -> Iterator[Path]:
-    """Filled outputs that no live value backs, and that an unchanged program does not send."""
+    """Yield the outputs that are filled with an empty value which neither cloud nor program has."""
     assert trial.candidate
     for edit in trial.candidate.edits:
         path = parse_path(edit.path)

@@ -1,4 +1,4 @@
-"""Which failing resources a proof may leave out, so that it reaches all the others.
+"""Chooses the failing resources to leave out of a rehearsal, so that it reaches all the others.
 
 A preview stops at its first failure, and only `--exclude` gets past one.
 """
@@ -16,19 +16,24 @@ from assistant.repairs.rebind import plan_rebind
 
 
 def standing_failures(rehearsal: Preview, evidence: Evidence) -> list[Failure]:
-    """The rehearsal's failures, if each is one resource's and none is seen to be the repair's."""
+    """Return the rehearsal's failures that the next rehearsal may exclude.
+
+    Returns none if the repair may have caused one, because the first preview got past that
+    resource, or if one cannot be excluded.
+    """
     first, failures = evidence.preview, _by_resource(rehearsal)
     passed = first.steps.keys() - {failure.urn for failure in first.failures}
     passed |= rehearsal.left_out
     if not first.failures or any(urn in passed or not _can_exclude(urn) for urn in failures):
         return []
-    # A crash fails every call under way, so those that were expected to fail go first.
+    # A crash fails every call under way, also on healthy resources. So exclude the unrepaired ones
+    # first, which were expected to fail.
     unrepaired = [f for urn, f in failures.items() if urn not in evidence.repaired.values()]
     return unrepaired or list(failures.values())
 
 
 def failing_in_state(failures: Collection[Failure], evidence: Evidence, state: State) -> set[str]:
-    """These resources by their stored URN, and the unreached ones that the plugin fails on too."""
+    """Return the stored URNs of the failed resources, and of unreached ones that would fail too."""
     urns = {failure.urn for failure in failures}
     known = evidence.mapping.program_urns
     return {urn for urn in state.by_urn if urn in urns or known.get(urn) in urns} | {
@@ -43,6 +48,7 @@ def failing_in_state(failures: Collection[Failure], evidence: Evidence, state: S
 def bypass_of(
     failures: Collection[Failure], stored: Collection[str], evidence: Evidence, state: State
 ) -> Bypass:
+    """Return the URNs to exclude from a rehearsal, with the rebinds that `--exclude` needs."""
     after = {urn: evidence.repaired.get(urn, urn) for urn in sorted(stored)}
     groups: dict[tuple[str, str], tuple[Target, list[str]]] = {}
     for urn in after:
@@ -57,13 +63,19 @@ def bypass_of(
 
 
 def without(preview: Preview, urns: Collection[str]) -> Preview:
-    """The engine calls an excluded resource unchanged, which nobody has checked."""
+    """Drop the steps of excluded resources.
+
+    The engine reports them as unchanged without checking.
+    """
     steps = {urn: step for urn, step in preview.steps.items() if urn not in urns}
     return replace(preview, steps=steps, left_out=frozenset(urns))
 
 
 def comparable(real: Preview, bypass: Bypass, state: State) -> Preview:
-    """The part of the stack's own preview that must agree with a rehearsal of the rest."""
+    """Return the real stack's preview without the excluded resources and all that depend on them.
+
+    What is left must agree with the rehearsal.
+    """
     urns, waiting = set(bypass.urns), list(bypass.urns)
     for urn in waiting:
         found = set(state.dependents.get(urn, ())) - urns
@@ -74,11 +86,15 @@ def comparable(real: Preview, bypass: Bypass, state: State) -> Preview:
 
 
 def _by_resource(preview: Preview) -> dict[str, Failure]:
-    """A program may fail only because the engine stopped. If not, it fails in the next preview."""
+    """Return one failure for each resource or, if no resource fails, the failure of the whole run.
+
+    A program may fail only because the engine stopped. If it has a fault of its own, that shows in
+    the next preview.
+    """
     failures = most_telling(preview.failures)
     return {urn: failure for urn, failure in failures.items() if urn} or failures
 
 
 def _can_exclude(urn: str) -> bool:
-    """The engine runs every provider, and takes `*` for a wildcard."""
+    """False for a provider, which the engine always runs, and for a URN with the wildcard `*`."""
     return bool(urn) and "*" not in urn and not Urn.parse(urn).type.startswith(PROVIDER_PREFIX)

@@ -1,4 +1,4 @@
-"""What a rehearsal that did not pass means: which repairs go, or that the copy is at fault."""
+"""Decides what to do after a failed rehearsal: drop some repairs, or blame the copy."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -11,19 +11,24 @@ from assistant.proof.verdict import PreviewVerdict
 
 @dataclass(frozen=True)
 class CopyFaults:
-    """How the copy previews unlike the stack, both unrepaired. Empty where that is unknown."""
+    """How the copy's preview differs from the real stack's when neither is repaired.
+
+    The repair is not to blame for these differences. It is empty if they were not compared.
+    """
 
     fails: bool = False
     differing: frozenset[str] = frozenset()
 
 
 def copy_faults(real: Preview, control: Preview) -> CopyFaults:
+    """Compare the real stack's preview with `control`, the preview of an unrepaired copy."""
     if control.failures and not real.failures:
         return CopyFaults(fails=True)
     differing = set()
     for step in filter(is_judged, (*control.steps.values(), *real.steps.values())):
         one, other = real.steps.get(step.urn), control.steps.get(step.urn)
-        # A preview that fails stops at no fixed place.
+        # A failing preview stops at no fixed place, so a step that one side lacks then means
+        # nothing.
         if (one and other) or not real.failures:
             if not (one and other) or (one.op, one.changes) != (other.op, other.changes):
                 differing.add(step.old.urn if step.old else step.urn)
@@ -42,9 +47,11 @@ def exclusions(
     urns_after: Mapping[str, str],
     error: str,
 ) -> dict[str, Objection]:
-    """The repairs to drop: those at fault, or all where the fault lies elsewhere.
+    """Return the repairs to drop, each with its objection.
 
-    Empty where the copy accounts for all that went wrong. `error` is the rehearsal's first.
+    These are the repairs of the resources that went wrong, or all of them if another resource did.
+    There are none if the unrepaired copy goes wrong in the same way. `error` is the rehearsal's
+    first error.
     """
     stored = {after: urn for urn, after in urns_after.items()}
     standing = {

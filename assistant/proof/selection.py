@@ -1,4 +1,4 @@
-"""Which proven repairs can be written together."""
+"""Chooses, from the repairs found for single resources, those that can be written together."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -20,6 +20,8 @@ from assistant.repairs.sync import SYNC
 
 @dataclass(frozen=True)
 class Selection:
+    """The repairs and provider changes to write, and why other resources are not repaired."""
+
     repairs: tuple[Repair, ...] = ()
     rebinds: tuple[Rebind, ...] = ()
     objections: Mapping[str, Objection] = field(default_factory=dict)
@@ -36,7 +38,10 @@ class Selection:
 def select(
     evidence: Evidence, state: State, excluded: Mapping[str, Objection], *, sync: bool = False
 ) -> Selection:
-    """`excluded` are resources to leave alone."""
+    """Choose the repairs to write.
+
+    `excluded` are resources to leave alone, each with the reason.
+    """
     objections = {
         urn: Objection(Ground.NO_CANDIDATE, trial.refusal)
         for urn, trial in evidence.trials.items()
@@ -108,6 +113,7 @@ def _from_trial(entry: Resource, trial: Trial, evidence: Evidence) -> Repair:
 
 
 def _provider_objection(urn: str, evidence: Evidence) -> Objection | None:
+    """Object if pointing the resource at the new release could hide a change to its provider."""
     target = evidence.mapping.targets.get(urn)
     if target is None:
         return None
@@ -125,6 +131,7 @@ def _provider_objection(urn: str, evidence: Evidence) -> Objection | None:
 
 
 def _retype_objection(repair: Repair, state: State, twinned: Collection[str]) -> Objection | None:
+    """Object if the type cannot be changed. `twinned` are URNs with a copy that awaits deletion."""
     if repair.new_type is None:
         return None
     if repair.urn in twinned:
@@ -136,6 +143,7 @@ def _retype_objection(repair: Repair, state: State, twinned: Collection[str]) ->
 def _by_provider(
     repairs: Mapping[str, Repair], evidence: Evidence
 ) -> list[tuple[Target, list[str]]]:
+    """Group the repaired resources by the provider that must be pointed at a new release."""
     groups: dict[tuple[str, str], tuple[Target, list[str]]] = {}
     for urn in repairs:
         target = evidence.mapping.targets.get(urn)
@@ -156,7 +164,7 @@ def _rebind_blocker(
 
 
 def _is_read_right(urn: str, evidence: Evidence) -> bool:
-    """An update does not count against it: the new plugin could read that state."""
+    """True if the new plugin understands this stored resource. It may still plan an update."""
     trial, step = evidence.trials.get(urn), evidence.preview.step_for(urn)
     if trial is None:
         return step is not None and step.quiet
@@ -169,7 +177,10 @@ def _is_read_right(urn: str, evidence: Evidence) -> bool:
 def _aliased(
     users: list[Resource], repairs: Mapping[str, Repair], evidence: Evidence
 ) -> dict[str, Repair]:
-    """Quiet resources whose old type the new plugin may not know, once a refresh asks it."""
+    """Return a change of type for each unrepaired resource that the program gives another type.
+
+    Its provider moves to the new release, which may not know the old type in a refresh.
+    """
     return {
         entry.urn: Repair(urn=entry.urn, type=entry.type, new_type=new_type)
         for entry in users

@@ -1,4 +1,4 @@
-"""Judges a preview of repaired state against what was expected of it."""
+"""Compares a preview of repaired state with what it was expected to show."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,10 +17,15 @@ from assistant.proof.expectations import is_judged
 
 @dataclass(frozen=True)
 class PreviewVerdict:
+    """How a preview of repaired state compares with the expectations."""
+
     complete: bool
     violations: tuple[Violation, ...] = ()
     unpredicted_deletes: frozenset[str] = frozenset()
-    """No earlier preview reached these. They do not fault the repair, and never pass as safe."""
+    """Deletes of resources that no earlier preview reached.
+
+    They do not count against the repair, but are never reported as safe.
+    """
 
     @property
     def passes(self) -> bool:
@@ -30,7 +35,11 @@ class PreviewVerdict:
 def judge(
     expectations: Sequence[Expectation], preview: Preview, state: State, *, exact: bool
 ) -> PreviewVerdict:
-    """`exact` is for expectations from a rehearsal: no step may then be new, or another one."""
+    """Compare each step with its expectation.
+
+    Set `exact` if the expectations come from a rehearsal. An unexpected create is then a violation,
+    and so is an update in the place of a replacement.
+    """
     expected = {expectation.urn: expectation for expectation in expectations}
     violations, deletes = [], set()
     for step in preview.steps.values():
@@ -46,9 +55,10 @@ def judge(
 
 
 def unused_release(rebinds: Iterable[Rebind], preview: Preview, state: State) -> Rebind | None:
-    """The first rebind to a release that the program does not run.
+    """Return the first change that points state at a release which the program does not use.
 
-    The old plugin can be quiet on repaired state too, so a quiet preview does not show this.
+    A clean preview does not rule this out: the old plugin may see no change in repaired state
+    either.
     """
     return next((change for change in rebinds if not _runs(change, preview, state)), None)
 
@@ -93,7 +103,7 @@ def _is_now_set(step: Step, text: str) -> bool:
 
 
 def _is_edit(step: Step, path: Path, replaces: bool) -> bool:
-    """Whether the inputs account for a change. An edit can also move computed properties."""
+    """True if an edited input explains this change. An edit can also change computed properties."""
     assert step.old
     if step.old.init_errors and not replaces:
         return True

@@ -1,5 +1,5 @@
-"""Edits that keep meaning, and the search for those that a plugin accepts. No I/O happens here.
+"""Finds and applies edits to state that end false changes and keep its meaning. It does no I/O.
 
-Nothing in this package is given the program's values, so a repair cannot absorb a user's edit.
-The two exceptions only read them to refuse (`expectations`) or by the user's choice (`sync`).
+The search is never given the program's values, so a repair cannot absorb a user's edit. The one
+exception is `sync`, which copies a dynamic provider's code when the user asks for that.
 """

@@ -1,4 +1,4 @@
-"""The experiments on one resource, and the repair that they support."""
+"""Asks the old and the new plugin about one resource, and builds its repair from their answers."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -36,7 +36,10 @@ from assistant.repairs.sources import UnknownValueError
 
 @dataclass
 class RepairBuilder:
-    """Takes resources from one release to another. Safe to share between threads."""
+    """Finds repairs for the resources of one provider and upgrade.
+
+    Safe to share between threads.
+    """
 
     old: Release
     new: Release
@@ -47,21 +50,27 @@ class RepairBuilder:
     redactor: Redactor = field(default_factory=Redactor)
     recipes_only: bool = False
     live: bool = False
-    """Whether `with_live_read` will follow, and so can supply what a recipe cannot find."""
+    """True if `with_live_read` will follow, and can supply a value that a recipe does not find."""
     config: Properties = field(default_factory=dict, repr=False)
-    """The provider's, as stored."""
+    """The provider's config, as state has it."""
     old_schema: Callable[[], PackageSchema] = lambda: PackageSchema({})
     """Called only if the new schema lacks something, since a large schema is slow to get."""
     solved: dict[object, Candidate] = field(default_factory=dict, init=False)
-    """The repair found for each shape of resource, which is tried first on the next."""
+    """The repair found for each `_shape` of resource.
+
+    It is tried first on the next of that shape.
+    """
     _unseen: dict[object, tuple[Path, ...]] = field(default_factory=dict, init=False)
 
     def run(
         self, stored: Resource, new_type: str | None = None, *, retyping: bool = False
     ) -> Trial:
-        """Ask both plugins, and search for a repair. Its values may still be guesses.
+        """Ask both plugins, and search for a repair.
 
-        `retyping` says that the resource would otherwise be deleted, for want of an alias.
+        The values that it fills in may still be guesses.
+
+        `retyping` says that the resource's type changes without an alias, so that it would be
+        deleted unless it is repaired.
         """
         new_type = new_type or stored.type
         baseline = baseline_of(self.old_plugin, stored)
@@ -117,9 +126,10 @@ class RepairBuilder:
         retyping: bool = False,
         outputs: Collection[str] = (),
     ) -> Trial:
-        """Read the resource, and build its repair from what the cloud has.
+        """Read the resource from the cloud, and rebuild its repair with the values found there.
 
-        `outputs` are stored values that the program would lose, unless an output is filled.
+        `outputs` are stored values that the program would lose, because the new release has them in
+        an output that state lacks. Such outputs are filled.
         """
         assert trial.best
         search, best = self._search(stored, trial, retyping), trial.best
@@ -160,6 +170,7 @@ class RepairBuilder:
         return trial if trial.candidate else replace(trial, refusal=problem.message)
 
     def _search(self, stored: Resource, trial: Trial, retyping: bool) -> Search:
+        """Set up the search for this resource's edits."""
         even_if_quiet = {recipe.id for recipe in trial.recipes if recipe.even_if_quiet}
         return Search(
             self.new_plugin,
@@ -186,6 +197,7 @@ class RepairBuilder:
 
     @cached_property
     def _settings(self) -> Settings:
+        """What the search needs to know of the provider's config. Secrets are left out."""
         places = (name for key in self.recipes.target_keys if not key.private for name in key.names)
         texts = {name: self.config.get(name) for name in places}
         return Settings(
@@ -198,6 +210,7 @@ class RepairBuilder:
         )
 
     def _unsettable(self, trial: Trial, stored: Resource) -> Iterator[Path]:
+        """Yield the changed paths whose stored value the program could not keep by setting it."""
         for path in beyond(trial.outcome, trial.baseline):
             value = look_up(trial.carried.outputs, path)
             if look_up(trial.deployed, path) is None:
@@ -207,7 +220,10 @@ class RepairBuilder:
                 yield path
 
     def _apart_from_order(self, stored: Resource, baseline: Answer, given: list[Edit]) -> Answer:
-        """The baseline less what the old plugin drops once lists without an order are sorted."""
+        """Return the old plugin's answer without the changes that only come from a list's order.
+
+        Only the lists that a recipe sorts are considered.
+        """
         ordered = stored
         for edit in given if baseline.changes else ():
             if edit.op == "sort":
@@ -221,6 +237,10 @@ class RepairBuilder:
     def _carried(
         self, resource: Resource, recipes: Sequence[Recipe], schema: ResourceSchema | None
     ) -> tuple[Resource, list[Edit], str | None]:
+        """Carry the resource over to the new schema.
+
+        Returns it, the edits, and why that failed, if so.
+        """
         try:
             return *carry(resource, recipes, schema, self.config), None
         except UnknownValueError as error:
@@ -231,6 +251,7 @@ class RepairBuilder:
             return resource, [], self.redactor.text(str(error))
 
     def _refusal(self, trial: Trial, stored: Resource) -> str | None:
+        """Return the reason why no repair may even be searched for, or None."""
         said = self.redactor.message
         if any(recipe.steps for recipe in trial.recipes):
             return "its successor is not a plain rename, so the entry is never rewritten"
@@ -257,6 +278,7 @@ class RepairBuilder:
         return None
 
     def _search_once_per_shape(self, search: Search, given: list[Edit]) -> Candidate:
+        """Reuse the edits that worked for a resource of the same shape, or else search."""
         shape = _shape(search, given)
         if (known := self.solved.get(shape)) is not None:
             candidate = search.attempt(known.edits)
@@ -268,6 +290,7 @@ class RepairBuilder:
         return self.solved[shape]
 
     def _unseen_inputs(self, search: Search, best: Candidate) -> tuple[Path, ...]:
+        """For a plugin without a schema: return the deployed inputs that it ignores."""
         if best.answer.error is not None:
             return ()
         shape = _shape(search, best.edits)
@@ -277,6 +300,7 @@ class RepairBuilder:
         return self._unseen[shape]
 
     def _objection(self, search: Search, best: Candidate) -> str | None:
+        """Return the reason why the best edits found are not a safe repair, or None."""
         if best.answer.error is not None:
             return f"no safe edit ends the error: {self.redactor.message(best.answer.error)}"
         if hides(best.answer, search.baseline):
@@ -285,7 +309,8 @@ class RepairBuilder:
             return f"no safe edit to state makes {self.new} drop this change"
         if best.answer.checked == best.resource.inputs:
             return None
-        # A refresh diffs the stored inputs unchecked, so a clean preview does not cover it.
+        # A refresh passes the stored inputs to `Diff` without `Check`, so it can fail where a
+        # preview passes.
         if (error := self.new_plugin.diff(best.resource, best.resource.inputs).error) is not None:
             return f"a refresh would fail on the stored inputs: {self.redactor.message(error)}"
         return None
@@ -302,7 +327,7 @@ def _is_fine(trial: Trial, search: Search) -> bool:
 
 
 def _unread(trial: Trial, problem: ReadProblem, *, needed: bool) -> Trial:
-    """`needed` says that the repair rests on the read, and so is withdrawn."""
+    """Record a failed read. If the repair `needed` that read, it is withdrawn."""
     if not needed:
         return replace(trial, read_problem=problem)
     refusal = trial.refusal if problem.kind is Unread.UNUSABLE else None
@@ -316,6 +341,7 @@ def _paths_to_read(recipes: Sequence[Recipe]) -> list[Path]:
 
 
 def _without_lookups(recipe: Recipe) -> Recipe:
+    """Return the recipe without the fills that take their value `from` somewhere."""
     edits = tuple(edit for edit in recipe.edits if not (edit.op == "fill" and edit.sources))
     return recipe.model_copy(update={"edits": edits})
 
@@ -331,7 +357,7 @@ def _no_place(paths: Sequence[Path], release: Release) -> str:
 
 
 def _shape(search: Search, edits: Sequence[Edit]) -> object:
-    """Equal for resources that differ only in their non-empty values."""
+    """Return a key that is equal for resources which differ only in their non-empty values."""
     sides = (search.stored.inputs, search.stored.outputs)
     outline = tuple(
         frozenset((path, type(opened(value)), is_zero(value)) for path, value in leaves(side))

@@ -1,4 +1,4 @@
-"""Edits to a provider's own entry, whose structured config is often stored as JSON text."""
+"""Applies recipes to a provider's own entry in state, whose config often holds JSON as text."""
 
 import json
 from collections.abc import Sequence
@@ -18,7 +18,10 @@ from assistant.repairs.reshape import EditError
 def config_edits(
     provider: Resource, recipes: Recipes, old: Release, new: Release
 ) -> tuple[Edit, ...]:
-    """None where a recipe does not fit. The new plugin then judges the config as it is."""
+    """Return the recipes' edits to a provider's config.
+
+    There are none if a recipe does not fit. The new plugin then gets the config as it is.
+    """
     structured = _structured(provider)
     try:
         edits = follow(structured, recipes.matching(structured, old, new))[1]
@@ -28,7 +31,7 @@ def config_edits(
 
 
 def with_config_edits(provider: Resource, edits: Sequence[Edit]) -> Resource:
-    """A setting that no edit changes keeps its very text. Raises EditError."""
+    """Apply the edits. A setting that they do not change keeps its exact text. Raises EditError."""
     if not edits:
         return provider
     before = _structured(provider)
@@ -41,6 +44,8 @@ def with_config_edits(provider: Resource, edits: Sequence[Edit]) -> Resource:
 
 
 def _structured(provider: Resource) -> Resource:
+    """Return the provider with its JSON text parsed, so that edits can reach inside it."""
+
     def setting(value: Value) -> Value:
         inner = parsed(value)
         return Secret(inner) if isinstance(value, Secret) and inner is not value else inner
@@ -53,6 +58,7 @@ def _structured(provider: Resource) -> Resource:
 
 
 def _as_stored(stored: Properties, before: Properties, after: Properties) -> Properties:
+    """Turn edited settings back into JSON text, if that is how state held them."""
     changed = [name for name in before if before[name] != after.get(name)]
     was_text = any(stored[name] != before[name] for name in changed)
 

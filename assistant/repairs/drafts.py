@@ -1,4 +1,4 @@
-"""Drafts a recipe for each input that has no place in the new schema, and tries it."""
+"""Drafts a recipe for each deployed input that the new schema lacks, and tests it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +18,10 @@ from assistant.repairs.successors import Guess, successor
 def drafts_for(
     builder: RepairBuilder, old_schema: PackageSchema, stored: Resource, trial: Trial
 ) -> Iterator[Recipe]:
-    """Those that the plugins bear out. That does not show that the two inputs mean the same."""
+    """Yield the guessed moves that the plugins accept.
+
+    They stay drafts, since this does not show that the old and the new input mean the same.
+    """
     old, new = old_schema.resource(stored.type), trial.schema
     if old is None or new is None:
         return
@@ -27,7 +30,8 @@ def drafts_for(
     if not guesses:
         return
     drafts = [move_recipe(stored, trial.new, guess) for guess in guesses]
-    # An input without a guess would void the experiment on the others.
+    # For this test, drop the inputs that have no guess. If the new schema lacks any input, the
+    # plugin's answers are discarded.
     rest = tuple(_edit("drop", path) for path, guess in found.items() if not guess)
     recipes = (*builder.recipes.recipes, *drafts, drafts[0].model_copy(update={"edits": rest}))
     data = Recipes(recipes=recipes, target_keys=builder.recipes.target_keys)
@@ -44,6 +48,7 @@ def drafts_for(
 
 
 def move_recipe(stored: Resource, new: Release, guess: Guess) -> Recipe:
+    """Return a draft recipe that moves an input to its guessed new name."""
     move = _edit("move", guess.path, guess.to)
     return Recipe(
         id=f"draft/{stored.type}/{move.path}",

@@ -109,7 +109,7 @@ def _move(properties: Value, source: Path, destination: Path) -> Value:
 
 
 def _append(properties: Value, source: Path, destination: Path, members: Value) -> Value:
-    """One list's items go to the end of another. If either is secret, so is the result."""
+    """Move one list's items to the end of another. If either is secret, so is the result."""
     moving = get_at(properties, source)
     rest = _relist_default(_put(properties, source, ABSENT), source, None)
     waiting = get_at(rest, destination)
@@ -132,7 +132,7 @@ def _with_members(item: Value, members: Properties) -> Value:
 
 
 def _relist_default(properties: Value, source: Path, destination: Path | None) -> Value:
-    """A name in `__defaults` goes where its property goes."""
+    """Update `__defaults` after a property that it lists is moved, or dropped (no destination)."""
     listed = opened(get_at(properties, (*source[:-1], DEFAULTS)))
     if not isinstance(listed, list) or source[-1] not in listed:
         return properties
@@ -148,7 +148,7 @@ def _relist_default(properties: Value, source: Path, destination: Path | None) -
 
 
 def _follow_input(resource: Resource, source: Path, destination: Path) -> Resource:
-    """What an input depends on is recorded under its top-level name."""
+    """Update `propertyDependencies` after an input is moved to another top-level name."""
     by_input = dict(resource.fields.get("propertyDependencies") or {})
     if source[0] == destination[0] or source[0] not in by_input:
         return resource
@@ -158,7 +158,7 @@ def _follow_input(resource: Resource, source: Path, destination: Path) -> Resour
 
 
 def _with_marker(resource: Resource, version: str) -> Properties:
-    """The rest of `__meta`, timeouts and private state, stays."""
+    """Return the outputs with this schema version in `__meta`. The rest of `__meta` is kept."""
     meta = resource.meta
     if meta is None:
         raise EditError("`__meta` cannot be read")
@@ -168,6 +168,7 @@ def _with_marker(resource: Resource, version: str) -> Properties:
 
 
 def marker_edit(version: int, source: str, reason: str) -> Edit:
+    """Return the edit that sets the stored schema version."""
     return Edit(op="marker", side="outputs", path=META, value=version, source=source, reason=reason)
 
 
@@ -181,7 +182,10 @@ DROP_DELTA = Edit(
 
 
 def with_delta_dropped(resource: Resource, edits: Iterable[Edit]) -> tuple[Edit, ...]:
-    """The delta has no checksum: over edited outputs it fails, or silently undoes the edit."""
+    """Add an edit that drops the bridge's raw state delta, if these edits change the outputs.
+
+    The bridge does not notice that a delta is stale. It then fails, or silently undoes the edit.
+    """
     edits = tuple(edits)
     reshaped = any(edit.side == "outputs" and edit.op != "marker" for edit in edits)
     if DELTA in resource.outputs and reshaped and DROP_DELTA not in edits:
@@ -190,7 +194,7 @@ def with_delta_dropped(resource: Resource, edits: Iterable[Edit]) -> tuple[Edit,
 
 
 def described(resource: Resource, edits: Iterable[Edit], redactor: Redactor) -> tuple[Edit, ...]:
-    """The edits with their `before` and `after`."""
+    """Return the edits with their `before` and `after` filled in, with secrets masked."""
 
     def shown(entry: Resource, edit: Edit, path: str) -> str | None:
         if edit.op == "marker":

@@ -1,7 +1,8 @@
-"""Proposes dropping and filling empty values, for one top-level property at a time.
+"""Proposes edits that drop or fill in empty values, for one top-level property at a time.
 
-Newer plugins name only the top-level property, so they give no sign of progress until all of it
-is right. And some empties matter. Hence several subsets, the likeliest first.
+Releases disagree on whether "not set" is stored as `""`, `[]` or nothing. Newer plugins name only
+the top-level property, so they show no progress until all of it is right, and some empty values
+matter. So several subsets of the edits are proposed, the likeliest first.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -46,11 +47,14 @@ _NON_ZEROS: Final[dict[type, Value]] = {str: "x", bool: True, int: 1, list: ["x"
 
 @dataclass(frozen=True)
 class Settings:
-    """A plugin takes a property from the provider's setting of that name, so its zero is false."""
+    """The provider's settings, which a plugin uses as defaults for properties of the same name.
+
+    Such a property, like `region`, must not be filled with an empty value.
+    """
 
     names: frozenset[str] = frozenset()
     places: Mapping[str, str] = field(default_factory=dict)
-    """The stored values of those that say where resources live, which holds for each of them."""
+    """The stored values of the settings that say where resources live. These may be filled in."""
 
 
 Group = tuple[Edit, ...]
@@ -58,6 +62,7 @@ Group = tuple[Edit, ...]
 
 
 def grouped(edits: Sequence[Edit]) -> list[Group]:
+    """Group the edits that differ only in their list indexes."""
     groups: dict[object, list[Edit]] = {}
     for edit in edits:
         groups.setdefault((edit.op, generalised(parse_path(edit.path))), []).append(edit)
@@ -72,7 +77,7 @@ def proposals(
     shape: Shape | None,
     settings: Settings,
 ) -> Iterator[list[Edit]]:
-    """Sets of edits that might settle the plugin's complaint about one property."""
+    """Yield sets of edits, each of which might end the plugin's false change to one property."""
     if name in RESERVED or name == "id":
         return
     drops = [_drop(path) for path in _blanks(outputs.get(name), (name,), deployed)]
@@ -102,13 +107,14 @@ def proposals(
 
 
 def with_another_value(fill: Edit, outputs: Shape | None) -> Edit:
-    """The same fill with another value of its type, which a plugin that reads it must notice."""
+    """Return the same fill with a non-empty value, to test whether the plugin notices it."""
     shape = outputs.at(parse_path(fill.path)) if outputs else None
     value = _sample(shape) if shape else _NON_ZEROS[type(fill.value)]
     return fill.model_copy(update={"value": value})
 
 
 def _sample(shape: Shape) -> Value:
+    """Return some non-empty value of this type."""
     if shape.kind == "array":
         return [_sample(shape.item)]
     if shape.kind == "map":
@@ -120,9 +126,10 @@ def _sample(shape: Shape) -> Value:
 
 
 def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[Edit]]:
-    """Drops for a culprit that the plugin does not name: it fails, or blames other properties.
+    """Yield sets of empty values to drop, for when the plugin fails or names the wrong property.
 
-    That is an empty container of the wrong kind, or `""` where a time or an address is parsed.
+    The cause is then often an empty container of the wrong kind, or `""` where a time or an address
+    is parsed.
     """
     blanks = {
         path: opened(get_at(outputs, path))
@@ -141,7 +148,10 @@ def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[
 
 
 def _blanks(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:
-    """The largest blank values that the program does not set. Items of a list stay."""
+    """Yield the outermost empty values that the program does not set.
+
+    List items are never yielded.
+    """
     if opened(value) is None:
         return
     if isinstance(path[-1], str) and is_blank(value) and look_up(deployed, path) is None:
@@ -152,6 +162,7 @@ def _blanks(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:
 
 
 def _gaps(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]]:
+    """Yield each property that the schema has and state lacks, with the empty value of its type."""
     value = opened(value)
     if value is None:
         if shape.kind in _ZEROS:
@@ -166,10 +177,12 @@ def _gaps(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]
 
 
 def _is_open(path: Path, outputs: Properties, inputs: Sequence[Properties]) -> bool:
+    """True if state has no output here and no input sets it, so that it may be filled."""
     return look_up(outputs, path) is None and all(is_zero(look_up(side, path)) for side in inputs)
 
 
 def _subsets(edits: list[Edit], outputs: Properties) -> Iterator[list[Edit]]:
+    """Yield subsets to try: all, by type of value, each group alone, and all but one group."""
     if not edits:
         return
     yield edits

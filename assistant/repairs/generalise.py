@@ -1,4 +1,4 @@
-"""Turns one stack's repair into recipes for any stack: operations, and no stored value."""
+"""Turns one stack's repair into recipes for any stack. They hold no value from its state."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -16,7 +16,7 @@ from assistant.repairs.live import LIVE
 from assistant.repairs.renamed_inputs import RENAMED
 
 _PORTABLE_SOURCES = ("schema", "empties", RENAMED)
-"""Their constants come from a schema, so they hold for any stack."""
+"""The sources of edits whose values come from a schema, and so are right for any stack."""
 
 
 def recipes_of(
@@ -62,7 +62,7 @@ def recipes_of(
 
 
 def _lookup(fill: Edit) -> RecipeEdit:
-    """Each stack has its own value, so the recipe says where to find it."""
+    """Return a fill that says where to find its value, since each stack has its own."""
     source = {"live": True} if fill.source == LIVE else {"provider": fill.path}
     path = format_path(generalised(parse_path(fill.path)))
     return RecipeEdit.model_validate({"op": "fill", "path": path, "from": [source]})
@@ -94,6 +94,8 @@ def combined(recipes: Iterable[Recipe]) -> list[Recipe]:
 
 
 def _pattern(edit: Edit) -> RecipeEdit:
+    """Return the edit as a recipe's, with wildcards for its list indexes."""
+
     def for_any_item(path: str) -> str:
         return format_path(generalised(parse_path(path)))
 
@@ -110,6 +112,6 @@ def _pattern(edit: Edit) -> RecipeEdit:
 
 
 def _names_a_secret(edit: Edit, entry: Resource, redactor: Redactor) -> bool:
-    """The keys inside a secret are secret too."""
+    """True if the edit's path would reveal a secret. The keys inside a secret are secret too."""
     inside = get_at(side_of(entry, edit.side), parse_path(edit.path)[:-1])
     return isinstance(inside, Secret) or redactor.holds_secret([edit.path, edit.to])

@@ -1,4 +1,8 @@
-"""When a plugin's answer lets a repair through. A quiet answer alone proves nothing."""
+"""Compares the plugins' answers to decide whether a repair is acceptable.
+
+That the new plugin plans no change is not enough: the repair may have hidden a real one. So each
+answer is compared with `baseline`, the old plugin's, and `bump`, the new one's before the repair.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +14,7 @@ from assistant.repairs.edits import MOVES
 
 
 def under_new_names(baseline: Answer, edits: Iterable[Edit]) -> Answer:
-    """The old plugin's answer with its paths where the moves take them."""
+    """Return the old plugin's answer with its paths renamed as these edits move them."""
     changes = dict(baseline.changes)
     for edit in edits:
         if edit.op in MOVES and edit.to:
@@ -25,7 +29,7 @@ def under_new_names(baseline: Answer, edits: Iterable[Edit]) -> Answer:
 
 
 def beyond(answer: Answer, other: Answer) -> dict[Path, bool]:
-    """What `answer` changes, or replaces, and `other` does not."""
+    """Return the changes that `answer` has and `other` lacks. A replacement exceeds an update."""
     return {
         path: replaces
         for path, replaces in answer.changes.items()
@@ -37,12 +41,15 @@ def beyond(answer: Answer, other: Answer) -> dict[Path, bool]:
 
 
 def hides(answer: Answer, baseline: Answer) -> bool:
-    """Whether a difference from before the upgrade, such as refreshed drift, no longer shows."""
+    """True if a change that the old plugin shows, such as refreshed drift, is not in `answer`."""
     return any(not answer.surely_shows(path) for path in baseline.changes)
 
 
 def distance(answer: Answer, baseline: Answer) -> tuple[int, int, int]:
-    """How far an answer is from the old plugin's. Zero is a complete repair."""
+    """Score an answer: whether it fails, then the replacements and changes that the old one lacks.
+
+    Lower is better, and all zeros is a complete repair.
+    """
     if answer.error is not None:
         return 1, 0, 0
     extra = beyond(answer, baseline)
@@ -50,10 +57,10 @@ def distance(answer: Answer, baseline: Answer) -> tuple[int, int, int]:
 
 
 def acceptable(answer: Answer, bump: Answer, baseline: Answer, *, retyping: bool = False) -> bool:
-    """No worse than the bump on any property, better on one, and hiding nothing.
+    """True if the repair improves some property, worsens none, and hides no earlier change.
 
-    Where the alternative is an error or a delete, any update is better. A new replacement is
-    not: the error at least stops the deployment.
+    If the unrepaired resource fails or is deleted, any update is an improvement. A new replacement
+    is not: the error at least stops the deployment.
     """
     if answer.error is not None or hides(answer, baseline):
         return False

@@ -1,4 +1,4 @@
-"""Pulumi's integrity rules, and the few that its import does not check."""
+"""Checks state against Pulumi's integrity rules, and a few that `pulumi stack import` skips."""
 
 from collections.abc import Iterator
 

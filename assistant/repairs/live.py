@@ -1,7 +1,7 @@
-"""Puts live values into a repair, in the place of guesses and where state has none.
+"""Puts values that were read from the cloud into a repair, for guesses and where state has none.
 
-A stored value is replaced only where that ends a false change, or where a recipe moved a value
-that the cloud does not have. So drift is reported, and never absorbed.
+A stored value is replaced only where that ends a false change, or where a recipe moved a value that
+the cloud does not have. So drift is reported, and never absorbed.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -36,7 +36,7 @@ LIVE: Final = "live"
 
 
 def needs_a_read(candidate: Candidate) -> bool:
-    """False only for a complete repair that respells stored values, or copies what state proves."""
+    """True if the repair leaves a change, guesses or moves an output, or sets a marker."""
     return not candidate.complete or any(
         edit.assumed or (edit.side == "outputs" and edit.op in ("marker", *MOVES))
         for edit in candidate.edits
@@ -56,7 +56,7 @@ class LiveValues:
     """With `--recipes-only`, the paths that recipes say to fill. None allows all."""
 
     def settled(self, best: Candidate) -> tuple[Candidate, LiveObject]:
-        """The repair with no guess left in it, and how the cloud differs from its result."""
+        """Return the repair with each guess confirmed or dropped, and the live object."""
         edits = [edit for e in best.edits if e != DROP_DELTA and (edit := self._confirmed(e))]
         best = self.search.attempt(edits) if best.edits else best
         complaints = beyond(best.answer, self.search.baseline)
@@ -90,7 +90,10 @@ class LiveValues:
         return filled if self._is_no_worse(filled, best) else best
 
     def _confirmed(self, edit: Edit) -> Edit | None:
-        """A guess is kept only if the cloud agrees. A zero agrees with no value at all."""
+        """Return the edit, or None if it is a guess that the cloud contradicts.
+
+        A guessed empty value is confirmed if the cloud has no value at all.
+        """
         if not edit.assumed:
             return edit
         actual = look_up(self.live.outputs, parse_path(edit.path))
@@ -122,7 +125,10 @@ class LiveValues:
         return filled
 
     def _wrongly_moved(self, best: Candidate) -> Iterator[Path]:
-        """The old release may have stored an input that it never sent to the cloud."""
+        """Yield the paths to which a recipe moved a value that the cloud does not have.
+
+        The old release may have stored an input that it never sent to the cloud.
+        """
         unshown = beyond(self.answer, best.answer)
         for edit in best.edits:
             if edit.op in MOVES and edit.side == "outputs" and edit.to:
@@ -156,14 +162,20 @@ class LiveValues:
         return touches(path, map(provider_path, self.live.ignore_changes))
 
     def _can_store(self, path: Path) -> bool:
-        """A plan holds its values in the clear. Without a schema, any value may be a secret."""
+        """True if the live value may go into a plan, which is not encrypted.
+
+        Without a schema any value may be a secret, so only empty ones may.
+        """
         value = get_at(self.live.outputs, path)
         is_public = self.search.schema is not None and not self.redactor.holds_secret(value)
         is_allowed = self.allowed is None or touches(path, self.allowed)
         return is_allowed and (is_blank(value) or is_public)
 
     def _edit(self, best: Candidate, path: Path, reason: str) -> Edit:
-        """A value that a plan cannot hold is cleared, so that the step shows."""
+        """Return an edit that stores the live value.
+
+        For a secret it stores null, so the step shows.
+        """
         value = get_at(self.live.outputs, path)
         known = value is not ABSENT and (is_blank(value) or not self.redactor.holds_secret(value))
         return Edit(

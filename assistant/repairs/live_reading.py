@@ -1,4 +1,4 @@
-"""Reads one resource from the cloud, from a form of its state that the new plugin understands."""
+"""Reads one resource from the cloud, using a form of its state that the new plugin understands."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from assistant.repairs.search import Search
 def read_object(
     search: Search, given: Sequence[Edit], best: Candidate, redactor: Redactor
 ) -> Resource | ReadProblem:
-    """The resource with its live outputs, all secrets marked.
+    """Return the resource with its outputs from the cloud and all secrets marked, or what failed.
 
     `given` are the edits that recipes and schemas ask for, and `best` is the search's result.
     """
@@ -40,7 +40,10 @@ def is_understood(candidate: Candidate, search: Search) -> bool:
 
 
 def _states_to_read(search: Search, given: Sequence[Edit], best: Candidate) -> Iterator[Candidate]:
-    """State without guessed values comes first, since a plugin may hand a guess straight back."""
+    """Yield the forms of the stored resource to try a read with.
+
+    The one without guessed values comes first, since a plugin may hand a guess straight back.
+    """
     guessed = any(edit.assumed for edit in best.edits)
     unguessed = search.attempt_without_guesses(best.edits) if guessed else best
     if not is_understood(best, search):
@@ -70,7 +73,7 @@ def _problem(reading: Reading, understood: bool, redactor: Redactor) -> ReadProb
 
 
 def _with_copies_marked(value: Value, secrets: Redactor) -> Value:
-    """A plugin may repeat a secret that only this read has seen, as in a connection string."""
+    """Mark as secret each string that contains one, as a connection string contains a password."""
     if isinstance(value, dict):
         return {key: _with_copies_marked(item, secrets) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""What a repair needs from a plugin, and the questions that are asked in more than one place."""
+"""The calls that a repair makes to a provider's plugin, and the questions built from them."""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +22,15 @@ from assistant.repairs.edits import apply_edit, marker_edit
 from assistant.repairs.reshape import EditError
 
 IMPOSSIBLE_MARKER: Final = 9999
+"""A schema version higher than any provider's. A plugin rejects it, or skips its migrations."""
 _TOO_HIGH = re.compile(
     r"is greater than schema version (\d+)|from resource schema\s+version \d+ to (\d+)"
 )
 
 
 class Plugin(Protocol):
+    """A running provider. `ask` calls `Check` and then `Diff`, and `diff` skips the `Check`."""
+
     def ask(self, resource: Resource, inputs: Properties) -> Answer: ...
 
     def diff(self, resource: Resource, inputs: Properties) -> Answer: ...
@@ -36,16 +39,16 @@ class Plugin(Protocol):
 
 
 def baseline_of(plugin: Plugin, stored: Resource) -> Answer:
-    """What the plugin that wrote a resource makes of it, with an unchanged program."""
+    """Ask the old plugin what it would do to a stored resource if the program were unchanged."""
     answer = plugin.ask(stored, without_defaults(stored.inputs))
     if not answer.rejected_inputs:
         return answer
-    # Stored inputs are checked ones, which a plugin may not accept a second time.
+    # Stored inputs have been through `Check` once, and a plugin may not accept them a second time.
     return replace(plugin.diff(stored, stored.inputs), checked=stored.inputs)
 
 
 def own_marker(plugin: Plugin, resource: Resource, deployed: Properties) -> int | None:
-    """The schema version that the plugin writes, which it names when given one that is too high."""
+    """Find the schema version that the plugin writes, from its error about one that is too high."""
     try:
         probe = apply_edit(resource, marker_edit(IMPOSSIBLE_MARKER, "", ""))
     except EditError:
@@ -68,9 +71,9 @@ def read_live(plugin: Plugin, resource: Resource, schema: ResourceSchema | None)
 def unseen_inputs(
     plugin: Plugin, resource: Resource, deployed: Properties, answer: Answer
 ) -> Iterator[Path]:
-    """Inputs that the plugin was not seen to notice: varying one changes nothing, or hangs it.
+    """Yield the inputs that the plugin seems to ignore: changing one has no effect, or hangs it.
 
-    This stands in for the schema, where the plugin has none, to tell that an input has no place.
+    For a plugin without a schema, this is how to tell that it no longer has an input.
     """
     ignored = [provider_path(path) for path in resource.ignore_changes]
     samples = {generalised(path): (path, value) for path, value in leaves(deployed)}
@@ -95,5 +98,6 @@ def could_be_set(old_plugin: Plugin, stored: Resource, path: Path, value: Value)
 
 
 def another(value: Value) -> Value:
+    """Return a different scalar of the same type."""
     value = opened(value)
     return f"x{value}" if isinstance(value, str) else False if value is True else value + 1

@@ -1,4 +1,4 @@
-"""Points repaired resources at the new release. A refresh runs the plugin that state names."""
+"""Points repaired resources at the new release, as a refresh runs the plugin that state names."""
 
 import uuid
 from collections.abc import Sequence
@@ -15,6 +15,11 @@ from assistant.repairs.config_edits import config_edits, with_config_edits
 
 
 def plan_rebind(state: State, target: Target, urns: Sequence[str], recipes: Recipes) -> Rebind:
+    """Work out how to point these resources at the new release.
+
+    A default provider has its version in its name, so the resources move to a new entry. An
+    explicit provider is edited in place.
+    """
     entry, parameterization = target.entry, target.new.parameterization
     new_provider = None
     if is_default_provider(entry.urn) and target.urn != entry.urn:
@@ -48,7 +53,7 @@ def rebind(state: State, change: Rebind) -> State:
 
 def _rebound(state: State, change: Rebind) -> State:
     old = state.providers[change.provider]
-    # The config stays the stored one. Writing the program's would hide a changed region.
+    # Keep the stored config. Writing the program's would hide a changed region.
     new = with_config_edits(old, change.edits)
     new = replace(
         new, inputs=_versioned(new.inputs, change), outputs=_versioned(new.outputs, change)
@@ -78,6 +83,7 @@ def _rebound(state: State, change: Rebind) -> State:
 
 
 def _versioned(properties: Properties, change: Rebind) -> Properties:
+    """Return a provider's inputs or outputs with the new version in them."""
     result = {**properties, "version": change.stored_version}
     if change.parameterization and isinstance(properties.get(INTERNAL), dict):
         base = {"version": change.plugin_version, "parameterization": change.parameterization}

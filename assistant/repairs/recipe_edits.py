@@ -26,6 +26,7 @@ _DEFAULT_SIDES: dict[str, Side] = {"fill": "outputs", "copy": "inputs"}
 
 
 def problems_in(recipe: Recipe) -> Iterator[str]:
+    """Yield a message for each mistake in a recipe's edits."""
     for number, edit in enumerate(recipe.edits, 1):
         where = f"recipe {recipe.id}, edit {number}"
         if edit.op not in OPERATIONS:
@@ -63,9 +64,10 @@ def problems_in(recipe: Recipe) -> Iterator[str]:
 def follow(
     resource: Resource, recipes: Sequence[Recipe], config: Properties | None = None
 ) -> tuple[Resource, list[Edit]]:
-    """Apply recipes in order. What is already done yields no edit. Raises EditError.
+    """Apply recipes in order, and return the result with the edits made. Raises EditError.
 
-    `config` is the stored one of the resource's provider. Fills from a live read come later.
+    An edit that would change nothing is left out. `config` is the stored config of the resource's
+    provider. Fills from a live read are not made here.
     """
     edits = []
     for recipe in recipes:
@@ -109,6 +111,7 @@ def _edit_for(
     path: Path,
     config: Properties,
 ) -> Edit | None:
+    """Return the edit that a recipe's pattern makes at one path, or None if none is needed."""
     to = bind(parse_path(pattern.to), parse_path(pattern.path), path) if pattern.to else ()
     current = get_at(side_of(resource, side), path)
     op, value = pattern.op, pattern.value

@@ -1,4 +1,4 @@
-"""Follows an input to its new name, once a live read shows the deployed value under that name.
+"""Moves a stored input to its new name, once a read of the cloud shows its value under that name.
 
 The two schemas only suggest a name. An inverted flag, or a name that became an ID, has another
 value in the cloud, and so is never taken for a rename.

@@ -1,4 +1,7 @@
-"""Changes to one value's shape. Each raises EditError rather than lose information."""
+"""The recipe operations that change one value's form. Each raises EditError rather than lose data.
+
+Each takes the stored value, and the `value` that the recipe gives the edit.
+"""
 
 import json
 import math
@@ -30,14 +33,17 @@ class EditError(Exception):
 
 
 def clear(value: Value, _: Value) -> Value:
+    """Turn an empty value into null."""
     return None if is_blank(value) else value
 
 
 def wrap(value: Value, _: Value) -> Value:
+    """Turn `x` into `[x]`."""
     return value if isinstance(value, list) else [value]
 
 
 def unwrap(value: Value, _: Value) -> Value:
+    """Turn `[x]` into `x`, and `[]` into null."""
     if not isinstance(value, list):
         return value
     if len(value) > 1:
@@ -46,7 +52,7 @@ def unwrap(value: Value, _: Value) -> Value:
 
 
 def convert(value: Value, kind: Value) -> Value:
-    """Only where converting back gives the same text, so `"007"` stays a string."""
+    """Convert a scalar to `kind`, if converting back gives the same text. `"007"` is refused."""
     if isinstance(value, list | dict):
         raise EditError("it is not a scalar")
     if kind == "string":
@@ -69,18 +75,19 @@ def convert(value: Value, kind: Value) -> Value:
 
 
 def split(value: Value, separator: Value) -> Value:
+    """Split a string into a list."""
     if not isinstance(value, str):
         return value
     return [part.strip() for part in value.split(separator)] if value else []
 
 
 def nest(value: Value, key: Value) -> Value:
-    """`x` as `{key: x}`."""
+    """Turn `x` into `{key: x}`."""
     return value if is_object(value) else None if value == "" else {key: value}
 
 
 def key_by(value: Value, key: Value) -> Value:
-    """A list of objects as a map, keyed by one of their members."""
+    """Turn a list of objects into a map, keyed by their member `key`."""
     if not isinstance(value, list):
         return value
     keyed = {}
@@ -93,7 +100,7 @@ def key_by(value: Value, key: Value) -> Value:
 
 
 def translate(value: Value, table: Value) -> Value:
-    """Look the value up in `[[old, new], ...]`. Others stay."""
+    """Replace the value by a table of `[old, new]` pairs. A value that is not listed is kept."""
     text = json.dumps(revealed(value), sort_keys=True)
     for old, new in table:
         if json.dumps(old, sort_keys=True) == text:
@@ -102,7 +109,7 @@ def translate(value: Value, table: Value) -> Value:
 
 
 def seconds(value: Value, _: Value) -> Value:
-    """`"1m30s"` as 90."""
+    """Turn a duration such as `"1m30s"` into a number of seconds."""
     if not isinstance(value, str):
         return value
     match = _DURATION.fullmatch(value)
@@ -113,7 +120,7 @@ def seconds(value: Value, _: Value) -> Value:
 
 
 def to_json(value: Value, _: Value) -> Value:
-    """An object or a list as compact JSON with sorted keys."""
+    """Turn an object or a list into compact JSON text with sorted keys."""
     if not isinstance(value, dict | list):
         return value
     if has_masked(value):
@@ -124,7 +131,10 @@ def to_json(value: Value, _: Value) -> Value:
 
 
 def sort(value: Value, key: Value) -> Value:
-    """For what was a set and is now a list, whose order in inputs and outputs must agree."""
+    """Sort a list, by its items' `key` if given.
+
+    It is for a set that became a list, whose order in inputs and outputs must now agree.
+    """
     if not isinstance(value, list):
         return value
 
@@ -137,7 +147,7 @@ def sort(value: Value, key: Value) -> Value:
 
 
 def unroll(value: Value, key: Value) -> Value:
-    """`[{key: [a, b], c: d}]` as `[{key: a, c: d}, {key: b, c: d}]`."""
+    """Turn `[{key: [a, b], c: d}]` into `[{key: a, c: d}, {key: b, c: d}]`."""
     if not isinstance(value, list):
         return value
     unrolled = []
@@ -149,7 +159,7 @@ def unroll(value: Value, key: Value) -> Value:
 
 
 def spread(value: Value, keys: Value) -> Value:
-    """`[{a: [1, 2], b: 3}]` as `[{a: 1}, {a: 2}, {b: 3}]`, in the order of `keys`."""
+    """Turn `[{a: [1, 2], b: 3}]` into `[{a: 1}, {a: 2}, {b: 3}]`, in the order of `keys`."""
     if not isinstance(value, list):
         return value
     objects = [(item, _members(item)) for item in value]
@@ -180,7 +190,7 @@ def _items(value: Value) -> list[Value]:
 
 
 def _is_unset(value: Value) -> bool:
-    """An object is set even when empty: `{everyone: {}}` says much."""
+    """True for an empty value other than an object. `{everyone: {}}` is a setting."""
     return not isinstance(opened(value), dict) and is_zero(value)
 
 

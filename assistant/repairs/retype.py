@@ -1,4 +1,4 @@
-"""Changes resources' types, and with them every URN and reference that spells those out."""
+"""Changes resources' types in state, and with them every URN and reference that holds a type."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,7 +9,7 @@ from assistant.model.values import REFERENCE_SIGNATURE, SIGNATURE, Secret, Value
 
 
 def new_urns(state: State, types: Mapping[str, str]) -> dict[str, str]:
-    """The URNs that change: the retyped resources', and their descendants'."""
+    """Map old URNs to new ones, for the resources in `types` and all their descendants."""
     moved: dict[str, str] = {}
     for entry in state.by_urn.values() if types else ():
         if entry.urn not in types and entry.parent not in moved:
@@ -21,6 +21,7 @@ def new_urns(state: State, types: Mapping[str, str]) -> dict[str, str]:
 
 
 def retype(state: State, types: Mapping[str, str]) -> State:
+    """Return state in which each resource in `types`, by URN, has its new type."""
     moved = new_urns(state, types)
     if not moved:
         return state
@@ -57,7 +58,7 @@ def _follow(entry: Resource, names: Mapping[str, str]) -> Resource:
 
 
 def _rename_all(value: Value, names: Mapping[str, str]) -> Value:
-    """Outside inputs and outputs, any string that is a URN is a reference."""
+    """Replace every string that is a renamed URN. Only for fields other than inputs and outputs."""
     if isinstance(value, dict):
         return {key: _rename_all(item, names) for key, item in value.items()}
     if isinstance(value, list):
@@ -66,7 +67,7 @@ def _rename_all(value: Value, names: Mapping[str, str]) -> Value:
 
 
 def _rename_references(value: Value, names: Mapping[str, str]) -> Value:
-    """Inside them, a plain string is the user's data, even if it spells a URN."""
+    """Rename resource references only. In inputs and outputs, a plain string is the user's data."""
     if isinstance(value, Secret) and not value.sealed:
         return Secret(_rename_references(value.value, names))
     if isinstance(value, dict):

@@ -21,7 +21,10 @@ def rewrite(
     rebinds: Sequence[Rebind],
     program_blobs: Mapping[str, str] | None = None,
 ) -> State:
-    """Raises PlanError if the repairs do not fit this state or would leave it inconsistent."""
+    """Return state with the repairs applied.
+
+    Raises PlanError if they do not fit this state, or would leave it inconsistent.
+    """
     by_urn = {repair.urn: repair for repair in repairs}
     missing = by_urn.keys() - state.by_urn.keys()
     missing |= {change.provider for change in rebinds} - state.providers.keys()
@@ -53,4 +56,5 @@ def rewrite(
 
 
 def new_types(repairs: Sequence[Repair]) -> dict[str, str]:
+    """Return the new type of each resource that gets one, by URN."""
     return {repair.urn: repair.new_type for repair in repairs if repair.new_type}

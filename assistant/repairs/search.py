@@ -23,20 +23,27 @@ _COMPLETE: Final = (0, 0, 0)
 
 @dataclass
 class Search:
+    """Tries sets of edits on one resource, and asks the new plugin what it would do after each.
+
+    `deployed`, `baseline` and `bump` are those of the resource's `Trial`.
+    """
+
     plugin: Plugin
     stored: Resource
-    """Under the type that the program gives it."""
+    """The stored resource, with the type that the program gives it."""
     deployed: Properties
     baseline: Answer
     bump: Answer
     schema: ResourceSchema | None
     retyping: bool = False
+    """True if the type changes without an alias, so that only a repair avoids a delete."""
     needed: bool = False
-    """Whether a recipe asks for its edits even where the plugin is quiet without them."""
+    """True if the edits are needed even though the plugin plans no change without them."""
     settings: empties.Settings = field(default_factory=empties.Settings)
     questions: int = 0
 
     def attempt(self, edits: Sequence[Edit]) -> Candidate:
+        """Apply these edits to the stored resource, and ask the plugin about the result."""
         complete_edits = with_delta_dropped(self.stored, edits)
         if DROP_DELTA in complete_edits:
             complete_edits += tuple(self._id_moves(complete_edits))
@@ -52,7 +59,10 @@ class Search:
         return self.attempt([edit for edit in edits if not edit.assumed and edit != DROP_DELTA])
 
     def _id_moves(self, edits: Sequence[Edit]) -> Iterator[Edit]:
-        """Only the delta may say that an output which the new schema lacks is the `id`."""
+        """Move an output back to `id`, if the bridge's delta records that it was renamed from that.
+
+        The delta is about to be dropped, and nothing else holds that fact.
+        """
         outputs = self.stored.outputs
         renamed = revealed(get_at(outputs, (DELTA, "obj", "renamed")))
         if self.schema is None or "id" in outputs or not isinstance(renamed, dict):
@@ -68,6 +78,7 @@ class Search:
                 )
 
     def accepts(self, candidate: Candidate) -> bool:
+        """True if the candidate is good enough to offer as a repair."""
         if self.needed and candidate.complete:
             return True
         return acceptable(candidate.answer, self.bump, self.baseline, retyping=self.retyping)
@@ -92,11 +103,13 @@ class Search:
         )
 
     def _rank(self, answer: Answer) -> tuple[int, int, int]:
+        """Score an answer, lower being better. One that hides a change is worse than an error."""
         if answer.error is None and hides(answer, self.baseline):
             return 2, 0, 0
         return distance(answer, self.baseline)
 
     def _starts(self, given: list[Edit], marker: int | None) -> Iterator[list[Edit]]:
+        """Yield edits to start from: `given`, then fitted to the schema, then with a marker."""
         yield given
         resource = apply_edits(self.stored, given)
         fitted = fitting_edits(resource, "outputs", self.schema) if self.schema else []
@@ -110,13 +123,15 @@ class Search:
             marker = own_marker(self.plugin, resource, self.deployed)
         if marker is not None and marker != resource.marker:
             mark = marker_edit(marker, "marker", "the new plugin writes this version")
-            # Raising the marker skips the provider's migration, so the shape should be done too.
+            # A higher schema version skips the provider's migration, so the outputs must be
+            # reshaped too.
             yield [*given, *fitted, mark]
             if fitted:
-                # Some providers' hooks expect the old shape, whatever the marker says.
+                # Some providers expect the old shape, whatever the schema version says.
                 yield [*given, mark]
 
     def _settle_empties(self, start: list[Edit]) -> Candidate:
+        """Drop and fill empty values while that helps, then undo the edits that are not needed."""
         added: list[Edit] = []
         best = self.attempt(start)
         # Emptying a property that differed before the upgrade could hide part of the difference.
@@ -152,9 +167,9 @@ class Search:
     def _false_fills(
         self, earlier: list[Edit], proposal: list[Edit], filled: Candidate
     ) -> list[Edit]:
-        """The fills for which the plugin is not seen to object to another value.
+        """Return the fills whose value the plugin ignores: it accepts a non-empty one just as well.
 
-        It computes those, and takes any value: there a zero does not mean "unset".
+        The plugin computes those properties, so an empty value there would not mean "not set".
         """
         shape = self.schema.outputs if self.schema else None
         false: list[Edit] = []

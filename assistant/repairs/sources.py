@@ -12,13 +12,13 @@ from assistant.repairs.reshape import EditError
 
 
 class UnknownValueError(EditError):
-    """State does not settle a value that a recipe needs. A live read may."""
+    """State has no value, or conflicting ones, for a recipe's fill. A live read may give it."""
 
 
 def agreed_value(resource: Resource, config: Properties, edit: RecipeEdit, path: Path) -> Value:
-    """What every source with a value holds. None for an optional fill that finds nothing.
+    """Return the value on which a fill's sources agree. None if an optional fill finds nothing.
 
-    Raises UnknownValueError: a wrong value, such as another region, is worse than none.
+    Raises UnknownValueError otherwise: a wrong value, such as another region, is worse than none.
     """
     found = dict(_values(resource, config, edit, path))
     if not found:
@@ -39,6 +39,7 @@ def agreed_value(resource: Resource, config: Properties, edit: RecipeEdit, path:
 def is_inherited(
     value: Value, resource: Resource, config: Properties, edit: RecipeEdit, path: Path
 ) -> bool:
+    """True if one of the edit's sources holds this same value, so dropping it loses nothing."""
     found = _values(resource, config, edit, path)
     return any(compare(value, other) is Likeness.EQUAL for _, other in found)
 
@@ -62,6 +63,7 @@ def _values(
 
 
 def _part(value: Value, source: Source) -> Value:
+    """Return the `field` of the value that the source asks for, counted from 1, or all of it."""
     if source.field is None:
         return value
     text = revealed(value)

@@ -1,4 +1,7 @@
-"""Guesses from two schemas where a removed input went. A guess is only ever a draft."""
+"""Guesses the new name of a removed input from the old and the new schema.
+
+A guess is used only after a person, or a read of the cloud, confirms it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,20 +20,25 @@ _SIGNS: Final = (
     "one name holds the other",
     "it was deprecated, and an object beside it has a member of nearly its name",
 )
-"""Strongest first."""
+"""The signs that a new input replaces an old one, strongest first."""
 _FILLERS: Final = frozenset({"id", "name"})
 _SHORTEST_DESCRIPTION: Final = 20
 
 
 @dataclass(frozen=True)
 class Guess:
+    """A guess that the input at `path` is now at `to`."""
+
     path: Path
     to: Path
     reason: str
 
 
 def successor(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) -> Guess | None:
-    """None unless one place fits best, and fits no other removed input as well."""
+    """Guess where an input went.
+
+    None unless one place fits best, and fits no other input as well.
+    """
     if new.outputs.at(path):
         return None  # The new release computes it.
     ranked = sorted(_fitting(path, token, old.inputs, new.inputs), key=lambda found: found[0])
@@ -48,7 +56,7 @@ def successor(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) 
 
 
 def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[int, Path]]:
-    """Each place of the same type that some sign points to, with that sign's rank."""
+    """Yield each new input of the same type that one of `_SIGNS` points to, with its rank."""
     source = old.at(path)
     if source is None or not isinstance(path[-1], str):
         return
@@ -73,7 +81,7 @@ def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[i
 
 
 def _places(path: Path, new: Shape) -> Iterator[tuple[Path, Shape]]:
-    """The inputs beside it, inside those, and one level out."""
+    """Yield the new inputs to consider: those beside the path, inside those, and one level up."""
     for start in dict.fromkeys((path[:-1], path[:-2])):
         parent = new.at(start)
         for name, shape in parent.properties.items() if parent else ():
@@ -92,13 +100,17 @@ def _same_type(old: Shape, new: Shape) -> bool:
 
 
 def _holds(one: frozenset[str], other: frozenset[str], own: frozenset[str]) -> bool:
-    """The longer adds one word. `name` alone is in too many, unless that word is the type's."""
+    """True if one name is the other plus one word.
+
+    Sharing only `id` or `name` is not enough, unless the longer name has a word of the resource's
+    type, which is `own`.
+    """
     short, long = sorted((one, other), key=len)
     return short < long and len(long - short) == 1 and bool(short - _FILLERS or long & own)
 
 
 def _recommended(shape: Shape) -> set[str]:
-    """Notes spell a name as Terraform does, and in quotes or not."""
+    """Return the words that follow "use" or the like in a deprecation note, in any spelling."""
     note = str(shape.spec.get("deprecationMessage", ""))
     advice = re.findall(r"(?:\buse|in favou?r of|replaced (?:by|with))\b([^.]*)", note, re.I)
     return {_folded(word) for text in advice for word in re.findall(r"\w+", text)}

@@ -1,4 +1,4 @@
-"""Takes a dynamic provider's new serialization from the program, where only its place changed."""
+"""`--sync-dynamic`: stores the program's copy of a dynamic provider whose code only moved."""
 
 from dataclasses import replace
 from typing import Final
@@ -24,7 +24,11 @@ SYNC: Final = tuple(
 
 
 def synced(resource: Resource, blob: str | None) -> Resource:
-    """The plan cannot hold the blob, which may be secret. So the proof is repeated at each use."""
+    """Return the resource with `blob`, the program's serialized provider, in place of its own.
+
+    A plan cannot hold the blob, which may be secret. So each use checks again that the code only
+    moved, and raises EditError if not.
+    """
     stored = opened(resource.inputs.get(PROVIDER_KEY))
     if blob is None or difference(stored, blob) is not Difference.MOVED:
         raise EditError("the program's dynamic provider no longer differs in place alone")

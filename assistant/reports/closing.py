@@ -9,6 +9,7 @@ from assistant.reports.outline import Code, Line, listing
 
 
 def stack_closing(stack: StackReport) -> Line:
+    """Return one stack's last line: that it is safe to deploy, or what must be done first."""
     verdict = stack.verdict()
     if verdict.exit_code == SAFE:
         accepted = any(finding.accepted for finding in stack.findings)
@@ -31,7 +32,7 @@ def stack_closing(stack: StackReport) -> Line:
 
 
 def fleet_closing(report: Report) -> Line:
-    """Empty for forecasts and drift reports, which do not run the program."""
+    """Return the last line for many stacks. Empty for forecasts and drift, which run no program."""
     if not report.stacks or any(stack.safe_to_deploy is None for stack in report.stacks):
         return ()
     if unsafe := [stack.label for stack in report.stacks if not stack.safe_to_deploy]:
@@ -50,6 +51,10 @@ def _needs_repair(finding: Finding) -> bool:
 
 
 def _outlasts_repair(finding: Finding, repairs: bool) -> bool:
+    """True if the finding still needs a decision after the repair.
+
+    `repairs` says that there is one.
+    """
     if repairs and (_needs_repair(finding) or finding.causes == ("cascade",)):
         return bool({*finding.causes} - {"churn", "renamed", "program", "cascade"})
     return True

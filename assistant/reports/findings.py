@@ -1,4 +1,4 @@
-"""Lays out one stack's report: errors, then real changes, then what the provider invented."""
+"""Lays out one stack's report: errors, then real changes, then the upgrade's false changes."""
 
 import re
 from collections import Counter
@@ -20,17 +20,20 @@ DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"}
 _AGAINST_CHURN = frozenset({"change-version", "alias", "edit-code", "repair", "no-repair", "sync"})
 _MOST_RULES = 3
 _Told = set[tuple[str, ...]]
-"""The lists of steps that a page has already spelt out."""
+"""The lists of steps that a page has already printed, so that it does not repeat them."""
 
 
 def is_false(finding: Finding) -> bool:
-    """Whether nothing but the upgrade is behind this step."""
+    """True if only the upgrade causes this step, and nothing about the object really changes."""
     causes = set(finding.causes)
     return bool(causes & FALSE_CAUSES) and causes <= {*FALSE_CAUSES, "cascade"}
 
 
 def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
-    """`brief` leaves out the repair, and before it the steps and errors that it ends."""
+    """Lay out a stack's report.
+
+    `brief` omits the repair, and the steps and errors that it will end.
+    """
     upgrades = ", ".join(f"{item.provider} {item.old} → {item.new}" for item in stack.upgrades)
     title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
     findings = sorted(stack.findings, key=lambda finding: _natural(name_of(finding.urn)))
@@ -72,6 +75,7 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
 
 
 def headline(stack: StackReport) -> str:
+    """Return the report's first sentence, which counts the changes by their cause."""
     findings = stack.findings
     lead = "" if stack.complete else "The preview is incomplete. "
     if stack.unreached:
@@ -121,11 +125,15 @@ def _policy_entries(stack: StackReport) -> Iterator[Entry]:
 
 
 def message_lines(kind: str, message: str) -> list[str]:
-    """Only a compiler's errors have lines. In any other message, a line break is users' text."""
+    """Split a compiler's error into lines.
+
+    Any other message stays whole, as it may quote user text.
+    """
     return message.split("\n") if kind == ProgramError.kind else [message]
 
 
 def _natural(name: str) -> list[tuple[int, int | str]]:
+    """Return a sort key that puts `host2` before `host10`."""
     parts = re.findall(r"[0-9]{1,18}|[^0-9]+", name)
     return [(0, int(part)) if part[0] in "0123456789" else (1, part) for part in parts]
 
@@ -149,13 +157,14 @@ def _members(group: Sequence[Finding]) -> list[str]:
 
 
 def _real_op(finding: Finding) -> str:
-    """What the step is once the churn around it is gone, or as near as can be said."""
+    """Return the step that is left once the false changes are repaired, or `change` if unknown."""
     if not FALSE_CAUSES & {*finding.causes}:
         return finding.op
     return finding.op_after_repair or "change"
 
 
 def change_line(item: PropertyFinding) -> list[str | Code]:
+    """Show one property's old and new value."""
     line: list[str | Code] = [Code(item.path or "(no property named)")]
     before, after = Code(item.before or "not set"), Code(item.after or "not set")
     if item.rule == "live-drift":
@@ -168,7 +177,7 @@ def change_line(item: PropertyFinding) -> list[str | Code]:
 
 
 def _grouped(findings: Sequence[Finding], causes: frozenset[str]) -> list[list[Finding]]:
-    """Findings read as one only where their changes are the same, values included."""
+    """Group the findings whose changes with these causes are the same, values included."""
     groups: dict[object, list[Finding]] = {}
     for finding in findings:
         items = tuple(item for item in finding.properties if item.cause in causes)
@@ -178,7 +187,7 @@ def _grouped(findings: Sequence[Finding], causes: frozenset[str]) -> list[list[F
 
 
 def _likeness(causes: frozenset[str], group: Sequence[Finding]) -> Hashable:
-    """All that an entry says of these causes, but for names and types."""
+    """Return a key that is equal for groups whose entries would differ only in names and types."""
     return frozenset(
         (
             (f.op, _real_op(f), f.causes, f.reason, f.error, f.culprits, f.notes),
@@ -217,6 +226,7 @@ def _accepted_entry(finding: Finding) -> Entry:
 
 
 def _accept_action(group: Sequence[Finding]) -> list[Action]:
+    """Offer the `[[accept]]` rules for these findings, as text to paste."""
     rules = [finding.accept_rules for finding in group if finding.accept_rules]
     if not rules:
         return []
@@ -298,7 +308,7 @@ def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
 
 
 def _cause(cause: str, evidence: str) -> str:
-    """Says so where no plugin was asked."""
+    """Name a cause, and say so if no plugin was asked about it."""
     is_sure = evidence == "probed" or cause == "unexplained"
     return cause if is_sure else f"{cause} (judged from the preview alone)"
 
@@ -325,6 +335,10 @@ def _cascade_entry(group: Sequence[Finding]) -> Entry:
 
 
 def _hazards(group: Sequence[Finding], *, of_replacing: bool = True) -> list[Line]:
+    """List a group's hazards.
+
+    Without `of_replacing`, those that only a replacement has are left out.
+    """
     lines: list[Line] = []
     for hazard, number in Counter(name for finding in group for name in finding.hazards).items():
         if hazard in ("protected", "same-object") and not of_replacing:
@@ -338,7 +352,11 @@ def _hazards(group: Sequence[Finding], *, of_replacing: bool = True) -> list[Lin
 
 
 def _advice(group: Sequence[Finding], told: _Told, *, churn: bool | None = None) -> list[Line]:
-    """A finding that is listed twice has its remedies split: those against churn, and the rest."""
+    """List a group's hazards, notes and remedies.
+
+    A finding with both false and doubtful changes is listed twice. `churn` then picks the remedies:
+    True for those that end the false changes, and False for the rest.
+    """
     twice = bool(FALSE_CAUSES & {*group[0].causes} and DOUBTFUL & {*group[0].causes})
     lines = _hazards(group)
     lines += [[note] for note in dict.fromkeys(note for finding in group for note in finding.notes)]

@@ -1,4 +1,4 @@
-"""Lets a change that a provider makes to many types read once."""
+"""Merges entries across resource types, so that a change to many types is printed once."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Protocol, TypeVar
@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 
 def joined(groups: Iterable[list[T]], likeness: Callable[[list[T]], Hashable]) -> list[list[T]]:
+    """Merge the groups for which `likeness` gives the same key."""
     alike: dict[Hashable, list[T]] = {}
     for group in groups:
         alike.setdefault(likeness(group), []).extend(group)
@@ -23,6 +24,7 @@ def joined(groups: Iterable[list[T]], likeness: Callable[[list[T]], Hashable]) -
 
 
 def counted(group: Sequence[Typed]) -> Line:
+    """Say how many resources a group has, and their type or how many types."""
     types = _types(group)
     if len(types) == 1:
         return [f"{len(group):,} of ", Code(types[0])]
@@ -30,7 +32,7 @@ def counted(group: Sequence[Typed]) -> Line:
 
 
 def type_lines(group: Sequence[Typed]) -> list[Line]:
-    """Every type that `counted` leaves unnamed."""
+    """List the group's types if there are several, since `counted` then gives only their number."""
     types = _types(group)
     return [["types: ", *listing(types, len(types))]] if len(types) > 1 else []
 

@@ -1,4 +1,4 @@
-"""Pages as one HTML file that loads nothing else."""
+"""Renders pages as one HTML file that loads nothing else."""
 
 import base64
 import hashlib
@@ -29,6 +29,7 @@ def as_html(pages: Sequence[Page]) -> str:
 
 
 def _facets(pages: Sequence[Page]) -> dict[str, list[str]]:
+    """Return the values that the page's filters offer, by the filter's name."""
     found: dict[str, set[str]] = {}
     for entry in (e for page in pages for section in page.sections for e in section.entries):
         for name, value in entry.facets.items():
@@ -41,5 +42,5 @@ def _asset(name: str) -> str:
 
 
 def _hashed(source: str) -> str:
-    """The content security policy admits the page's own style and script, and nothing else."""
+    """Return the hash by which the content security policy allows the page's style or script."""
     return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -1,4 +1,4 @@
-"""Pages as Markdown that fits in a GitHub comment, summary first."""
+"""Renders pages as Markdown that fits in a GitHub comment, summary first."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ def as_markdown(pages: Sequence[Page], longest: int = LONGEST_COMMENT) -> str:
     pages = [*pages[:-1], *(replace(page, closing=()) for page in pages[-1:])]
     blocks = list(_blocks(pages, with_actions=True))
     room = longest - 200 - sum(len(line.encode()) for line in last)
-    # Actions give way before any finding does.
+    # If it is too long, drop the text to paste before cutting any finding.
     if sum(len(block.encode()) + 1 for block in blocks) > room:
         if len(brief := list(_blocks(pages, with_actions=False))) < len(blocks):
             blocks = [*brief, "\n**Actions are left out to fit.** The other formats have them."]
@@ -63,6 +63,7 @@ def _row(cells: Sequence[str]) -> str:
 
 
 def inline(line: Line) -> str:
+    """Render one line, escaped so that users' text cannot become markup, a link or a mention."""
     pieces = (
         _code(piece.text) if isinstance(piece, Code) else _prose(piece) for piece in spans(line)
     )

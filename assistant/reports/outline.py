@@ -1,4 +1,4 @@
-"""A report's layout, free of any format. Renderers escape all of it, so users' text stays text."""
+"""The parts of a report, in no particular format. Renderers escape all the text in them."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +21,8 @@ Line: TypeAlias = Sequence[str | Code]
 
 @dataclass(frozen=True)
 class Action:
+    """Something that the user can do: a line that says what, and the text to paste for it."""
+
     head: Line
     blocks: Sequence[str] = ()
     """Text to paste. No format wraps it or changes a printable character in it."""
@@ -28,10 +30,12 @@ class Action:
 
 @dataclass(frozen=True)
 class Entry:
+    """One item of a section: a heading line, with details under it."""
+
     head: Line
     details: Sequence[Line] = ()
     members: Sequence[str] = ()
-    """Every name in a cohort whose details list only the first, for formats with room."""
+    """All the names in a group whose details list only the first few. Only HTML shows them."""
     actions: Sequence[Action] = ()
     facets: Mapping[str, str] = field(default_factory=dict)
     """What a page can filter it by, such as its severity."""
@@ -59,18 +63,20 @@ class Table:
 
 @dataclass(frozen=True)
 class Page:
+    """One report, or one stack's part of it."""
+
     title: Line
     summary: Sequence[Line] = ()
     sections: Sequence[Section] = ()
     tone: Tone = "plain"
     tables: Sequence[Table] = ()
-    """They follow the sections."""
+    """Tables are printed after the sections."""
     closing: Line = ()
     """The last line. A format that cuts a report short keeps it."""
 
 
 def printable(text: str) -> str:
-    """With control and direction characters spelt out, so that they cannot redraw a screen."""
+    """Escape control and text-direction characters, so that users' text cannot redraw a screen."""
     if text.isprintable():
         return text
     return "".join(
@@ -99,10 +105,12 @@ def spans(line: Line) -> Iterator[str | Code]:
 
 
 def count(number: int, noun: str) -> str:
+    """Return `1 stack` or `2 stacks`."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def listing(items: Sequence[str], most: int = 6) -> list[str | Code]:
+    """List names with commas. A long list is cut after `most`, and ends in `and N more`."""
     shown = items if len(items) <= most + 1 else items[:most]
     line: list[str | Code] = []
     for item in shown:

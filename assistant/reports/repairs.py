@@ -20,6 +20,7 @@ def plan_page(plan: Plan) -> Page:
 def repair_sections(
     summary: RepairSummary, stack: StackReport, *, brief: bool = False
 ) -> Iterator[Section]:
+    """Lay out a planned repair's edits or a written one's next steps, and what is not repaired."""
     if summary.status == "repaired":
         tone: Tone = "good" if stack.safe_to_deploy else "warning"
         yield Section("Next", list(_next_steps(summary)), tone)
@@ -42,6 +43,7 @@ def repair_sections(
 
 
 def edit_entries(repairs: Sequence[Repair], stack: StackReport) -> Iterator[Entry]:
+    """Yield one entry for each group of resources that get the same edits, the largest first."""
     findings = {stored_urn(finding): finding for finding in stack.findings}
     unreached = set(stack.unreached)
     outcomes = {r.urn: _outcome(r, findings.get(r.urn), r.urn in unreached) for r in repairs}
@@ -60,7 +62,7 @@ def edit_entries(repairs: Sequence[Repair], stack: StackReport) -> Iterator[Entr
 
 
 def _outcome(repair: Repair, finding: Finding | None, unreached: bool) -> str:
-    """What the next preview shows. `op_after` alone is for a program with no edits."""
+    """Say what the next preview will show. `op_after` alone assumes a program with no edits."""
     op = (finding and finding.op_after_repair) or repair.op_after
     if op != "same":
         return f"still: {op}"
@@ -113,6 +115,7 @@ def _rebinds(summary: RepairSummary) -> Iterator[Entry]:
 
 
 def cautions(summary: RepairSummary) -> list[str]:
+    """Return the warnings to read before confirming a repair."""
     warnings = [warning for repair in summary.repairs for warning in repair.warnings]
     order = "Old code undoes a repair. Merge the bump first, then repair, then `pulumi up`."
     return list(dict.fromkeys([*summary.notes, *warnings, *[order] * bool(summary.rebinds)]))

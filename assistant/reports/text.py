@@ -1,4 +1,4 @@
-"""Pages for a terminal."""
+"""Renders pages as text for a terminal."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final

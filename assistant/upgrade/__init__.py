@@ -1,1 +1,1 @@
-"""`check`, `repair` and `rollback`, step by step. `transaction.py` owns every write to state."""
+"""Runs `check`, `repair` and `rollback` on a stack. Only `transaction.py` writes to its state."""

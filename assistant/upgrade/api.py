@@ -42,7 +42,7 @@ def check_events(
     recipes: StrPath | Iterable[StrPath] = (),
     renames: Mapping[str, str] | None = None,
 ) -> Report:
-    """Diagnose a saved preview. It needs no Pulumi, and its evidence is all inferred."""
+    """Diagnose a saved preview. It runs neither Pulumi nor a plugin, so it can tell less."""
     options = Options(recipes=paths(recipes), renames=renames or {})
     return Report(stacks=(check_saved(Path(events), Path(state) if state else None, options),))
 
@@ -59,7 +59,10 @@ def plan_repair(
     backup_dir: StrPath | None = None,
     progress: Progress | None = None,
 ) -> Plan:
-    """Build, prove and rehearse a repair. Nothing is written; `plan.repairs` may be empty."""
+    """Find a repair, and test it on a private copy of the stack.
+
+    Nothing is written to the stack. `plan.repairs` is empty if there is nothing to repair.
+    """
     options = Options(
         old_versions(from_version), paths(recipes), renames or {}, live, recipes_only, sync_dynamic
     )

@@ -17,6 +17,9 @@ FIRST_CLI_WITH_EXCLUDE: Final = Version("3.158.0")
 def rehearse_past(
     session: Session, state: State, bypass: Bypass, doing: str
 ) -> tuple[State, Preview]:
-    """The copy's state, and its preview. Raises UnfaithfulCopyError."""
+    """Preview a copy with `--exclude` for the failing resources. Returns its state and preview.
+
+    `doing` is the progress line. Raises UnfaithfulCopyError.
+    """
     copy = rewrite(state, (), bypass.rebinds)
     return copy, without(session.rehearse(copy, doing, bypass.urns), bypass.urns)

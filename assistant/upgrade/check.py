@@ -15,10 +15,12 @@ from assistant.upgrade.session import Session
 
 
 def checked(session: Session, options: Options) -> StackReport:
+    """Preview the stack, rehearse any repair, and report the cause of each change."""
     return report_of(prove(preview_stack(session, options)))
 
 
 def report_of(proof: Proof) -> StackReport:
+    """Build the report, with warnings about unused `--rename` flags and errors that block `up`."""
     stack = proof.stack
     paired = {stack.state.by_urn[urn].type for urn in proof.evidence.mapping.pairing.renamed}
     unused_renames = [
@@ -32,7 +34,7 @@ def report_of(proof: Proof) -> StackReport:
 
 
 def _obstacles(proof: Proof) -> Iterator[AssistantError]:
-    """What makes a deployment unsafe whatever the preview shows."""
+    """Yield the errors that hold whatever the preview shows, such as an unverified repair."""
     session = proof.stack.session
     try:
         transaction.require_settled(session)

@@ -1,4 +1,4 @@
-"""Questions the plugins while the first preview runs. The runner keeps their answers."""
+"""Saves time by asking the plugins about resources while the first preview is still running."""
 
 from assistant.evidence.mapping import Knowledge, map_resources
 from assistant.model.preview import Preview
@@ -7,15 +7,20 @@ from assistant.upgrade.experiments import ExperimentRunner
 
 
 class EarlyQuestions:
+    """Passes the steps that a preview has printed to the runner, which caches the answers."""
+
     def __init__(self, state: State, knowledge: Knowledge, runner: ExperimentRunner) -> None:
         self._state, self._knowledge, self._runner = state, knowledge, runner
         self._next_at = 0
 
     def ask(self, so_far: Preview) -> None:
-        """Only what the whole preview is sure to raise: a step under a provider that is bumped."""
+        """Ask about the updates and replacements seen so far whose provider's version changes.
+
+        Those would be asked about in any case once the preview ends.
+        """
         if len(so_far.steps) < self._next_at:
             return
-        # Each round maps the whole stack, so their number must not grow with it.
+        # Each round maps the whole stack, so allow about 20 rounds, however large it is.
         self._next_at = len(so_far.steps) + len(self._state.resources) // 20
         changing = [
             urn

@@ -1,4 +1,4 @@
-"""Asks the old and the new plugin about each resource, and keeps their answers."""
+"""Starts the old and the new plugin, asks them about each resource, and caches their answers."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ from assistant.upgrade.options import Options, Progress, silent
 from assistant.upgrade.parallel import in_parallel
 
 _Key = tuple[str, Release, str, bool]
+"""What a trial depends on: the URN, the new release, the new type, and whether it is renamed."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class ReadPolicy:
     """True reads all, False none, and None those that need it."""
     first_wait: float
     awaiting_deployment: bool = False
-    """True if a repair has hidden the bump by pointing state at the new release."""
+    """True if a repair has pointed state at the new release, and no deployment has followed."""
 
 
 def _key(state: State, mapping: ResourceMapping, urn: str) -> _Key:
@@ -46,7 +47,11 @@ def _key(state: State, mapping: ResourceMapping, urn: str) -> _Key:
 
 
 class ExperimentRunner:
-    """Keeps each answer, since a second look at the program seldom changes many."""
+    """Runs the trials of one stack.
+
+    Each answer is cached, because the stack is judged again after every rehearsal, and few of the
+    questions change.
+    """
 
     def __init__(
         self,
@@ -74,7 +79,7 @@ class ExperimentRunner:
 
     @property
     def errors(self) -> list[PluginError]:
-        """Of the bumped plugins that could not be questioned."""
+        """The errors of needed plugins that did not start or stopped answering."""
         return list(self._errors.values())
 
     @property
@@ -84,14 +89,14 @@ class ExperimentRunner:
         return bool(reads and (reads.live or (reads.awaiting_deployment and reads.live is None)))
 
     def schema(self, release: Release, *, exact: bool = False) -> PackageSchema:
-        """Empty where it cannot be had. No experiment runs on such a stand-in."""
+        """Return a release's schema, or an empty one if it cannot be had. Trials never use this."""
         try:
             return self._pool.schema(release, exact=exact)
         except PluginError:
             return PackageSchema({})
 
     def ask(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> None:
-        """Gets the answers that rest on state alone."""
+        """Run and cache the part of each trial that needs only state: no cloud, and no program."""
         keys = {urn: _key(state, mapping, urn) for urn in urns}
         unasked = [urn for urn in urns if keys[urn] not in self._trials]
         builders = {u: found for u in unasked if (found := self._builder(mapping.targets[u]))}
@@ -109,7 +114,10 @@ class ExperimentRunner:
         urns: Sequence[str],
         lost_values: Mapping[str, frozenset[str]] | None = None,
     ) -> Experiments:
-        """`lost_values` are, by resource, stored outputs that the program no longer finds."""
+        """Run the whole trial of each resource, with reads of the cloud and the program's edits.
+
+        `lost_values` are, by resource, stored outputs that the program no longer finds.
+        """
         keys = {urn: _key(state, mapping, urn) for urn in urns}
         if any(key not in self._trials for key in keys.values()):
             self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
@@ -183,9 +191,10 @@ class ExperimentRunner:
         return {urn: self._read_trials.get(keys[urn], trial) for urn, trial in trials.items()}
 
     def _is_wanted(self, trial: Trial, step: Step | None) -> bool:
-        """True under `--live`, or if the upgrade's deployment will write to this resource.
+        """True if the resource should be read from the cloud to look for drift.
 
-        The new release writes from state that it has never read, and may overwrite what differs.
+        That is so under `--live`, or if deploying the upgrade will write to it. The new release
+        writes from state that it has never refreshed, and may overwrite what differs.
         """
         assert self._reads
         if self._reads.live or not (trial.bumped or self._reads.awaiting_deployment):
@@ -193,11 +202,16 @@ class ExperimentRunner:
         return step is not None and step.op in ("update", "replace") and will_change(trial, step)
 
     def drafts(self, state: State, evidence: Evidence) -> Iterator[Recipe]:
+        """Yield draft recipes for the deployed inputs that the new schemas lack."""
         for urn, trial in evidence.trials.items():
             if trial.unmapped_inputs and (builder := self._builder(evidence.mapping.targets[urn])):
                 yield from drafts_for(builder, self.schema(trial.old), state.by_urn[urn], trial)
 
     def _builder(self, target: Target) -> RepairBuilder | None:
+        """Return the builder for this provider, starting its plugins.
+
+        None if they cannot be run.
+        """
         key = (target.entry.reference, target.old, target.new)
         if key not in self._builders:
             self._builders[key] = None
@@ -231,6 +245,7 @@ class ExperimentRunner:
         return builder
 
     def _reconfigured(self, target: Target) -> Plugin | None:
+        """Start the new plugin with the user's edits to the provider's config, if there are any."""
         entry = reconfigured(self._carried(target), target) if target.changed else None
         try:
             return self._pool.provider(target.new, entry) if entry else None
@@ -238,17 +253,19 @@ class ExperimentRunner:
             return None  # What the edit does then stays unexplained.
 
     def _carried(self, target: Target) -> Resource:
-        """The provider's entry as a rebind would leave its config."""
+        """Return the provider's entry with the recipes' edits to its config."""
         edits = config_edits(target.entry, self._recipes, target.old, target.new)
         return with_config_edits(target.entry, edits)
 
     def _note_silence(self, trial: Trial) -> None:
+        """Record an error for a plugin that stopped answering."""
         for release, answer in ((trial.old, trial.baseline), (trial.new, trial.bump)):
             if answer.unanswered:
                 said = self._redactor.message(answer.error or "")
                 self._note(PluginError(f"The plugin {release} stopped answering: {said}"), True)
 
     def _note(self, error: PluginError, needed: bool) -> None:
+        """Record a plugin's failure: as an error if it was `needed`, and else as a warning."""
         if needed:
             self._errors.setdefault(error.message, error)
         else:

@@ -1,7 +1,7 @@
-"""Migrates stored files that know a stack in a service under another name.
+"""Recognises plans, backups and drift records that name a Pulumi Cloud stack in an older way.
 
-Plans, backups and drift records may have the address of the service's console, or none, and the
-stack's name as it was typed. Everything else uses `Location.identity` alone.
+They may have the address of the service's console, or none, and the stack's name as it was typed.
+All other code uses `Location.identity` alone.
 """
 
 from contextlib import suppress
@@ -22,7 +22,8 @@ def migrated_identity(stored: StackIdentity, location: Location) -> StackIdentit
     if stored.backend and api_origin(stored.backend) != api_origin(own.backend):
         return stored
     if stored.stack == location.name:
-        # A console's address ends in the user's name, which a bare name stood for.
+        # A console's address ends in the user's name, and a stack name without an organization
+        # meant that user's stack.
         in_own_account = urlsplit(stored.backend).path == f"/{location.organization}"
         return own if not stored.backend or in_own_account or location.owns_bare_name else stored
     return own if stored.stack == own.stack else stored

@@ -13,7 +13,7 @@ _WORTH_REPEATING: Final = (Unread.FAILED, Unread.NOT_FOUND)
 
 
 def is_undecided(trial: Trial, *, retyping: bool) -> bool:
-    """True if state and the plugins' answers alone justify neither a repair nor a cause."""
+    """True if an upgraded resource must be read from the cloud to find its repair or cause."""
     if trial.best is None or not (trial.bumped or retyping):
         return False
     return retyping or trial.refusal is not None or needs_a_read(trial.best)

@@ -1,4 +1,4 @@
-"""The choices that shape a diagnosis and a repair."""
+"""The options of `check` and `repair`, and the parsing of `PROVIDER@VERSION`."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -20,8 +20,13 @@ def silent(message: str) -> None:
 
 @dataclass(frozen=True)
 class Options:
+    """The flags that affect a diagnosis and a repair."""
+
     written_by: Mapping[str, str] = field(default_factory=dict)
-    """Old versions by package. The empty name stands for whichever provider is bumped."""
+    """`--from`: old versions by package.
+
+    The empty name stands for whichever provider is upgraded.
+    """
     recipes: tuple[Path, ...] = ()
     renames: Mapping[str, str] = field(default_factory=dict)
     live: bool | None = None
@@ -37,7 +42,7 @@ def paths(given: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
 
 
 def parse_release(text: str) -> tuple[str, str]:
-    """`cloudflare@4.15.0`, or a bare version with an empty name."""
+    """Split `cloudflare@4.15.0` into name and version. A bare version gives an empty name."""
     package, _, version = text.rpartition("@")
     if not _VERSION.fullmatch(version) or not re.fullmatch(r"(\w[\w.-]*)?", package):
         raise InputError(f"{text!r} names no release", "Write it as in cloudflare@4.15.0.")
@@ -45,6 +50,7 @@ def parse_release(text: str) -> tuple[str, str]:
 
 
 def named_release(text: str) -> tuple[str, str]:
+    """Like `parse_release`, but the provider's name is required."""
     package, version = parse_release(text)
     if not package:
         raise InputError(f"{text!r} names no provider", "Write it as in cloudflare@4.15.0.")
@@ -52,4 +58,5 @@ def named_release(text: str) -> tuple[str, str]:
 
 
 def old_versions(given: str | Iterable[str] | None) -> dict[str, str]:
+    """Parse the values of `--from` into versions by package."""
     return dict(map(parse_release, [given] if isinstance(given, str) else given or ()))

@@ -17,12 +17,16 @@ class OverwriteError(StaleStateError):
 
 
 class OverwriteCheck:
-    """Create it before the last staleness check. Raises StackLockedError during an update."""
+    """Notes the backend's history and checkpoint before an import, to compare them afterwards.
+
+    Create it before the last check that state is unchanged. Raises StackLockedError if an update is
+    running.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self.failure: AssistantError | None = None
-        """The error that kept it from telling, if any."""
+        """The error, if any, that kept it from finding out."""
         self._history = self._read_history()
         if self._history and self._history.running:
             # A running update has its number already, so its end would not show in the history.
@@ -33,7 +37,10 @@ class OverwriteCheck:
         self._replaced: Checkpoint | None = None
 
     def note_import(self) -> None:
-        """Call it straight after the import, since the next write replaces the `.bak` file."""
+        """Read what the import replaced.
+
+        Call it at once, since the next write replaces the `.bak` file.
+        """
         session = self._session
         try:
             if self._expected:
@@ -43,7 +50,7 @@ class OverwriteCheck:
             self.failure = error
 
     def require_none(self, backup: Backup) -> None:
-        """Raises OverwriteError, which says where the overwritten state is."""
+        """Raise OverwriteError, naming the lost state, if the import overwrote another write."""
         if where := self._overwritten_state(backup):
             self._session.backups.update(backup, status="superseded")
             raise OverwriteError(

@@ -1,4 +1,4 @@
-"""Saved plans."""
+"""Writes and reads plan files, for `--save-plan` and `--plan`."""
 
 from os import PathLike
 from pathlib import Path

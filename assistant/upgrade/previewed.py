@@ -1,4 +1,4 @@
-"""A stack with its first preview, and the evidence that the plugins add to that."""
+"""Runs a stack's first preview, and gathers the plugins' answers about what it shows."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -31,6 +31,8 @@ from assistant.upgrade.session import Session
 
 @dataclass(frozen=True)
 class PreviewedStack:
+    """A stack with its first preview, and all that is needed to diagnose it."""
+
     session: Session
     options: Options
     state: State = field(repr=False)
@@ -47,8 +49,9 @@ class PreviewedStack:
 
 
 def preview_stack(session: Session, options: Options) -> PreviewedStack:
+    """Preview the stack, and meanwhile start asking the plugins about the steps that it prints."""
     stack = prepared(session, options, session.state, Preview())
-    # This knows no `declared`, which could run the program a second time at once.
+    # `declared` is left out here: it could run the program while the preview is still running it.
     knowledge = Knowledge(stack.knowledge.recipes, {}, options.written_by)
     preview = session.preview(meanwhile=EarlyQuestions(stack.state, knowledge, stack.runner).ask)
     declared = cache(partial(_declared, session, preview))
@@ -85,6 +88,7 @@ def prepared(session: Session, options: Options, state: State, preview: Preview)
 
 
 def gather_evidence(stack: PreviewedStack, mapping: ResourceMapping) -> Evidence:
+    """Ask the plugins about the resources that need it, and return the evidence for a diagnosis."""
     urns = _in_question(stack, mapping)
     evidence = build_evidence(
         stack.state,
@@ -110,17 +114,17 @@ def with_lost_values(stack: PreviewedStack, evidence: Evidence) -> PreviewedStac
 
 
 def blocker(stack: PreviewedStack) -> AssistantError | None:
-    """What keeps any repair from being proven. A preview that fails on a resource does not."""
+    """Return the error, if any, that rules out every repair. A failure on one resource does not."""
     errors = preview_errors(stack.preview, stack.session.redactor)
     fatal = next((error for error in errors if type(error) is not PreviewError), None)
     if fatal is None or type(fatal) is PluginError:
-        # Our own attempt at the same plugin says more.
+        # If starting that plugin failed here too, our own error has more detail.
         return next(iter(stack.runner.errors), fatal)
     return fatal
 
 
 def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
-    """The resources to put to the plugins."""
+    """Return the URNs to ask the plugins about."""
     stored, preview = stack.state.by_urn, stack.preview
     failing = {package_of(stored[f.urn].type) for f in preview.failures if f.urn in stored}
     urns = []
@@ -139,7 +143,7 @@ def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
 
 
 def _declared(session: Session, preview: Preview) -> list[Release]:
-    """The program's releases, where the preview does not name them.
+    """Find the provider releases that the program uses, for where the preview does not name them.
 
     CLIs before 3.131 hide default providers. On empty state no stored resource can fail, so a
     preview there gets far enough to name them.

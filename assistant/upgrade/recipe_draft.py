@@ -1,4 +1,4 @@
-"""Saves the repairs of one stack or many as one recipe file, and proves that file by itself."""
+"""`--save-recipe`: saves the repairs of some stacks as one recipe file, then tests that file."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,13 +20,16 @@ from assistant.upgrade.session import Session
 
 
 class RecipeDraft:
+    """A recipe file in the making: `learn` from each stack, `save` it, then `prove` it on each."""
+
     def __init__(self, options: Options) -> None:
         self._options = options
         self._found: dict[str, tuple[Plan, list[Recipe]]] = {}
         self.drafts: dict[str, Recipe] = {}
-        """Guesses for inputs that have no place in the new schema, by ID."""
+        """By ID, the draft recipes for inputs that the new schema lacks."""
 
     def learn(self, session: Session) -> StackReport:
+        """Plan one stack's repair, and keep the recipes that would make the same edits."""
         proof, state = proved(session, self._options), session.state
         drafts = {draft.id: draft for draft in proof.stack.runner.drafts(state, proof.evidence)}
         self.drafts.update(drafts)
@@ -47,7 +50,7 @@ class RecipeDraft:
         return any(recipes for _, recipes in self._found.values())
 
     def save(self, path: Path) -> bool:
-        """False if there is nothing to save."""
+        """Write the recipe file. Returns False, and writes nothing, if there is no recipe."""
         recipes = combined(r for key in sorted(self._found) for r in self._found[key][1])
         recipes += (self.drafts[name] for name in sorted(self.drafts))
         if recipes:
@@ -57,6 +60,7 @@ class RecipeDraft:
         return bool(recipes)
 
     def prove(self, path: Path, session: Session) -> StackReport:
+        """Plan the stack's repair from the saved file alone, and warn if that repairs less."""
         options = replace(self._options, recipes=(path,), renames={}, recipes_only=True)
         plan = planned(session, options)
         report = plan.as_report().stacks[0]

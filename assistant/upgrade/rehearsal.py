@@ -1,4 +1,4 @@
-"""Chooses the repairs and rehearses them, dropping those that the rehearsal faults."""
+"""Chooses the repairs, previews them on a copy of the stack, and drops those that go wrong."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -28,14 +28,18 @@ _MOST_PAST_FAILURES: Final = 8
 
 @dataclass(frozen=True)
 class Proof:
+    """The chosen repairs of a stack, with the evidence for them, including their rehearsal."""
+
     stack: PreviewedStack
     evidence: Evidence
     selection: Selection
     unrehearsed_because: str | None = None
+    """Why the repairs could not be rehearsed, if so."""
     bypass: Bypass | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Warnings for the user if the repair is partial, or was not rehearsed."""
         if self.bypass:
             names = ", ".join(dict.fromkeys(map(name_of, self.bypass.urns)))
             return (
@@ -51,7 +55,11 @@ class Proof:
 
 
 def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
-    """Choose the repairs, and rehearse them on a copy of the stack until they hold."""
+    """Choose the repairs, and rehearse them until a rehearsal shows only what is expected.
+
+    After each rehearsal the choice is made again, without the repairs that went wrong. `left_out`
+    are the URNs that the user does not want repaired.
+    """
     session, state = stack.session, stack.session.state
     excluded = dict.fromkeys(left_out, Objection(Ground.LEFT_OUT))
     later, copy = LaterSteps(), None
@@ -136,7 +144,10 @@ def _selected(
 
 
 def _copy_faults(stack: PreviewedStack) -> CopyFaults:
-    """Previews unrepaired state on the copy. If that cannot be done, it excuses nothing."""
+    """Preview an unrepaired copy, and compare it with the stack.
+
+    If that fails, no fault is excused.
+    """
     try:
         control = stack.session.rehearse(stack.session.state, "Comparing the copy with the stack")
     except UnfaithfulCopyError:

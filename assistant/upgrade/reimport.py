@@ -1,4 +1,4 @@
-"""Writes the file for `pulumi import --file`, for types whose successor is no rename."""
+"""Writes the file for `pulumi import --file`, for removed types that cannot simply be renamed."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ from assistant.model.report import StackReport
 
 
 def write_import_file(report: StackReport, path: Path) -> int:
-    """Returns how many resources it lists. With none, no file is written."""
+    """Write the file, and return how many resources it lists. With none, no file is written."""
     names: dict[str, str] = {}
     resources = []
     for finding in report.findings:

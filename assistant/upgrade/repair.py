@@ -1,4 +1,4 @@
-"""`repair`, as far as its plan. `transaction` writes one."""
+"""Makes the plan for `assistant repair`. `transaction.py` writes it to state."""
 
 from assistant.diagnosis.earlier import note_for
 from assistant.diagnosis.wording import objection_text
@@ -19,17 +19,19 @@ from assistant.upgrade.session import Session
 
 
 def planned(session: Session, options: Options) -> Plan:
+    """Preview the stack, rehearse its repair, and return the plan."""
     return make_plan(proved(session, options))
 
 
 def proved(session: Session, options: Options) -> Proof:
+    """Choose and rehearse the repairs. Raises if an earlier repair or update is unfinished."""
     transaction.require_settled(session)
     require_no_pending_operations(session.state)
     return prove(preview_stack(session, options))
 
 
 def make_plan(proof: Proof) -> Plan:
-    """Raises where the stack could not be judged."""
+    """Turn the chosen repairs into a plan. Raises if the stack could not be diagnosed."""
     if error := blocker(proof.stack):
         raise error
     session, evidence, selection = proof.stack.session, proof.evidence, proof.selection
@@ -64,7 +66,7 @@ def make_plan(proof: Proof) -> Plan:
 
 
 def _with_note(proof: Proof, report: StackReport) -> tuple[Rebind, ...]:
-    """The rebinds, with a note on the first if a later `check` could judge a step differently."""
+    """Return the rebinds. The first carries a `RepairNote`, if a later `check` will need one."""
     rebinds, note, evidence = proof.selection.rebinds, note_for(report), proof.evidence
     only_own = all(finding.is_own and not finding.hazards for finding in note.findings)
     is_plain = evidence.rehearsal and not (

@@ -1,4 +1,4 @@
-"""When a read of the cloud is repeated. `check`, `repair` and `drift` share this policy."""
+"""How often, and after what waits, `check`, `repair` and `drift` repeat a failed read."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -20,7 +20,7 @@ def reviewed_report(
     warnings: Sequence[str] = (),
     plan: StackReport | None = None,
 ) -> StackReport:
-    """`plan` is the report of a repair that has just been written."""
+    """Build the report. `plan` is the plan's own report, if a repair has just been written."""
     session, runner = stack.session, stack.runner
     report = stack_report(
         session.cli.stack,
@@ -34,7 +34,7 @@ def reviewed_report(
 
 
 def _still_needed(note: RepairNote, evidence: Evidence) -> RepairNote:
-    """Where state still shows the bump, both plugins were asked again, and that answer stands."""
+    """Drop the note's findings for resources on the old release, whose plugins were asked again."""
     mapping = evidence.mapping
     bumped = {mapping.program_urns.get(u, u) for u, t in mapping.targets.items() if t.bumped}
     findings = tuple(finding for finding in note.findings if finding.urn not in bumped)

@@ -66,6 +66,8 @@ def own_texts(env: Mapping[str, str], project_folder: Path | None) -> Iterator[s
 
 @dataclass(frozen=True)
 class _Replacer:
+    """Replaces each host in providers' config that is not `known` with the `refusing` address."""
+
     known: set[str]
     refusing: str
 
@@ -120,7 +122,7 @@ def _is_structured(value: Value) -> bool:
 
 
 class _Refusal(socketserver.BaseRequestHandler):
-    """Answers with an error that clients do not retry, as they would a closed port."""
+    """Answers every request with 403. Clients would keep retrying a closed port, but not this."""
 
     def handle(self) -> None:
         with suppress(OSError):

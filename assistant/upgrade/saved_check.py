@@ -24,6 +24,7 @@ _GIVE_STATE = "run `pulumi stack export --file state.json`, and add `--state sta
 
 
 def check_saved(events: Path, state_file: Path | None, options: Options) -> StackReport:
+    """Read a saved preview and, if given, the stack's exported state, and report on them."""
     if events == state_file == STANDARD_INPUT:
         raise InputError(
             "The preview and the state cannot both come from standard input",

@@ -1,4 +1,4 @@
-"""Evidence as one stack's report."""
+"""Builds one stack's report from its evidence: the findings, the errors and the counts."""
 
 from collections.abc import Iterable, Sequence
 
@@ -58,10 +58,11 @@ def stack_report(
 def _problems(
     evidence: Evidence, findings: Sequence[Finding], own: list[AssistantError]
 ) -> list[Problem]:
+    """Merge the preview's errors with `own`, the tool's, so that each fault is reported once."""
     preview = evidence.preview
     errors = preview_errors(preview, evidence.redactor)
     if any(isinstance(error, UnknownConfigError) for error in errors):
-        own = []  # They stumble over the same key.
+        own = []  # The plugins that the tool started failed on the same config key.
     elif any(isinstance(error, PluginError) for error in own):
         # The preview failed on the same plugin, and says less about it.
         errors = [error for error in errors if isinstance(error, ProgramError)]

@@ -1,4 +1,4 @@
-"""The real preview after a write, judged against what the plan predicted."""
+"""Previews the real stack after a repair is written, and compares that with the plan."""
 
 from collections.abc import Collection
 
@@ -22,7 +22,10 @@ from assistant.upgrade.session import Session
 
 
 def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report:
-    """Raises VerificationError. The report holds what the preview still shows."""
+    """Return a report of what the preview still shows.
+
+    Raises VerificationError if it is unexpected.
+    """
     preview = session.preview("Verifying")
     if plan.bypass:
         # The stack's own preview stops early, so a copy of what was written covers the rest.
@@ -39,6 +42,7 @@ def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report
 def _judged(
     session: Session, plan: Plan, preview: Preview, state: State, *, whole: bool = True
 ) -> PreviewVerdict:
+    """Compare a preview with the plan, or raise. If `whole`, it must also reach every resource."""
     verdict = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
     if preview.failures or preview.gaps or (whole and not verdict.complete):
         why = incomplete_because(preview, session.redactor)
@@ -58,6 +62,7 @@ def _judged(
 
 
 def _with_failing(report: StackReport, plan: Plan, bypass: Bypass) -> StackReport:
+    """Add the findings of the resources a partial repair left failing, and an error for them."""
     failing = [f for f in plan.report.findings if {f.urn, stored_urn(f)} & {*bypass.urns}]
     names = ", ".join(dict.fromkeys(map(name_of, bypass.urns)))
     problem = Problem(
@@ -84,6 +89,7 @@ def _remaining(
 
 
 def _doubted(delete: Finding) -> Finding:
+    """Mark as `unexplained` a delete that no preview before the repair had shown."""
     if not delete.is_own:
         return delete
     summary = "Run `assistant check` before `pulumi up`: the new release may have renamed its type."

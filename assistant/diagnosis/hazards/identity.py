@@ -26,6 +26,7 @@ def renamed_in_place(case: Case) -> list[Path]:
 
 
 def missing_replace(case: Case) -> str | None:
+    """Warn if an update changes the object's ID in place, where it should be replaced."""
     step = case.rehearsed or case.step
     if step is None or step.op != "update":
         return None

@@ -17,6 +17,7 @@ def forcing_edits(case: Case) -> list[Path]:
 
 
 def matching_issue(case: Case) -> KnownIssue | None:
+    """Return the known issue that covers every edit which forces this replacement, if any."""
     forcing = forcing_edits(case)
     for issue in case.known_issues("needless-replace") if forcing else ():
         paths = [parse_path(path) for path in issue.paths] or forcing
@@ -27,6 +28,7 @@ def matching_issue(case: Case) -> KnownIssue | None:
 
 
 def judge(case: Case) -> str | None:
+    """Warn if a known issue, or the old plugin, says that this edit needs no replacement."""
     if issue := matching_issue(case):
         return issue.summary
     forcing, trial = forcing_edits(case), case.probe

@@ -22,6 +22,7 @@ _RISK = "its create may fail, or the delete after it remove the live object"
 
 
 def judge(case: Case) -> str | None:
+    """Warn if a replacement, or a create beside this delete, is for the same cloud object."""
     step, stored = case.step, case.stored
     if stored is None or step is None:
         return None
@@ -64,6 +65,7 @@ def has_real_edit(case: Case) -> bool:
 
 
 def _has_the_id(stored: Resource, create: Step) -> str | None:
+    """Warn if the new resource's inputs give it the ID of the stored one."""
     naming = naming_inputs(stored)
     values = (look_up(create.inputs, path) for path in naming)
     if naming and all(compare(stored.id, value) is Likeness.EQUAL for value in values):
@@ -72,7 +74,7 @@ def _has_the_id(stored: Resource, create: Step) -> str | None:
 
 
 def _name_in_id(case: Case, stored: Resource, inputs: Properties) -> Path | None:
-    """The input that ends the ID, if the new inputs keep every part of the ID that they gave."""
+    """Return the input that the ID ends in, if every input found in the ID stays the same."""
     # Text does not show that a replacement gets a new generated name.
     is_text = isinstance(case.evidence.preview, TextPreview)
     given = without_defaults(stored.inputs) if is_text else stored.inputs
@@ -100,6 +102,7 @@ def _refer_alike(one: Value, other: Value) -> bool:
 
 
 def _is_part(value: Value, whole: str) -> bool:
+    """True if the value occurs in `whole` as a word of its own."""
     if not (isinstance(value, str) and value):
         return False
     return value in whole and bool(re.search(rf"(?<![\w-]){re.escape(value)}(?![\w-])", whole))

@@ -4,6 +4,7 @@ from assistant.diagnosis.case import Case
 
 
 def protected(case: Case) -> str | None:
+    """Warn if the step would replace or delete a protected resource."""
     failed = bool({case.key, case.urn} & case.evidence.preview.protected)
     # The engine lets a replacement through once the program drops the option.
     new = case.step.new if case.step and not case.paired else None
@@ -14,6 +15,7 @@ def protected(case: Case) -> str | None:
 
 
 def target_changed(case: Case) -> str | None:
+    """Warn if the provider's config now names another region, account or cluster."""
     moved = case.evidence.moved_providers.get(case.urn) or (case.target and case.target.moved)
     if moved:
         return f"the provider's {', '.join(moved)} differs, so it may target another place"

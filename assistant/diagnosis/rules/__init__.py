@@ -1,4 +1,8 @@
-"""The rules, in the order in which they are asked. The first that gives a verdict decides."""
+"""The rules that give a change its cause, in the order in which they are tried.
+
+A rule returns None if it does not apply, and the first that answers decides. Resource rules judge a
+step as a whole, and property rules one changed path. Their names appear in JSON reports.
+"""
 
 from collections.abc import Callable
 from typing import Final

@@ -17,7 +17,7 @@ _DIGEST_NAME = re.compile(r"checksum|digest|hash|fingerprint|etag|sha\d", re.IGN
 
 
 def known_to_be_the_providers(case: Case, path: Path) -> Verdict | None:
-    """Inputs that the `provider_inputs` data lists."""
+    """Blame the provider for an input that a recipe file's `provider_inputs` says it writes."""
     if case.probe or case.likeness(path) is not Likeness.DIFFERENT:
         return None
     written = case.evidence.recipes.provider_inputs_of(case.type)
@@ -33,6 +33,7 @@ def known_to_be_the_providers(case: Case, path: Path) -> Verdict | None:
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
+    """Answer `unexplained` if a changed input may be the provider's default, and not an edit."""
     edits = [edit for edit in case.edits if overlaps(edit, path)]
     if not edits:
         return None
@@ -71,6 +72,7 @@ def _is_inside(path: Path, others: list[Path]) -> bool:
 
 
 def _may_be_a_default(case: Case, edits: list[Path]) -> bool:
+    """True if these inputs may have been added, removed or changed by the provider."""
     stored = case.stored.inputs if case.stored else {}
     sent = case.program_step.inputs if case.program_step else {}
     if all(look_up(case.deployed, edit) is None for edit in edits):
@@ -104,7 +106,10 @@ def _is_unlisted(case: Case, inputs: Value, edits: list[Path]) -> bool:
 
 
 def _is_in_config(case: Case, value: Value) -> bool:
-    """Providers copy a region or default tags into inputs, and do not list those as defaults."""
+    """True if the value holds text from the provider's config.
+
+    Providers copy a region or default tags into inputs, and do not list those as defaults.
+    """
     configs = (case.target.entry.inputs, case.target.config) if case.target else ()
     settings = [parsed(v) for config in configs for k, v in config.items() if k not in BOOKKEEPING]
     return any(

@@ -6,6 +6,7 @@ from assistant.model.paths import Path
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
+    """Answer `pre-existing` if the old plugin plans the change too, or the last update failed."""
     if case.probe and case.probe.baseline.surely_shows(path):
         reason = f"{case.probe.old} wants this change too, so it is older than the upgrade"
         if not case.probe.bumped:
@@ -17,6 +18,7 @@ def judge(case: Case, path: Path) -> Verdict | None:
 
 
 def unfinished(case: Case) -> Verdict | None:
+    """Answer `pre-existing` for a step that finishes what an interrupted update began."""
     old = case.step.old if case.step else None
     if old and case.op == "delete" and old.pending_delete:
         return Verdict("pre-existing", "an earlier update could not finish this delete")

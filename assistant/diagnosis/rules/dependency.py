@@ -7,6 +7,7 @@ from assistant.model.values import opened
 
 
 def unknown_input(case: Case, path: Path) -> Verdict | None:
+    """Judge an input whose value is not known until another resource is created or updated."""
     if case.likeness(path) is not Likeness.UNKNOWN:
         return None
     after = case.rehearsed
@@ -25,7 +26,7 @@ def unknown_input(case: Case, path: Path) -> Verdict | None:
 
 
 def forced(case: Case, path: Path) -> Verdict | None:
-    """The provider named no difference, so the engine is replacing it on its own account."""
+    """Judge a replacement that the engine forces, although the provider reported no difference."""
     if not case.step or case.step.diffed or case.op != "replace" or case.paired:
         return None
     if case.likeness(path) is Likeness.DIFFERENT:
@@ -38,11 +39,11 @@ def forced(case: Case, path: Path) -> Verdict | None:
 
 
 def edited_input(case: Case, path: Path) -> Verdict | None:
-    """An input that takes the value just edited in a resource that it depends on."""
+    """Answer `cascade` for an input that takes its value from an edited input of a dependency."""
     likeness = case.likeness(path)
     if likeness not in (Likeness.DIFFERENT, Likeness.MASKED):
         return None
-    # A masked value cannot be traced, so the stored one is, to what the dependency had.
+    # The program's value is masked, so look for the dependency's old value in the stored one.
     is_masked = likeness is Likeness.MASKED
     value = opened(look_up(case.deployed if is_masked else case.program, path))
     for step in case.changing_dependencies(path):

@@ -1,4 +1,4 @@
-"""A dynamic provider's serialized code."""
+"""Judges a change to a dynamic provider's serialized code: churn if the code only moved."""
 
 from assistant.diagnosis.case import Case, Verdict
 from assistant.model.paths import Path

@@ -8,6 +8,7 @@ from assistant.model.values import is_blank
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
+    """Answer `program` if the input differs from the deployed one."""
     if case.likeness(path) is Likeness.DIFFERENT:
         reason = "the program's value differs from the stored input"
         return Verdict("program", reason, case.strength)
@@ -18,13 +19,18 @@ def judge(case: Case, path: Path) -> Verdict | None:
 
 
 def provider_config(case: Case, path: Path) -> Verdict | None:
+    """Answer `program` for an update that an edit to the provider's config causes."""
     if case.probe and among(path, case.probe.from_config) and not case.changes.get(path):
         return Verdict("program", "it follows from an edit to the provider's config", "probed")
     return None
 
 
 def beside_edit(case: Case, path: Path) -> Verdict | None:
-    """A second cause, where the provider names a whole property and the edit is to a part."""
+    """Answer `unexplained` if the user edited part of a property, and the upgrade changes another.
+
+    A provider may name only the whole property, so the edit would otherwise hide the upgrade's
+    part.
+    """
     if (
         not case.bumped
         or not path
@@ -49,7 +55,10 @@ def _is_new_default(case: Case, path: Path) -> bool:
 
 
 def side_effect(case: Case, path: Path) -> Verdict | None:
-    """Providers list computed properties beside an edit."""
+    """Judge a path that changes in the preview, but not when the plugin gets the deployed inputs.
+
+    Beside an edit, providers also list the properties that they will compute again.
+    """
     probe = case.probe
     if not probe or probe.outcome.error is not None or probe.outcome.shows(path):
         return None

@@ -1,4 +1,4 @@
-"""The provider reports a change between values that are the same."""
+"""Answers `churn` where the provider reports a change between values that are the same."""
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros

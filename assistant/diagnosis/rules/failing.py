@@ -8,6 +8,7 @@ from assistant.model.paths import format_path
 
 
 def judge(case: Case) -> Verdict | None:
+    """Give the cause of a resource's error, from the plugins' answers or else from its text."""
     if case.op != "error":
         return None
     if case.component and case.component[2].urn == case.urn:
@@ -27,6 +28,7 @@ def judge(case: Case) -> Verdict | None:
 
 
 def complaint_of(case: Case) -> Complaint | None:
+    """Return what the preview's error complains about, if a known phrase matches it."""
     phrases = case.evidence.recipes.error_phrases
     return complaint_in(case.failure.message, phrases) if case.failure else None
 
@@ -52,6 +54,7 @@ def _by_asking_the_plugins(case: Case) -> Verdict:
 
 
 def _by_place(case: Case) -> Verdict | None:
+    """Judge an error by where state holds the failing value: input, default or output."""
     complaint, place = complaint_of(case), place_of(case)
     if complaint is None or case.stored is None:
         return None
@@ -86,6 +89,7 @@ def _by_place(case: Case) -> Verdict | None:
 
 
 def _by_wording(case: Case) -> Verdict:
+    """Judge an error by its kind alone, when the failing value was not found in state."""
     kind = case.failure.kind if case.failure else FailureKind.OTHER
     complaint = complaint_of(case)
     about = complaint.about if complaint and kind is not FailureKind.PROGRAM else None

@@ -1,4 +1,4 @@
-"""The children of a component from a library, which runs inside the program and has no plugin.
+"""Judges the children of a component from a library, which runs in the program without a plugin.
 
 State does not record such a library's version. So a child's change is the user's only if the
 component's own inputs changed.
@@ -12,6 +12,7 @@ from assistant.model.urn import STACK_TYPE, short_type
 
 
 def instead_of_program(case: Case) -> Verdict | None:
+    """Return the cause to use instead of `program`, if a library upgrade may explain it."""
     component = _library_component(case)
     if component is None or component.old is None:
         return None
@@ -31,7 +32,7 @@ def _library_component(case: Case) -> Step | None:
     entry = case.stored or (case.step.new if case.step else None)
     if state is None or entry is None:
         return None
-    # A new resource has no position in state yet, so its deployed siblings speak for it.
+    # State has no source position for a new resource, so use that of a deployed sibling.
     if case.stored is None:
         siblings = [other for other in state.resources if other.parent == entry.parent]
         entry = next((other for other in siblings if other.declared_in_a_library), entry)

@@ -11,7 +11,7 @@ _REASONS = {
 
 
 def inside_apply(case: Case) -> Verdict | None:
-    """A delete that may only be planned because the preview skipped an `apply()`.
+    """Judge a delete that may be planned only because the preview skipped an `apply()`.
 
     A preview does not run `apply()` on an unknown value, so it misses the resources made there.
     """

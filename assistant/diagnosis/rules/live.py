@@ -1,4 +1,4 @@
-"""Rules that rest on a live read of the resource, or on the lack of one."""
+"""Rules that use what was read from the cloud, or explain that the read was not possible."""
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
@@ -7,7 +7,7 @@ from assistant.model.paths import Path, among
 
 
 def drift(case: Case, path: Path) -> Verdict | None:
-    """The cloud differs from state, and the program does not edit this value."""
+    """Answer `drift` if the cloud differs from state, and the program does not edit this value."""
     if case.live is None or case.likeness(path) is Likeness.DIFFERENT:
         return None
     if not among(path, case.drifted):
@@ -17,7 +17,10 @@ def drift(case: Case, path: Path) -> Verdict | None:
 
 
 def moved_value(case: Case, path: Path) -> Verdict | None:
-    """A recipe moved a stored value that the old release may never have sent to the cloud."""
+    """Answer `drift` if a recipe moved a stored value that the cloud turns out not to have.
+
+    The old release may have stored it without ever sending it.
+    """
     if case.live and among(path, case.live.corrected):
         if case.likeness(path) is not Likeness.DIFFERENT:
             return Verdict("drift", "the cloud does not have the value that was deployed", "probed")
@@ -25,7 +28,7 @@ def moved_value(case: Case, path: Path) -> Verdict | None:
 
 
 def value(case: Case, path: Path) -> Verdict | None:
-    """The new release wants to change something. The cloud says whether that would be real."""
+    """Judge a change that the new release wants: churn if the cloud has it, and else real."""
     probe, live = case.probe, case.live
     if not (probe and live and path and probe.bumped and probe.outcome.shows(path)):
         return None
@@ -41,7 +44,7 @@ def value(case: Case, path: Path) -> Verdict | None:
 
 
 def unread(case: Case, path: Path) -> Verdict | None:
-    """Only the cloud could say whether this change is real, and it was not read."""
+    """Answer `unexplained` if only the cloud could tell, and it was not read."""
     probe = case.probe
     if probe and probe.read_problem and probe.bumped and probe.outcome.shows(path):
         return Verdict("unexplained", probe.read_problem.message)
@@ -49,6 +52,7 @@ def unread(case: Case, path: Path) -> Verdict | None:
 
 
 def missing_object(case: Case) -> Verdict | None:
+    """Answer `unexplained` for an update or replacement of an object that the cloud lacks."""
     problem = case.trial.read_problem if case.trial else None
     if problem and problem.kind is Unread.NOT_FOUND and case.op in ("update", "replace"):
         if case.step_remains:

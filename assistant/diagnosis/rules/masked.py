@@ -1,4 +1,4 @@
-"""Secrets. Events mask them, so two different ones look equal."""
+"""Judges a change to a secret input. Events mask secrets, so two different ones look equal."""
 
 from assistant.diagnosis.case import Case, Verdict
 from assistant.model.comparison import Likeness

@@ -1,11 +1,11 @@
-"""A new release would replace a resource for a field that state has never held."""
+"""Judges a replacement that a new release plans for a field that state has never held."""
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
 from assistant.model.paths import Path
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
-    """The cloud most likely has the value already, but only a read of it could say."""
+    """Answer `unexplained`: the cloud most likely has the value already, but it was not read."""
     if case.probe or not case.bumped or case.op != "replace" or not case.is_unrecorded(path):
         return None
     if case.wanted_value(path) in (None, NOT_PLANNED):

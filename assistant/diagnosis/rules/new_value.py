@@ -18,7 +18,8 @@ def judge(case: Case, path: Path) -> Verdict | None:
     if case.probe:
         reason = f"{case.probe.new} would write this value. {case.probe.old} left it alone"
         return Verdict("provider-change", reason, "probed")
-    # Without the old plugin, only a default tells the upgrade's doing from drift.
+    # The old plugin was not asked, so this could be drift. Blame the upgrade only if the value is a
+    # default, which the program does not set.
     if wanted is not None and look_up(case.program, path) is None:
         return Verdict("provider-change", "the new release has a default that state does not hold")
     return None

@@ -10,6 +10,7 @@ from assistant.model.urn import provider_urn
 
 
 def config(case: Case, path: Path) -> Verdict | None:
+    """Judge a change to one key of a provider's own config."""
     if not (case.stored and case.stored.is_provider and case.step):
         return None
     old, new = look_up(case.stored.inputs, path), look_up(case.step.inputs, path)
@@ -40,13 +41,14 @@ def is_new_name(evidence: Evidence, provider: Resource, path: Path) -> bool:
 
 
 def replaced(case: Case, path: Path) -> Verdict | None:
+    """Judge a resource that is replaced because its provider is replaced, or is another one."""
     if not case.step or case.step.diffed or case.op != "replace" or path not in ((), ("provider",)):
         return None
     urn = provider_urn(case.step.provider)
     provider = case.evidence.preview.steps.get(urn)
     if case.target and not case.target.same_provider and path:
         return Verdict("program", "the program gives it another provider")
-    # A cascade does not fail a check, so it needs a root that is reported.
+    # `cascade` does not fail a check, so use it only if the provider's own step is reported.
     shown = provider is not None and provider.op == "replace"
     if shown or (case.target and case.target.same_provider and case.target.replaced):
         return Verdict("cascade", "its provider is replaced", roots=(urn,))

@@ -1,4 +1,4 @@
-"""What a refresh in a saved log found."""
+"""Judges the differences that a refresh found, in a saved preview that ran with `--refresh`."""
 
 from assistant.diagnosis.case import Case, Verdict
 from assistant.model.comparison import Likeness
@@ -6,6 +6,7 @@ from assistant.model.paths import Path, among, look_up
 
 
 def whole_object(case: Case) -> Verdict | None:
+    """Answer `drift` if the refresh found the object gone, or changed with no property named."""
     refresh = case.refresh
     if refresh is None or refresh.changes.keys() - {()}:
         return None
@@ -14,7 +15,7 @@ def whole_object(case: Case) -> Verdict | None:
 
 
 def computed_value(case: Case, path: Path) -> Verdict | None:
-    """The provider has computed this all along, and its refresh now takes it for an input."""
+    """Answer `unexplained` if the refresh turns a computed value into an input."""
     refresh = case.refresh
     if not (refresh and refresh.old and refresh.new and among(path, refresh.changes)):
         return None
@@ -27,6 +28,7 @@ def computed_value(case: Case, path: Path) -> Verdict | None:
 
 
 def changed_value(case: Case, path: Path) -> Verdict | None:
+    """Answer `drift` if the refresh found another value, and the program does not edit it."""
     if case.refresh and among(path, case.refresh.changes):
         if case.likeness(path) is not Likeness.DIFFERENT:
             return Verdict("drift", "the refresh found another value in the cloud")

@@ -1,4 +1,4 @@
-"""Inputs that differ from the program's because a refresh rewrote the stored one."""
+"""Judges inputs that differ from the program's because an earlier refresh rewrote them in state."""
 
 from assistant.diagnosis.case import Case, Verdict
 from assistant.model.comparison import Likeness, compare
@@ -22,7 +22,7 @@ def judge(case: Case, path: Path) -> Verdict | None:
         return _UNDECIDED
     deployed, now = without_defaults(entry.inputs), without_defaults(stored.inputs)
     if case.carried and case.carried.inputs.keys() != stored.inputs.keys():
-        # A recipe renamed inputs, so this path may be another one in the stored ones.
+        # A recipe renamed inputs, so this path may have another name in state. Compare them whole.
         return None if compare(deployed, now) is Likeness.EQUAL else _UNDECIDED
     was = look_up(deployed, path)
     if compare(was, look_up(now, path)) is Likeness.EQUAL:

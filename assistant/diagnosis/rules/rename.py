@@ -5,7 +5,7 @@ from assistant.model.urn import Urn, short_type
 
 
 def paired(case: Case) -> Verdict | None:
-    """A delete and a create whose types an alias, a recipe or `--rename` links."""
+    """Judge a delete and a create whose types an alias, a recipe or `--rename` links."""
     pairing = case.evidence.mapping.pairing
     if case.stored and case.key in pairing.renamed:
         types = f"{short_type(case.stored.type)} to {short_type(case.type)}"
@@ -29,7 +29,7 @@ def unpaired(case: Case) -> Verdict | None:
         return Verdict("provider-change", "the type is gone, and this step would delete the object")
     # Inside an upgraded component package, the package is what swaps one child for another.
     if (candidates := pairing.alike.get(case.key)) and case.component is None:
-        # Without a bump, the likelier story is that the user swapped one thing for another.
+        # If the provider is not upgraded, the user most likely swapped one resource for another.
         cause = "unexplained" if case.bumped else "program"
         return Verdict(cause, f"{_types(candidates)} takes its name, but nothing links the types")
     return None

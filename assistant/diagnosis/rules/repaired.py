@@ -5,6 +5,7 @@ from assistant.model.paths import Path, touches
 
 
 def rehearsed(case: Case, path: Path) -> Verdict | None:
+    """Judge a change that the preview shows, and the rehearsal on repaired state does not."""
     after = case.rehearsed
     if after is None or (not after.quiet and touches(path, after.changes)):
         return None
@@ -20,6 +21,7 @@ def rehearsed(case: Case, path: Path) -> Verdict | None:
 
 
 def probed(case: Case, path: Path) -> Verdict | None:
+    """Answer `churn` if the new plugin drops this change when it is given the repaired resource."""
     probe = case.probe
     if probe and probe.candidate and not probe.candidate.answer.shows(path):
         if probe.bump.shows(path):
@@ -29,7 +31,7 @@ def probed(case: Case, path: Path) -> Verdict | None:
 
 
 def needed_though_quiet(case: Case) -> Verdict | None:
-    """The preview shows nothing, but a recipe knows that a refresh or a delete would go wrong."""
+    """Answer `churn` if no step shows, but a recipe says that a refresh or delete would fail."""
     recipe = case.trial.quiet_recipe if case.trial and case.op == "same" else None
     if recipe is None:
         return None

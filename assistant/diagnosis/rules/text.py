@@ -1,4 +1,7 @@
-"""A preview that was read from text says less than events do, so these rules withhold blame."""
+"""Rules for a preview that was parsed from text. They answer `unexplained` where it omits much.
+
+Text shows less than events do, so these rules run first, before the others can blame the program.
+"""
 
 from typing import Final
 
@@ -24,6 +27,7 @@ _REASONS: Final = {
 
 
 def whole_step(case: Case) -> Verdict | None:
+    """Answer `unexplained` if the text leaves the cause of the step as a whole open."""
     preview, step = case.evidence.preview, case.step
     if not isinstance(preview, TextPreview) or step is None:
         return None
@@ -41,6 +45,7 @@ def whole_step(case: Case) -> Verdict | None:
 
 
 def judge(case: Case, path: Path) -> Verdict | None:
+    """Answer `unexplained` if the text leaves the cause of this property's change open."""
     preview, step = case.evidence.preview, case.step
     if not isinstance(preview, TextPreview) or step is None:
         return None
@@ -62,7 +67,7 @@ def judge(case: Case, path: Path) -> Verdict | None:
 
 
 def _may_be_upgraded(case: Case, step: Step) -> bool:
-    """The text names a resource's provider, unless the program pins no version."""
+    """True unless the text shows that the resource's provider version stays the same."""
     if step.type.startswith("pulumi:"):
         return False
     return case.bumped or not step.provider or bool(step.old and step.old.provider != step.provider)
@@ -76,7 +81,7 @@ def _inside_a_parent(case: Case) -> Verdict | None:
 
 
 def _maybe_moved(case: Case, step: Step) -> Verdict | None:
-    """A delete beside a create may be one object, under another type or another name."""
+    """Answer `unexplained` for a delete if a create may be the same object, renamed or retyped."""
     if case.op != "delete":
         return None
     has_inputs = bool(case.stored and case.stored.inputs)
@@ -90,12 +95,12 @@ def _maybe_moved(case: Case, step: Step) -> Verdict | None:
 
 
 def _is_set_for_each(case: Case, step: Step, path: Path) -> bool:
-    """True if the text itself shows that programs write this property.
+    """True if the text itself shows that the program sets this property, and not the provider.
 
-    That takes free text on both sides, not one a respelling of the other, and another resource of
-    the type that stores a third value just as it is given. A default would be the same for both.
-    The old value may still be an output, so every other property here must be stored as given too.
-    Those are churn, which keeps the step from being cleared.
+    Three things must hold. The old and the new value are free text, and neither contains the other.
+    Another resource of the type has a third value, equal in state and in the program, whereas a
+    default would be the same for both. And this step lists at least two other properties, all with
+    equal values: those count as churn, so a wrong answer here cannot make the step pass as safe.
     """
     others = [case.likeness(other) for other in step.changes if other != path]
     if len(others) < 2 or any(likeness is not Likeness.EQUAL for likeness in others):

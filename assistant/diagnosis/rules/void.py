@@ -1,4 +1,4 @@
-"""Where the experiments failed, only a plain edit can still be told."""
+"""Judges a change where the plugins' answers are unusable. Only a plain edit is then explained."""
 
 import re
 
@@ -18,7 +18,7 @@ def judge(case: Case, path: Path) -> Verdict | None:
 
 
 def _may_be_forced(case: Case, trial: Trial, path: Path) -> bool:
-    """Whether the upgrade may have demanded this edit, which then only respells the old value."""
+    """True if the upgrade may have required this edit, as the new spelling of the same value."""
     # An input on one side only may be another one under a new name.
     one_sided = None in (look_up(case.deployed, path), look_up(case.program, path))
     if trial.unmapped_inputs and (one_sided or touches(path, trial.unmapped_inputs)):
@@ -32,5 +32,5 @@ def _may_be_forced(case: Case, trial: Trial, path: Path) -> bool:
 
 
 def _folded(text: str) -> str:
-    """Bridged providers name a property as Terraform spells it."""
+    """Drop case and underscores, since a bridged provider's errors use Terraform's names."""
     return text.replace("_", "").lower()
