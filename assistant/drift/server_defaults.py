@@ -8,7 +8,7 @@ not name the release that wrote a resource, so that is inferred from the fields 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Final
 
 from assistant.drift.observation import Difference, Observation
@@ -102,7 +102,7 @@ class Agreement:
     some_lack_it: bool
     """True if the field is empty on one of them, so that the server does not fill it in."""
     is_contradicted: bool
-    """True if another value looks like the default: most of them have it, or it is 0 or false."""
+    """True if those with the same arguments have 0 or false, or mostly share another value."""
 
     @property
     def is_majority(self) -> bool:
@@ -114,30 +114,52 @@ class Agreement:
 
 
 class Peers:
-    """The resources of each type and provider. A server gives them all the same defaults."""
+    """The resources of each type and provider, which a server gives the same defaults."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
-        self._by_kind: dict[tuple[str, str], list[Observation]] = {}
-        for seen in observations:
-            self._by_kind.setdefault((seen.stored.provider, seen.stored.type), []).append(seen)
+        self._observations = observations
         self._counts = cache(self._count_values)
 
     def agreement(self, seen: Observation, difference: Difference) -> Agreement:
-        counts = self._counts(seen.stored.provider, seen.stored.type, generalised(difference.path))
-        own, total = _vote(difference.after), counts.total()
+        pattern, own = generalised(difference.path), _vote(difference.after)
+        counts = self._counts(_kind(seen.stored), pattern)
+        # A default can depend on other arguments, as a signature's size does on the key's type.
+        twins = self._counts(_kind_and_settings(seen.stored), pattern)
         is_contradicted = any(
-            vote in _ZEROS or (count >= 2 and 2 * count > total)
-            for vote, count in counts.items()
+            vote in _ZEROS or (count >= 2 and 2 * count > twins.total())
+            for vote, count in twins.items()
             if vote not in (None, own)
         )
-        return Agreement(counts[own], total, None in counts, is_contradicted)
+        return Agreement(counts[own], counts.total(), None in counts, is_contradicted)
 
-    def _count_values(self, provider: str, token: str, pattern: Path) -> Counter[str | None]:
+    @cached_property
+    def _groups(self) -> dict[tuple[str, ...], list[Observation]]:
+        groups: dict[tuple[str, ...], list[Observation]] = {}
+        for seen in self._observations:
+            for group in (_kind(seen.stored), _kind_and_settings(seen.stored)):
+                groups.setdefault(group, []).append(seen)
+        return groups
+
+    def _count_values(self, group: tuple[str, ...], pattern: Path) -> Counter[str | None]:
         return Counter(
             vote
-            for seen in self._by_kind.get((provider, token), ())
+            for seen in self._groups.get(group, ())
             for vote in set(map(_vote, _undeclared_values(seen, pattern)))
         )
+
+
+def _kind(resource: Resource) -> tuple[str, ...]:
+    return resource.provider, resource.type
+
+
+def _kind_and_settings(resource: Resource) -> tuple[str, ...]:
+    """Equal for resources whose arguments differ only in names and in parts of their IDs."""
+    settings = {
+        key: value
+        for key, value in resource.inputs.items()
+        if key != "name" and not (isinstance(value, str) and value in resource.id)
+    }
+    return *_kind(resource), canonical(settings)
 
 
 def _undeclared_values(seen: Observation, pattern: Path) -> Iterator[Value]:

@@ -148,3 +148,9 @@ def test_a_list_that_cannot_be_edited_may_always_have_had_its_items(key, value, 
 def test_empty_text_in_state_is_no_new_field_after_a_repair_removed_the_delta(shows, cause):
     seen = read(stored("Box", "one", {}, {"tier": ""}), shows, SCHEMA, tier="a", **{DELTA: delta()})
     assert causes(seen) == {"one": {"tier": cause}}
+
+
+def test_a_resource_with_other_arguments_does_not_contradict_a_default():
+    other = box("other", tier=0)
+    other = replace(other, stored=replace(other.stored, inputs={"zones": ["a"]}))
+    assert causes(box(tier=256), other) == {}

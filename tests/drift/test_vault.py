@@ -53,6 +53,9 @@ MORE_RESOURCES = """\
     properties:
       {backend: "${root-ca.backend}", name: "${services-certs.name}",
        commonName: web.dev.example.internal}
+  invoices-key:
+    type: vault:TransitSecretBackendKey
+    properties: {backend: "${transit.path}", name: invoices, deletionAllowed: true}
   revocation:
     type: vault:PkiSecretBackendCrlConfig
     properties: {backend: "${root-ca.backend}", expiry: 48h}
@@ -144,7 +147,7 @@ def bump(sandbox):
 
 def checked(sandbox):
     (report,) = check_drift(sandbox.stack()).stacks
-    assert (report.errors, report.drift.read) == ((), 54)
+    assert (report.errors, report.drift.read) == ((), 55)
     return report
 
 
