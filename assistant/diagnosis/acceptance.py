@@ -19,7 +19,7 @@ from assistant.model.values import MASK
 NOT_SET: Final = "not set"
 REASON_TO_FILL_IN: Final = "TODO: say why"
 _HIDDEN: Final = (MASK, "[hidden]")
-_MILDER: Final = {"replace": ("update",)}
+_MILDER_STEPS: Final = {"replace": ("update",)}
 
 
 def with_acceptance(report: StackReport, rules: Sequence[AcceptRule]) -> StackReport:
@@ -118,7 +118,7 @@ def _covers(rule: AcceptRule, wanted: AcceptRule, finding: Finding) -> bool:
     return (
         (not rule.resource or any(rule.resource == n or fits(rule.resource, n) for n in names))
         and (not rule.type or names_type(rule.type, finding.type))
-        and wanted.step in (rule.step, *_MILDER.get(rule.step, ()))
+        and wanted.step in (rule.step, *_MILDER_STEPS.get(rule.step, ()))
         and (rule.release, rule.property) == (wanted.release, wanted.property)
         and (rule.after, rule.digest) == (wanted.after, wanted.digest)
         and rule.before in (None, wanted.before)

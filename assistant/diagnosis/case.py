@@ -22,7 +22,7 @@ NOT_PLANNED: Final = object()
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Explanation:
     """A rule's answer: the cause of one change, and the reason that the report prints."""
 
     cause: str

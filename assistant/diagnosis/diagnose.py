@@ -1,28 +1,27 @@
 """Runs the rules on every resource that changes, and builds a finding from their answers."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.diagnosis.cases import cases
 from assistant.diagnosis.hazards import HAZARD_RULES
 from assistant.diagnosis.keys import changed_keys
 from assistant.diagnosis.outputs import output_finding
+from assistant.diagnosis.property_findings import property_finding
 from assistant.diagnosis.remedies import remedies
 from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED, library
 from assistant.diagnosis.rules.component import instead_of_program
 from assistant.diagnosis.rules.edited import beside_edit
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence, Unread
-from assistant.model.paths import Path, format_path, look_up, overlaps, related, touches
-from assistant.model.report import CAUSES, Finding, PropertyFinding
-from assistant.model.serialized import PROVIDER_KEY
+from assistant.model.paths import Path, format_path, look_up, touches
+from assistant.model.report import CAUSES, Finding
 from assistant.model.state import digest
-from assistant.model.values import MASK, UNKNOWN, Value, has_secret, is_zero, masked, opened
+from assistant.model.values import UNKNOWN
 
 _LONGEST_ERROR = 600
-_Judged = dict[Path, tuple[str, Verdict]]
+_Judged = dict[Path, tuple[str, Explanation]]
 
 
 def diagnose(evidence: Evidence) -> tuple[Finding, ...]:
@@ -52,7 +51,7 @@ def _is_false_step(case: Case, finding: Finding) -> bool:
 def _finding(case: Case) -> Finding:
     answers = ((name, rule(case)) for name, rule in RESOURCE_RULES.items())
     decided = next((_attributed(case, name, found) for name, found in answers if found), None)
-    rule, verdict = decided or ("", None)
+    rule, explanation = decided or ("", None)
     judged = _judge_properties(case)
     # If the provider misreads state or is itself replaced, its diff may leave out real edits.
     # Compare the inputs as well.
@@ -61,26 +60,29 @@ def _finding(case: Case) -> Finding:
     ):
         trusted, case = case, case.with_distrust()
         judged = judged if case is trusted else _judge_properties(case)
-    if verdict and verdict.cause == "churn":
+    if explanation and explanation.cause == "churn":
         # An error names no property, so report those that the repair edits.
-        culprit = Verdict("churn", "its stored form makes the new plugin fail", "probed")
+        culprit = Explanation("churn", "its stored form makes the new plugin fail", "probed")
         judged |= {p: ("culprit", culprit) for p in case.culprits if not touches(p, judged)}
-    if verdict is None:
+    if explanation is None:
         # Look for a second cause inside an edited block, unless its keys were already judged one by
         # one.
         whole = judged.keys() & case.changes.keys()
         edited = (p for p in case.changes if p in whole and judged[p][1].cause == "program")
         if not case.probe:
             edited = (p for p in case.changes if case.likeness(p) is Likeness.DIFFERENT)
-        verdict = next(filter(None, (beside_edit(case, path) for path in edited)), None)
-        rule = "beside-edit" if verdict else ""
-    verdicts = [*([verdict] if verdict else []), *(found for _, found in judged.values())]
-    if not verdicts:
-        rule, verdict = "undecided", UNDECIDED
-        verdicts = [verdict]
-    causes = tuple(cause for cause in CAUSES if any(v.cause == cause for v in verdicts))
+        explanation = next(filter(None, (beside_edit(case, path) for path in edited)), None)
+        rule = "beside-edit" if explanation else ""
+    explanations = [
+        *([explanation] if explanation else []),
+        *(found for _, found in judged.values()),
+    ]
+    if not explanations:
+        rule, explanation = "undecided", UNDECIDED
+        explanations = [explanation]
+    causes = tuple(cause for cause in CAUSES if any(e.cause == cause for e in explanations))
     hazards = {name: why for name, judge in HAZARD_RULES.items() if (why := judge(case))}
-    properties = tuple(_property(case, path, *found) for path, found in judged.items())
+    properties = tuple(property_finding(case, path, *found) for path, found in judged.items())
     advice = remedies(case, causes, hazards, rule, properties)
     state = case.evidence.state
     return Finding(
@@ -92,12 +94,12 @@ def _finding(case: Case) -> Finding:
         hazards=tuple(hazards),
         remedies=advice,
         properties=properties,
-        evidence="probed" if all(v.evidence == "probed" for v in verdicts) else "inferred",
+        evidence="probed" if all(e.evidence == "probed" for e in explanations) else "inferred",
         rule=rule,
-        reason=verdict.reason if verdict else "",
+        reason=explanation.reason if explanation else "",
         hazard_reasons=hazards,
         culprits=tuple(map(format_path, case.culprits)),
-        roots=tuple(dict.fromkeys(root for found in verdicts for root in found.roots)),
+        roots=tuple(dict.fromkeys(root for found in explanations for root in found.roots)),
         dependents=tuple(state.dependents.get(case.key, ())) if state else (),
         error=_error(case),
         op_after_repair=case.rehearsed.op if case.rehearsed else None,
@@ -118,7 +120,7 @@ def _judge_properties(case: Case) -> _Judged:
     """Return the deciding rule and its answer for each changed path, or each changed key in it."""
     paths = {*case.changes, *case.drifted}
     paths |= {path for path in (case.refresh.changes if case.refresh else ()) if path}
-    paths = {path for path in paths if not _recomputed(case, path)} or paths
+    paths = {path for path in paths if not _is_only_recomputed(case, path)} or paths
     judged: _Judged = {}
     for path in sorted(paths, key=format_path):
         whole = _judge(case, path)
@@ -130,7 +132,7 @@ def _judge_properties(case: Case) -> _Judged:
     return judged
 
 
-def _recomputed(case: Case, path: Path) -> bool:
+def _is_only_recomputed(case: Case, path: Path) -> bool:
     """True for a computed output that only shows as changed because something else changes."""
     if not path or case.changes.get(path, True) or case.program is None:
         return False
@@ -145,89 +147,21 @@ def _recomputed(case: Case, path: Path) -> bool:
     return beside_an_edit and (case.op == "replace" or not case.bumped)
 
 
-def _judge(case: Case, path: Path) -> tuple[str, Verdict]:
+def _judge(case: Case, path: Path) -> tuple[str, Explanation]:
     for name, rule in PROPERTY_RULES.items():
-        if verdict := rule(case, path):
-            return _attributed(case, name, verdict)
+        if explanation := rule(case, path):
+            return _attributed(case, name, explanation)
     return "undecided", UNDECIDED
 
 
-def _attributed(case: Case, rule: str, verdict: Verdict) -> tuple[str, Verdict]:
+def _attributed(case: Case, rule: str, explanation: Explanation) -> tuple[str, Explanation]:
     """Take the blame off the program if a component from a package or a library wrote the input."""
-    if verdict.cause == "program" or rule == "unknown-author":
+    if explanation.cause == "program" or rule == "unknown-author":
         if instead := instead_of_program(case):
             return "component-package", instead
         if case.component is None and (instead := library.instead_of_program(case)):
             return "component-library", instead
-    return rule, verdict
-
-
-def _property(case: Case, path: Path, rule: str, verdict: Verdict) -> PropertyFinding:
-    before, after = (None, None) if rule == "culprit" else _values(case, path, rule)
-    # Provider config holds credentials that are not always marked.
-    is_config = case.stored is not None and case.stored.is_provider
-    hidden = (is_config and not _is_public_config(case, path)) or path == (PROVIDER_KEY,)
-    secret = has_secret([before, after, look_up(case.deployed, path)]) and len(path) > 0
-
-    def shown(value: Value) -> str | None:
-        if value is None or value is NOT_PLANNED or not path:
-            return None
-        if hidden:
-            return "[hidden]"
-        if rule == "live-value" and value is after and is_zero(value):
-            return case.evidence.redactor.value(opened(value))  # The provider's own default.
-        return MASK if secret and not has_secret(value) else case.evidence.redactor.value(value)
-
-    is_cut = any(text and text.endswith("…") for text in (shown(before), shown(after)))
-    return PropertyFinding(
-        path=format_path(path),
-        fingerprint=_fingerprint(case, before, after) if is_cut else "",
-        cause=verdict.cause,
-        evidence=verdict.evidence,
-        rule=rule,
-        reason=verdict.reason,
-        replaces=_replaces(case, path, verdict),
-        before=shown(before),
-        after=shown(after),
-    )
-
-
-def _fingerprint(case: Case, before: Value, after: Value) -> str:
-    """Return a hash of two values that the report cuts short. Secrets are left out of it."""
-    values = masked([before, None if after is NOT_PLANNED else after])
-    return digest(case.evidence.redactor.text(json.dumps(values, sort_keys=True)))[:16]
-
-
-def _replaces(case: Case, path: Path, verdict: Verdict) -> bool:
-    """True if this change forces a replacement. For a real change, the rehearsal decides."""
-    if verdict.cause != "churn" and case.rehearsed and touches(path, case.rehearsed.changes):
-        return any(flag and related(path, other) for other, flag in case.rehearsed.changes.items())
-    if path not in case.changes:
-        return any(flag and overlaps(path, block) for block, flag in case.changes.items())
-    return case.changes[path]
-
-
-def _is_public_config(case: Case, path: Path) -> bool:
-    """True if this provider setting is known to hold no credential, so its value may be shown."""
-    keys = (key for key in case.evidence.recipes.target_keys if not key.private)
-    return bool(path) and path[0] in ("version", *(name for key in keys for name in key.names))
-
-
-def _values(case: Case, path: Path, rule: str) -> tuple[Value, Value]:
-    """Return the old and the new value to show for a change that this rule decided."""
-    if rule == "live-drift" and path in case.drifted:
-        return case.stored_value(path), case.present_value(path)
-    refresh = case.refresh
-    if (
-        rule in ("refreshed-computed", "refreshed-value")
-        and refresh
-        and refresh.old
-        and refresh.new
-    ):
-        return look_up(refresh.old.outputs, path), look_up(refresh.new.outputs, path)
-    if rule != "live-value" and case.likeness(path) not in (None, Likeness.EQUAL):
-        return look_up(case.deployed, path), look_up(case.program, path)
-    return case.present_value(path), case.wanted_value(path)
+    return rule, explanation
 
 
 def _error(case: Case) -> str | None:

@@ -54,7 +54,7 @@ def _without_repaired(finding: Finding) -> Finding:
         update |= {
             "op": finding.real_op,
             "properties": properties,
-            "causes": _ordered({*(i.cause for i in properties), *["unexplained"] * whole}),
+            "causes": _in_report_order({*(i.cause for i in properties), *["unexplained"] * whole}),
             "rule": finding.rule if whole else "",
             "reason": finding.reason if whole else "",
             "remedies": tuple(r for r in finding.remedies if r.kind not in _DONE_BY_THE_REPAIR),
@@ -90,8 +90,8 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
     # A rule about the whole resource gave a cause that no property has.
     whole = before if is_same_step and before.rule and now.op != "delete" else now
     own_causes = {*whole.causes} - {item.cause for item in whole.properties}
-    causes = _ordered({*(item.cause for item in properties), *own_causes})
-    hazards = now.hazard_reasons | (_still_true(before) if is_same_step else {})
+    causes = _in_report_order({*(item.cause for item in properties), *own_causes})
+    hazards = now.hazard_reasons | (_hazards_to_keep(before) if is_same_step else {})
     remedies = [*before.remedies]
     if len(kept) < len(properties):
         remedies += [remedy for remedy in now.remedies if remedy not in remedies]
@@ -109,10 +109,10 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
     return now.model_copy(update=update)
 
 
-def _still_true(before: Finding) -> dict[str, str]:
+def _hazards_to_keep(before: Finding) -> dict[str, str]:
     """Return the earlier hazards that cannot be found again without the old plugin."""
     return {k: why for k, why in before.hazard_reasons.items() if k == "needless-replace"}
 
 
-def _ordered(causes: set[str]) -> tuple[str, ...]:
+def _in_report_order(causes: set[str]) -> tuple[str, ...]:
     return tuple(cause for cause in CAUSES if cause in causes)

@@ -21,7 +21,7 @@ from assistant.model.values import (
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 # These name the resource, whose name often equals one of its inputs.
-_NAMING = re.compile(r"urn:pulumi:\S+|\S+ resource '[^\n']*'|Examine values at '[^\n']*'")
+_RESOURCE_NAMING = re.compile(r"urn:pulumi:\S+|\S+ resource '[^\n']*'|Examine values at '[^\n']*'")
 _TYPES: Final = {"string": str, "boolean": bool, "object": dict, "list": list}
 
 
@@ -52,11 +52,11 @@ def place_of_failure(resource: Resource, complaint: Complaint, message: str) -> 
     None if the resource lacks it, or that is uncertain.
     """
     own = without_defaults(resource.inputs)
-    for path in _failing(resource.inputs, complaint, message):
+    for path in _failing_paths(resource.inputs, complaint, message):
         if look_up(own, path) is None:
             return Place(Holder.DEFAULT, path)
         is_stored = complaint.about == "type" and any(
-            _failing(resource.outputs, complaint, message)
+            _failing_paths(resource.outputs, complaint, message)
         )
         return Place(Holder.BOTH if is_stored else Holder.INPUT, path)
     if complaint.about == "value" and complaint.value is None:
@@ -67,7 +67,7 @@ def place_of_failure(resource: Resource, complaint: Complaint, message: str) -> 
                 return Place(Holder.DEFAULT, path)
     # A provider checks for unknown and conflicting keys in the inputs alone.
     if complaint.about in ("type", "value"):
-        for path in _failing(resource.outputs, complaint, message):
+        for path in _failing_paths(resource.outputs, complaint, message):
             if complaint.about == "type" or look_up(resource.inputs, path) is None:
                 return Place(Holder.OUTPUT, path)
     return None
@@ -88,7 +88,7 @@ def is_same_name(key: str, name: str) -> bool:
     return key in (name, f"{name}s", f"{name}es", f"{name[:-1]}ies")
 
 
-def _failing(properties: Properties, complaint: Complaint, message: str) -> Iterator[Path]:
+def _failing_paths(properties: Properties, complaint: Complaint, message: str) -> Iterator[Path]:
     """Yield the paths whose values would cause this error."""
     if complaint.about == "missing-input":
         return
@@ -123,7 +123,7 @@ def _has_type(value: Value, expected: str) -> bool:
 
 def _mentioned(properties: Properties, message: str) -> list[Path]:
     """Find the one property whose name and value both occur in an error that names no path."""
-    words = set(re.findall(r"\w+", _NAMING.sub("", message)))
+    words = set(re.findall(r"\w+", _RESOURCE_NAMING.sub("", message)))
     found = [
         path
         for path, value in _nodes(properties, ())
@@ -135,7 +135,9 @@ def _mentioned(properties: Properties, message: str) -> list[Path]:
 
 def _quotes(message: str, text: str) -> bool:
     """True if the error holds this value, other than in a list of the values that it allows."""
-    rest = re.sub(r"one of:? (?:\[[^\]\n]*\]|[^\n]*?(?=, got|\. |$))", "", _NAMING.sub("", message))
+    rest = re.sub(
+        r"one of:? (?:\[[^\]\n]*\]|[^\n]*?(?=, got|\. |$))", "", _RESOURCE_NAMING.sub("", message)
+    )
     return (
         len(text) > 1
         and re.search(rf"(?<![\w.-]){re.escape(text)}(?![\w-]|\.\w)", rest) is not None

@@ -36,14 +36,14 @@ def with_subjects(
             config_errors[error.message] = error
             failures.append(replace(failure, urn=""))
         elif complaint and not is_about_a_resource(failure):
-            holders = _holders(state, complaint, failure.message)
+            holders = _resources_with_the_value(state, complaint, failure.message)
             failures += [replace(failure, urn=entry.urn) for entry in holders] or [failure]
         else:
             failures.append(failure)
     return replace(preview, failures=tuple(failures)), list(config_errors.values())
 
 
-def _holders(state: State, complaint: Complaint, message: str) -> list[Resource]:
+def _resources_with_the_value(state: State, complaint: Complaint, message: str) -> list[Resource]:
     """The resources that hold the failing value, if they are all of one type."""
     found = [
         entry

@@ -9,7 +9,7 @@ from assistant.model.shell import quoted
 from assistant.model.urn import package_of
 
 _DESTRUCTIVE: Final = ("replace", "delete")
-_KEEPING: Final = frozenset(
+_REMEDIES_THAT_KEEP_IT: Final = frozenset(
     {"change-version", "alias", "pin", "repair", "reimport", "sync", "ignore-changes"}
 )
 _NOT_ASKED_FOR: Final = frozenset({"churn", "renamed", "provider-change", "unexplained"})
@@ -31,8 +31,11 @@ def keeping_first(
         return list(remedies)  # The repair keeps it.
     rest = [remedy for remedy in remedies if remedy.kind != "accept"]
     # The edits that a recipe lists come before its repair, and belong to it.
-    first = next((remedy for remedy in rest if remedy.kind in _KEEPING or not remedy.steps), None)
-    if first and first.kind in _KEEPING:
+    first = next(
+        (remedy for remedy in rest if remedy.kind in _REMEDIES_THAT_KEEP_IT or not remedy.steps),
+        None,
+    )
+    if first and first.kind in _REMEDIES_THAT_KEEP_IT:
         return rest
     return [_keep(case, properties), *rest]
 

@@ -39,13 +39,13 @@ def remedies(
     """Return the remedies for one resource. `rule` is the one that judged it as a whole, if any."""
     rules = {rule, *(item.rule for item in properties)}
     found = (
-        *_versions(case, causes, hazards),
-        *_component(case, causes, rules),
+        *_other_versions(case, causes, hazards),
+        *_for_a_component_package(case, causes, rules),
         *_more_evidence(case, causes, rules),
-        *_code(case, causes, hazards),
+        *_program_edits(case, causes, hazards),
         *_new_values(case, properties),
         *_provider_inputs(case, properties),
-        *_state(case, causes),
+        *_state_changes(case, causes),
         *error_remedies(case, causes),
         *_decisions(case, causes, hazards, properties),
     )
@@ -60,7 +60,9 @@ def _fixed_in(issue: KnownIssue) -> Iterator[Remedy]:
         yield Remedy(kind="change-version", summary=summary, version=issue.fixed, link=issue.link)
 
 
-def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
+def _other_versions(
+    case: Case, causes: Collection[str], hazards: Collection[str]
+) -> Iterator[Remedy]:
     """Advise another provider version, where one is known not to have the fault."""
     for symptom in ("churn", "missing-replace"):
         for issue in case.known_issues(symptom) if symptom in (*causes, *hazards) else ():
@@ -79,7 +81,9 @@ def _versions(case: Case, causes: Collection[str], hazards: Collection[str]) -> 
         yield Remedy(kind="change-version", summary=summary, version=case.trial.old.version)
 
 
-def _component(case: Case, causes: Collection[str], rules: Collection[str]) -> Iterator[Remedy]:
+def _for_a_component_package(
+    case: Case, causes: Collection[str], rules: Collection[str]
+) -> Iterator[Remedy]:
     """Advise on a change that a component package's new version makes."""
     if "component-package" not in rules or case.component is None:
         return
@@ -114,7 +118,9 @@ def _more_evidence(case: Case, causes: Collection[str], rules: Collection[str]) 
         yield Remedy(kind="read-live", summary=_AFTER_NO_READ[problem.kind])
 
 
-def _code(case: Case, causes: Collection[str], hazards: Collection[str]) -> Iterator[Remedy]:
+def _program_edits(
+    case: Case, causes: Collection[str], hazards: Collection[str]
+) -> Iterator[Remedy]:
     """Advise edits to the program."""
     if "missing-replace" in hazards:
         names = ", ".join(f"`{format_path(p)}`" for p in renamed_in_place(case) or case.changes)
@@ -165,7 +171,9 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
         return
     pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
     if pinnable:
-        values = ", ".join(f"`{item.path}` to {_present(item.before)}" for item in pinnable)
+        values = ", ".join(
+            f"`{item.path}` to {_stored_value_text(item.before)}" for item in pinnable
+        )
         yield Remedy(
             kind="pin", summary=f"To keep what the cloud has, set {values} in the program."
         )
@@ -181,14 +189,14 @@ def _provider_inputs(case: Case, properties: Sequence[PropertyFinding]) -> Itera
         yield Remedy(kind="accept", summary="Or accept the new value, and deploy.")
 
 
-def _present(shown: str | None) -> str:
+def _stored_value_text(shown: str | None) -> str:
     """Return the value to write, or where to find it if the report masks it or cuts it short."""
     if shown is None or MASK in shown or shown.endswith("…"):
         return "its value in `pulumi stack export --show-secrets`"
     return shown
 
 
-def _state(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
+def _state_changes(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
     """Advise a repair of state or a new import, or say why neither is offered."""
     if steps := tuple(step for recipe in case.recipes for step in recipe.steps):
         summary = "Import the successor, and forget the old entry without deleting the object."
@@ -230,7 +238,7 @@ def _another_version(case: Case, lead: str) -> Remedy:
     return stay_on_old_release(case, lead) or unnamed
 
 
-def _live(shown: str | None) -> str:
+def _live_value_text(shown: str | None) -> str:
     if shown is None:
         return "nothing"
     return "its value in the cloud" if MASK in shown or shown.endswith("…") else shown
@@ -263,7 +271,7 @@ def _decisions(
         )
     if "drift" in causes:
         if live := [item for item in properties if item.cause == "drift" and item.path]:
-            values = ", ".join(f"`{item.path}` to {_live(item.after)}" for item in live)
+            values = ", ".join(f"`{item.path}` to {_live_value_text(item.after)}" for item in live)
             summary = f"To keep what the cloud has, set {values} in the program."
             yield Remedy(kind="adopt", summary=summary)
         yield Remedy(kind="revert", summary="To put it back, run `pulumi up --refresh`.")

@@ -79,7 +79,7 @@ def find_members(
     by_label: dict[str, list[Member]] = {}
     for member in (*members, *named):
         by_label.setdefault(member.label, []).append(member)
-    return [_only(by_label[label]) for label in sorted(by_label)]
+    return [_owner(by_label[label]) for label in sorted(by_label)]
 
 
 def _listed(folder: Path, root: Path) -> list[Member]:
@@ -100,7 +100,7 @@ def _listed(folder: Path, root: Path) -> list[Member]:
     return [*failure, *(Member(project.name, n, StackHandle(n, workspace)) for n in names)]
 
 
-def _only(namesakes: Sequence[Member]) -> Member:
+def _owner(namesakes: Sequence[Member]) -> Member:
     """Choose the folder that owns a stack which several folders list, or return an error.
 
     Projects with the same name list each other's stacks, and the wrong program must never be run on

@@ -8,7 +8,8 @@ from assistant.drift.page import VERBS
 from assistant.model.errors import sentence, state_sentence
 from assistant.model.report import Finding, Report, StackReport
 from assistant.model.urn import short_type
-from assistant.reports.findings import is_false, problem_entry
+from assistant.reports.causes import is_false
+from assistant.reports.findings import problem_entry
 from assistant.reports.outline import Code, Entry, Page, Row, Section, Table, Tone, count, listing
 
 _TONES: Final[dict[str, Tone]] = {
@@ -29,7 +30,7 @@ _KINDS: Final = (
     "undecided change",
     "follow-on change",
 )
-_MOST_COHORTS: Final = 30
+_MOST_GROUPS: Final = 30
 
 
 def outcome(stack: StackReport) -> str:
@@ -103,7 +104,9 @@ def fleet_page(report: Report) -> Page:
     sections = [
         Section("The run failed", list(map(problem_entry, report.errors)), "danger"),
         Section("Failed stacks", list(_failures(stacks)), "danger"),
-        Section("Changes by type", list(_cohorts([stack for stack in stacks if not stack.drift]))),
+        Section(
+            "Changes by type", list(_change_groups([stack for stack in stacks if not stack.drift]))
+        ),
         Section("Drift by type", list(_drift_groups([stack for stack in stacks if stack.drift]))),
     ]
     rows = [Row((s.label, outcome(s), _tally([s])), _TONES[outcome(s)]) for s in stacks]
@@ -128,7 +131,7 @@ def _failures(stacks: Sequence[StackReport]) -> Iterator[Entry]:
     yield from (Entry(listing(labels), [[message]]) for message, labels in by_message.items())
 
 
-def _cohorts(stacks: Sequence[StackReport]) -> Iterator[Entry]:
+def _change_groups(stacks: Sequence[StackReport]) -> Iterator[Entry]:
     """Yield one entry for each set of type, step and causes, with the stacks that have it."""
     groups: dict[tuple[bool, str, str, tuple[str, ...]], list[str]] = {}
     for stack in stacks:
@@ -137,14 +140,14 @@ def _cohorts(stacks: Sequence[StackReport]) -> Iterator[Entry]:
             groups.setdefault(key, []).append(stack.label)
     # Real changes come first, however few: they are what a reviewer must not miss.
     ranked = sorted(groups.items(), key=lambda group: (group[0][0], -len(group[1]), group[0]))
-    for (_, op, token, causes), labels in ranked[:_MOST_COHORTS]:
+    for (_, op, token, causes), labels in ranked[:_MOST_GROUPS]:
         where = sorted(set(labels))
         yield Entry(
             [f"{op} {len(labels):,} of ", Code(short_type(token)), f" ({', '.join(causes)})"],
             [[f"in {count(len(where), 'stack')}: ", *listing(where)]],
             where if len(where) > 7 else (),
         )
-    if left_out := ranked[_MOST_COHORTS:]:
+    if left_out := ranked[_MOST_GROUPS:]:
         yield Entry([f"and {count(len(left_out), 'more group')}, under their stacks"])
 
 
@@ -155,7 +158,7 @@ def _drift_groups(stacks: Sequence[StackReport]) -> Iterator[Entry]:
             key = (not finding.is_severe, finding.op, finding.type)
             groups.setdefault(key, []).append(stack.label)
     ranked = sorted(groups.items(), key=lambda group: (group[0][0], -len(group[1]), group[0]))
-    for (is_normal, op, token), labels in ranked[:_MOST_COHORTS]:
+    for (is_normal, op, token), labels in ranked[:_MOST_GROUPS]:
         where = sorted(set(labels))
         yield Entry(
             [
@@ -167,5 +170,5 @@ def _drift_groups(stacks: Sequence[StackReport]) -> Iterator[Entry]:
             ],
             members=where if len(where) > 4 else (),
         )
-    if left_out := ranked[_MOST_COHORTS:]:
+    if left_out := ranked[_MOST_GROUPS:]:
         yield Entry([f"and {count(len(left_out), 'more group')}, under their stacks"])

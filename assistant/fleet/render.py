@@ -26,9 +26,13 @@ def pages_of(report: Report) -> list[Page]:
         replace(page := _page(stack), title=_labelled(page.title, stack))
         for stack in worst_first(report.stacks)
     ]
-    telling = [page for page in pages if page.sections or page.tone != "good"]
+    with_news = [page for page in pages if page.sections or page.tone != "good"]
     summary, closing = fleet_page(report), fleet_closing(report)
-    return [summary, *telling, *([Page([], tone=summary.tone, closing=closing)] if closing else ())]
+    return [
+        summary,
+        *with_news,
+        *([Page([], tone=summary.tone, closing=closing)] if closing else ()),
+    ]
 
 
 def _page(stack: StackReport) -> Page:

@@ -89,7 +89,7 @@ def difference(old: object, new: object) -> Difference:
         return Difference.NONE
     if old.startswith(_NODE_START) and new.startswith(_NODE_START):
         return _difference_in_node(old, new)
-    first, second = _outline(old), _outline(new)
+    first, second = _comparable_form(old), _comparable_form(new)
     if first is None or second is None:
         return Difference.UNKNOWN
     return Difference.MOVED if first == second else Difference.CHANGED
@@ -109,19 +109,21 @@ def _difference_in_node(old: str, new: str) -> Difference:
 
 
 @lru_cache(maxsize=32)
-def _outline(blob: str) -> str | None:
+def _comparable_form(blob: str) -> str | None:
     """Return the pickle's content without file names and line numbers. None if it is unreadable."""
     try:
         unpickler = _InertUnpickler(base64.b64decode(blob, validate=True))
         root = unpickler.load()
-        calls = [[call.function, _placeless(call), call.additions] for call in unpickler.calls]
+        calls = [
+            [call.function, _without_positions(call), call.additions] for call in unpickler.calls
+        ]
         return repr(_plain([calls, root], ()))
     except Exception:
         # A damaged or foreign pickle can raise nearly anything.
         return None
 
 
-def _placeless(call: _Call) -> list[Any]:
+def _without_positions(call: _Call) -> list[Any]:
     """Return a call's arguments, without the file name and line numbers of a code object."""
     arguments = list(call.arguments)
     if call.function != _Name(_CODE_BUILDER):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 
 _PLAIN = re.compile(r"[\w+=:./\\-][\w@+=:./\\-]*", re.ASCII)
-_EXPANDED = re.compile(r'[$`"%!\u201c-\u201e]|\\$')
+_EXPANDED_IN_DOUBLE_QUOTES = re.compile(r'[$`"%!\u201c-\u201e]|\\$')
 
 
 def quoted(text: str) -> str:
@@ -51,6 +51,6 @@ def for_windows(text: str) -> str:
         return f'"{"".join(characters)}"'
     if _PLAIN.fullmatch(text):
         return text
-    if _EXPANDED.search(text):
+    if _EXPANDED_IN_DOUBLE_QUOTES.search(text):
         return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"
     return f'"{text}"'

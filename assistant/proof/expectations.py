@@ -18,8 +18,8 @@ def as_rehearsed(rehearsal: Preview) -> list[Expectation]:
         Expectation(
             urn=step.old.urn if step.old else step.urn,
             op=step.op,
-            allowed=_texts(step.changes),
-            required=() if _is_provider(step) else _texts(step.changes),
+            allowed=_formatted(step.changes),
+            required=() if _is_provider(step) else _formatted(step.changes),
         )
         for step in rehearsal.steps.values()
         if is_judged(step)
@@ -70,15 +70,15 @@ def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expe
         predicted = [*(trial.outcome if edited else trial.bump).changes, *trial.from_config]
     own = mapping.steps.get(urn)
     required = real_edits(own, trial, step if own is step else None) if own and trial else []
-    assumed = _texts(_assumed(edited)) if edited else ()
+    assumed = _formatted(_unconfirmed_fills(edited)) if edited else ()
     reopened = urn in evidence.repaired or urn not in mapping.pairing.pairs
     if step is None or (step.op == "delete" and reopened and (own is not step or after != urn)):
         # No preview has shown its step after the repair. It may be gone from the program, too.
         yield Expectation(
             urn=after,
             op="replace" if own and own.new else "delete",
-            allowed=_texts(predicted),
-            required=_texts(required),
+            allowed=_formatted(predicted),
+            required=_formatted(required),
             unseen=True,
             seen_deleted=step is not None,
             assumed=assumed,
@@ -89,8 +89,8 @@ def _predicted(evidence: Evidence, urn: str, step: Step | None) -> Iterator[Expe
         yield Expectation(
             urn=after,
             op=step.op,
-            allowed=_texts(allowed),
-            required=_texts(required),
+            allowed=_formatted(allowed),
+            required=_formatted(required),
             unseen=edited is not None,
             assumed=assumed,
         )
@@ -119,7 +119,7 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
     ]
 
 
-def _assumed(trial: Trial) -> Iterator[Path]:
+def _unconfirmed_fills(trial: Trial) -> Iterator[Path]:
     """Yield the outputs that are filled with an empty value which neither cloud nor program has."""
     assert trial.candidate
     for edit in trial.candidate.edits:
@@ -134,5 +134,5 @@ def _is_provider(step: Step) -> bool:
     return step.type.startswith(PROVIDER_PREFIX)
 
 
-def _texts(paths: Iterable[Path]) -> tuple[str, ...]:
+def _formatted(paths: Iterable[Path]) -> tuple[str, ...]:
     return tuple(sorted({format_path(path) for path in paths}))

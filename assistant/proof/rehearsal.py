@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assistant.model.objections import Breach, Ground, Objection
 from assistant.model.preview import Preview
 from assistant.proof.expectations import is_judged
-from assistant.proof.verdict import PreviewVerdict
+from assistant.proof.preview_check import PreviewCheck
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ def copy_faults(real: Preview, control: Preview) -> CopyFaults:
     return CopyFaults(differing=frozenset(differing))
 
 
-def hides_a_change(verdict: PreviewVerdict) -> bool:
+def hides_a_change(checked: PreviewCheck) -> bool:
     """True if an expected change disappeared."""
-    return any(violation.breach is Breach.HIDDEN_CHANGE for violation in verdict.violations)
+    return any(violation.breach is Breach.HIDDEN_CHANGE for violation in checked.violations)
 
 
 def exclusions(
-    verdict: PreviewVerdict,
+    checked: PreviewCheck,
     copy: CopyFaults,
     repairs: Collection[str],
     urns_after: Mapping[str, str],
@@ -56,7 +56,7 @@ def exclusions(
     stored = {after: urn for urn, after in urns_after.items()}
     standing = {
         urn: violation
-        for violation in verdict.violations
+        for violation in checked.violations
         if (urn := stored.get(violation.urn, violation.urn)) not in copy.differing
         or violation.breach is Breach.HIDDEN_CHANGE
     }
@@ -68,6 +68,6 @@ def exclusions(
     if standing:
         first = next(iter(standing.values()))
         return dict.fromkeys(repairs, Objection(Ground.HARMS_ANOTHER, violation=first))
-    if verdict.complete or copy.fails:
+    if checked.complete or copy.fails:
         return {}
     return dict.fromkeys(repairs, Objection(Ground.REHEARSAL_INCOMPLETE, error))

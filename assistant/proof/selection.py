@@ -48,7 +48,7 @@ def select(
         if trial.refusal
     }
     repairs: dict[str, Repair] = {}
-    twinned = {entry.urn for entry in state.resources if entry.pending_delete}
+    awaiting_delete = {entry.urn for entry in state.resources if entry.pending_delete}
     for urn, entry in state.by_urn.items():
         repair = _repair_of(entry, evidence, sync)
         if repair is None:
@@ -56,7 +56,7 @@ def select(
         if objection := (
             excluded.get(urn)
             or _provider_objection(urn, evidence)
-            or _retype_objection(repair, state, twinned)
+            or _retype_objection(repair, state, awaiting_delete)
         ):
             objections[urn] = objection
         else:
@@ -72,7 +72,7 @@ def select(
                 objections |= dict.fromkeys(urns, held)
                 repairs = {urn: repair for urn, repair in repairs.items() if urn not in urns}
                 continue
-            repairs |= _aliased(users, repairs, evidence)
+            repairs |= _type_changes(users, repairs, evidence)
         rebinds.append(change)
     return Selection(tuple(repairs.values()), tuple(rebinds), objections)
 
@@ -130,11 +130,13 @@ def _provider_objection(urn: str, evidence: Evidence) -> Objection | None:
     return None
 
 
-def _retype_objection(repair: Repair, state: State, twinned: Collection[str]) -> Objection | None:
-    """Object if the type cannot be changed. `twinned` are URNs with a copy that awaits deletion."""
+def _retype_objection(
+    repair: Repair, state: State, awaiting_delete: Collection[str]
+) -> Objection | None:
+    """Object if an old copy of the resource awaits its delete, or its new URN is taken."""
     if repair.new_type is None:
         return None
-    if repair.urn in twinned:
+    if repair.urn in awaiting_delete:
         return Objection(Ground.AWAITS_DELETE)
     taken = str(Urn.parse(repair.urn).retyped(repair.new_type)) in state.by_urn
     return Objection(Ground.NAME_TAKEN) if taken else None
@@ -158,12 +160,12 @@ def _rebind_blocker(
     """The first unrepaired resource that the new plugin might misread in a refresh."""
     for entry in users:
         unrepaired = entry.is_managed and entry.urn not in repairs
-        if entry.pending_delete or (unrepaired and not _is_read_right(entry.urn, evidence)):
+        if entry.pending_delete or (unrepaired and not _is_understood(entry.urn, evidence)):
             return entry.urn
     return None
 
 
-def _is_read_right(urn: str, evidence: Evidence) -> bool:
+def _is_understood(urn: str, evidence: Evidence) -> bool:
     """True if the new plugin understands this stored resource. It may still plan an update."""
     trial, step = evidence.trials.get(urn), evidence.preview.step_for(urn)
     if trial is None:
@@ -174,7 +176,7 @@ def _is_read_right(urn: str, evidence: Evidence) -> bool:
     return not (any(extra.values()) or (extra and trial.void))
 
 
-def _aliased(
+def _type_changes(
     users: list[Resource], repairs: Mapping[str, Repair], evidence: Evidence
 ) -> dict[str, Repair]:
     """Return a change of type for each unrepaired resource that the program gives another type.

@@ -17,7 +17,7 @@ from assistant.model.state import Resource
 from assistant.model.urn import Urn, short_type
 from assistant.model.values import Properties, is_zero, opened, without_defaults
 from assistant.repairs.edits import apply_edit
-from assistant.repairs.empties import Settings
+from assistant.repairs.empties import ProviderSettings
 from assistant.repairs.fit import carry, deployed_inputs, input_is_gone, type_is_gone
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import LiveValues, needs_a_read
@@ -90,7 +90,7 @@ class RepairBuilder:
             # Check also reads the stored inputs, and may fail on their old shape alone.
             again = self.new_plugin.ask(carried, deployed)
             bump = replace(bump, rejected_inputs=again.rejected_inputs, checked=again.checked)
-        baseline = under_new_names(self._apart_from_order(stored, baseline, given), given)
+        baseline = under_new_names(self._without_order_changes(stored, baseline, given), given)
         trial = Trial(
             self.old,
             self.new,
@@ -108,7 +108,7 @@ class RepairBuilder:
             return replace(trial, refusal=refusal)
 
         search = self._search(stored, trial, retyping)
-        if _is_fine(trial, search):
+        if _needs_no_repair(trial, search):
             best = Candidate(search.stored, (), trial.bump, complete=True)
         elif self.recipes_only and not trial.recipes:
             return replace(trial, refusal="no recipe covers it, and --recipes-only is set")
@@ -116,7 +116,7 @@ class RepairBuilder:
             best = search.attempt(given)
         else:
             best = self._search_once_per_shape(search, given)
-        return self._concluded(stored, trial, search, best)
+        return self._with_repair_or_refusal(stored, trial, search, best)
 
     def with_live_read(
         self,
@@ -135,11 +135,11 @@ class RepairBuilder:
         search, best = self._search(stored, trial, retyping), trial.best
         live = read_object(search, trial.carrying, best, self.redactor)
         if isinstance(live, ReadProblem):
-            return _unread(trial, live, needed=retyping or needs_a_read(best))
+            return _with_read_problem(trial, live, needed=retyping or needs_a_read(best))
         answer = self.new_plugin.ask(live, trial.deployed)
         if answer.error is not None:
             problem = ReadProblem(Unread.UNUSABLE, "the new plugin fails on what it has just read")
-            return _unread(trial, problem, needed=retyping or needs_a_read(best))
+            return _with_read_problem(trial, problem, needed=retyping or needs_a_read(best))
         if not (is_understood(best, search) or self.recipes_only):
             if live.marker not in (best.resource.marker, IMPOSSIBLE_MARKER):
                 best = search.best(trial.carrying, live.marker)
@@ -151,7 +151,7 @@ class RepairBuilder:
             return trial
         if outputs and (filled := values.with_outputs(best, outputs)) is not best:
             best, search.needed = filled, True
-        return self._concluded(stored, trial, search, best)
+        return self._with_repair_or_refusal(stored, trial, search, best)
 
     def without_guesses(self, stored: Resource, trial: Trial, *, retyping: bool = False) -> Trial:
         """For `--no-live`: keep only the edits that state, schemas and recipes justify."""
@@ -160,13 +160,15 @@ class RepairBuilder:
         if any(edit.source == "marker" for edit in edits):
             message = "only a live read shows that the new release still finds the object"
             problem = ReadProblem(Unread.NOT_ALLOWED, f"{message}, and --no-live is set")
-            return _unread(trial, problem, needed=True)
+            return _with_read_problem(trial, problem, needed=True)
         if not any(edit.assumed for edit in edits):
             return trial
         problem = ReadProblem(Unread.NOT_ALLOWED, "state lacks a value, and --no-live is set")
         search = self._search(stored, trial, retyping)
         unread = replace(trial, read_problem=problem, candidate=None)
-        trial = self._concluded(stored, unread, search, search.attempt_without_guesses(edits))
+        trial = self._with_repair_or_refusal(
+            stored, unread, search, search.attempt_without_guesses(edits)
+        )
         return trial if trial.candidate else replace(trial, refusal=problem.message)
 
     def _search(self, stored: Resource, trial: Trial, retyping: bool) -> Search:
@@ -184,23 +186,27 @@ class RepairBuilder:
             settings=self._settings,
         )
 
-    def _concluded(self, stored: Resource, trial: Trial, search: Search, best: Candidate) -> Trial:
+    def _with_repair_or_refusal(
+        self, stored: Resource, trial: Trial, search: Search, best: Candidate
+    ) -> Trial:
         """The trial with `best` as its repair, or with the reason why it has none."""
         if search.schema is None and (unseen := self._unseen_inputs(search, best)):
-            return replace(trial, unmapped_inputs=unseen, refusal=_no_place(unseen, self.new))
+            return replace(
+                trial, unmapped_inputs=unseen, refusal=_missing_inputs_text(unseen, self.new)
+            )
         trial = replace(trial, best=best)
-        if _is_fine(trial, search):
+        if _needs_no_repair(trial, search):
             return trial
         refusal = self._objection(search, best)
         trial = replace(trial, refusal=refusal, candidate=None if refusal else best)
         return replace(trial, unsettable=tuple(self._unsettable(trial, stored)))
 
     @cached_property
-    def _settings(self) -> Settings:
+    def _settings(self) -> ProviderSettings:
         """What the search needs to know of the provider's config. Secrets are left out."""
         places = (name for key in self.recipes.target_keys if not key.private for name in key.names)
         texts = {name: self.config.get(name) for name in places}
-        return Settings(
+        return ProviderSettings(
             frozenset({*self.config, *self.schema.settings.properties} - {*BOOKKEEPING}),
             {
                 name: text
@@ -219,7 +225,9 @@ class RepairBuilder:
             elif value is None or not could_be_set(self.old_plugin, stored, path, value):
                 yield path
 
-    def _apart_from_order(self, stored: Resource, baseline: Answer, given: list[Edit]) -> Answer:
+    def _without_order_changes(
+        self, stored: Resource, baseline: Answer, given: list[Edit]
+    ) -> Answer:
         """Return the old plugin's answer without the changes that only come from a list's order.
 
         Only the lists that a recipe sorts are considered.
@@ -268,7 +276,7 @@ class RepairBuilder:
         if trial.unmapped_inputs:
             drafts = (r.id for r in self.recipes.drafts if r.applies(stored, self.old, self.new))
             review = "".join(f"; review {name}, then remove its `draft: true`" for name in drafts)
-            return _no_place(trial.unmapped_inputs, self.new) + review
+            return _missing_inputs_text(trial.unmapped_inputs, self.new) + review
         if trial.bump.unanswered:
             return f"{self.new} gave no answer: {said(trial.bump.error or '')}"
         if trial.bump.rejected_inputs:
@@ -320,13 +328,13 @@ def _retyped(stored: Resource, new_type: str) -> Resource:
     return replace(stored, urn=str(Urn.parse(stored.urn).retyped(new_type)), type=new_type)
 
 
-def _is_fine(trial: Trial, search: Search) -> bool:
+def _needs_no_repair(trial: Trial, search: Search) -> bool:
     """True if the resource needs no repair."""
     quiet = trial.bump.error is None and not beyond(trial.bump, trial.baseline)
     return quiet and not search.retyping and not search.needed
 
 
-def _unread(trial: Trial, problem: ReadProblem, *, needed: bool) -> Trial:
+def _with_read_problem(trial: Trial, problem: ReadProblem, *, needed: bool) -> Trial:
     """Record a failed read. If the repair `needed` that read, it is withdrawn."""
     if not needed:
         return replace(trial, read_problem=problem)
@@ -351,7 +359,7 @@ def _is_input(inputs: Shape, path: Path) -> bool:
     return bool(path) and inputs.child(path[0]) is not None
 
 
-def _no_place(paths: Sequence[Path], release: Release) -> str:
+def _missing_inputs_text(paths: Sequence[Path], release: Release) -> str:
     names = ", ".join(f"`{format_path(path)}`" for path in paths)
     return f"{release} has no place for the input {names}, and no recipe says where it went"
 

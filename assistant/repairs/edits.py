@@ -50,7 +50,7 @@ def apply_edit(resource: Resource, edit: Edit) -> Resource:
         path = parse_path(edit.path)
         edited = with_side(resource, edit.side, _edited(resource, edit, path))
         if edit.op in MOVES and edit.side == "inputs":
-            return _follow_input(edited, path, parse_path(edit.to or ""))
+            return _move_dependencies(edited, path, parse_path(edit.to or ""))
         return edited
     except (EditError, ValueError) as error:
         raise EditError(f"`{edit.op}` of {edit.side}.{edit.path} is refused: {error}") from None
@@ -81,7 +81,7 @@ def _edited(resource: Resource, edit: Edit, path: Path) -> Value:
     if edit.op == "drop-empty" and not is_blank(current):
         raise EditError("it is not empty")
     if edit.op in ("drop", "drop-empty"):
-        return _relist_default(_put(properties, path, ABSENT), path, None)
+        return _update_defaults_list(_put(properties, path, ABSENT), path, None)
     if edit.op not in RESHAPES:
         raise EditError("this release has no such operation")
     return update_at(properties, path, lambda value: _reshape(value, edit))
@@ -105,13 +105,13 @@ def _move(properties: Value, source: Path, destination: Path) -> Value:
         if not is_blank(moving) and revealed(moving) != revealed(waiting):
             raise EditError(f"{format_path(destination)} already holds another value")
         moving = moving if has_secret(moving) and not is_blank(moving) else waiting
-    return _relist_default(_put(rest, destination, moving), source, destination)
+    return _update_defaults_list(_put(rest, destination, moving), source, destination)
 
 
 def _append(properties: Value, source: Path, destination: Path, members: Value) -> Value:
     """Move one list's items to the end of another. If either is secret, so is the result."""
     moving = get_at(properties, source)
-    rest = _relist_default(_put(properties, source, ABSENT), source, None)
+    rest = _update_defaults_list(_put(properties, source, ABSENT), source, None)
     waiting = get_at(rest, destination)
     items, before = opened(moving), [] if opened(waiting) in (ABSENT, None) else opened(waiting)
     if not isinstance(items, list) or not isinstance(before, list):
@@ -131,7 +131,7 @@ def _with_members(item: Value, members: Properties) -> Value:
     return {**item, **members}
 
 
-def _relist_default(properties: Value, source: Path, destination: Path | None) -> Value:
+def _update_defaults_list(properties: Value, source: Path, destination: Path | None) -> Value:
     """Update `__defaults` after a property that it lists is moved, or dropped (no destination)."""
     listed = opened(get_at(properties, (*source[:-1], DEFAULTS)))
     if not isinstance(listed, list) or source[-1] not in listed:
@@ -147,7 +147,7 @@ def _relist_default(properties: Value, source: Path, destination: Path | None) -
     )
 
 
-def _follow_input(resource: Resource, source: Path, destination: Path) -> Resource:
+def _move_dependencies(resource: Resource, source: Path, destination: Path) -> Resource:
     """Update `propertyDependencies` after an input is moved to another top-level name."""
     by_input = dict(resource.fields.get("propertyDependencies") or {})
     if source[0] == destination[0] or source[0] not in by_input:

@@ -46,7 +46,7 @@ _NON_ZEROS: Final[dict[type, Value]] = {str: "x", bool: True, int: 1, list: ["x"
 
 
 @dataclass(frozen=True)
-class Settings:
+class ProviderSettings:
     """The provider's settings, which a plugin uses as defaults for properties of the same name.
 
     Such a property, like `region`, must not be filled with an empty value.
@@ -75,12 +75,12 @@ def proposals(
     deployed: Properties,
     answer: Answer,
     shape: Shape | None,
-    settings: Settings,
+    settings: ProviderSettings,
 ) -> Iterator[list[Edit]]:
     """Yield sets of edits, each of which might end the plugin's false change to one property."""
     if name in RESERVED or name == "id":
         return
-    drops = [_drop(path) for path in _blanks(outputs.get(name), (name,), deployed)]
+    drops = [_drop(path) for path in _empty_values(outputs.get(name), (name,), deployed)]
     inner = shape.child(name) if shape else None
     # What Check adds to the inputs is the plugin's own value for the property.
     sides = (deployed, answer.checked or {})
@@ -90,14 +90,16 @@ def proposals(
         if name in settings.places and look_up(deployed, (name,)) is None:
             fills = [_from_config(name, settings.places[name])]
     elif inner is None:
-        absent = [p for p in answer.changes if p[:1] == (name,) and _is_open(p, outputs, sides)]
+        absent = [
+            p for p in answer.changes if p[:1] == (name,) and _may_be_filled(p, outputs, sides)
+        ]
         untyped = [[_fill(path, zero) for path in absent] for zero in _ZEROS.values() if absent]
     else:
-        found = _gaps(outputs.get(name), inner, (name,))
+        found = _missing_properties(outputs.get(name), inner, (name,))
         fills = [
             _fill(path, zero)
             for path, zero in found
-            if answer.shows(path) and _is_open(path, outputs, sides)
+            if answer.shows(path) and _may_be_filled(path, outputs, sides)
         ]
     yield from _subsets(drops, outputs)
     for subset in (*_subsets(fills, outputs), *untyped):
@@ -134,7 +136,7 @@ def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[
     blanks = {
         path: opened(get_at(outputs, path))
         for name, value in children(outputs)
-        for path in _blanks(value, (name,), deployed)
+        for path in _empty_values(value, (name,), deployed)
     }
     containers = [_drop(path) for path, value in blanks.items() if isinstance(value, list | dict)]
     texts = [_drop(path) for path, value in blanks.items() if value == ""]
@@ -147,7 +149,7 @@ def blind_proposals(outputs: Properties, deployed: Properties) -> Iterator[list[
         yield [*containers, *texts]
 
 
-def _blanks(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:
+def _empty_values(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:
     """Yield the outermost empty values that the program does not set.
 
     List items are never yielded.
@@ -158,10 +160,10 @@ def _blanks(value: Value, path: Path, deployed: Properties) -> Iterator[Path]:
         yield path
         return
     for part, item in children(value):
-        yield from _blanks(item, (*path, part), deployed)
+        yield from _empty_values(item, (*path, part), deployed)
 
 
-def _gaps(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]]:
+def _missing_properties(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]]:
     """Yield each property that the schema has and state lacks, with the empty value of its type."""
     value = opened(value)
     if value is None:
@@ -169,14 +171,14 @@ def _gaps(value: Value, shape: Shape, path: Path) -> Iterator[tuple[Path, Value]
             yield path, _ZEROS[shape.kind]
     elif shape.kind == "object" and is_object(value):
         for name, inner in shape.properties.items():
-            yield from _gaps(value.get(name), inner, (*path, name))
+            yield from _missing_properties(value.get(name), inner, (*path, name))
     elif shape.kind in ("array", "map"):
         for part, item in children(value):
             if item is not None:
-                yield from _gaps(item, shape.item, (*path, part))
+                yield from _missing_properties(item, shape.item, (*path, part))
 
 
-def _is_open(path: Path, outputs: Properties, inputs: Sequence[Properties]) -> bool:
+def _may_be_filled(path: Path, outputs: Properties, inputs: Sequence[Properties]) -> bool:
     """True if state has no output here and no input sets it, so that it may be filled."""
     return look_up(outputs, path) is None and all(is_zero(look_up(side, path)) for side in inputs)
 

@@ -202,7 +202,7 @@ def _differing(stored: Value, live: Value, path: Path) -> Iterator[Path]:
     before, now = opened(stored), opened(live)
     if now is None:
         return
-    if (is_object(before) and is_object(now)) or _line_up(before, now):
+    if (is_object(before) and is_object(now)) or _items_line_up(before, now):
         for part, item in children(now):
             inner = get_at(before, (part,))
             yield from _differing(None if inner is ABSENT else inner, item, (*path, part))
@@ -210,7 +210,7 @@ def _differing(stored: Value, live: Value, path: Path) -> Iterator[Path]:
         yield path
 
 
-def _line_up(stored: Value, live: Value) -> bool:
+def _items_line_up(stored: Value, live: Value) -> bool:
     """True if two lists hold the same objects in the same order. A set's order can change."""
     if not (isinstance(stored, list) and isinstance(live, list) and len(stored) == len(live)):
         return False

@@ -34,11 +34,11 @@ def retype(state: State, types: Mapping[str, str]) -> State:
     deployment = dict(state.deployment)
     if "snippets" in deployment:
         deployment["snippets"] = _rename_all(deployment["snippets"], moved)
-    resources = tuple(_follow(entry, names) for entry in state.resources)
+    resources = tuple(_with_new_urns(entry, names) for entry in state.resources)
     return State(resources, {**state.document, "deployment": deployment})
 
 
-def _follow(entry: Resource, names: Mapping[str, str]) -> Resource:
+def _with_new_urns(entry: Resource, names: Mapping[str, str]) -> Resource:
     urn = names.get(entry.urn, entry.urn)
     fields = {
         key: value

@@ -39,7 +39,7 @@ class Search:
     """True if the type changes without an alias, so that only a repair avoids a delete."""
     needed: bool = False
     """True if the edits are needed even though the plugin plans no change without them."""
-    settings: empties.Settings = field(default_factory=empties.Settings)
+    settings: empties.ProviderSettings = field(default_factory=empties.ProviderSettings)
     questions: int = 0
 
     def attempt(self, edits: Sequence[Edit]) -> Candidate:
@@ -86,7 +86,7 @@ class Search:
     def best(self, given: Sequence[Edit], marker: int | None = None) -> Candidate:
         """Start from the given edits and add as few as possible. The result may be unacceptable."""
         tried = []
-        for start in self._starts(list(given), marker):
+        for start in self._starting_edits(list(given), marker):
             candidate = self._settle_empties(start)
             if candidate.complete and not any(
                 edit.assumed for edit in candidate.edits[len(given) :]
@@ -108,7 +108,7 @@ class Search:
             return 2, 0, 0
         return distance(answer, self.baseline)
 
-    def _starts(self, given: list[Edit], marker: int | None) -> Iterator[list[Edit]]:
+    def _starting_edits(self, given: list[Edit], marker: int | None) -> Iterator[list[Edit]]:
         """Yield edits to start from: `given`, then fitted to the schema, then with a marker."""
         yield given
         resource = apply_edits(self.stored, given)
@@ -150,7 +150,7 @@ class Search:
                 candidate = self.attempt([*start, *added, *proposal])
                 if self._rank(candidate.answer) >= self._rank(best.answer):
                     continue
-                if false := self._false_fills([*start, *added], proposal, candidate):
+                if false := self._ignored_fills([*start, *added], proposal, candidate):
                     proposal = [edit for edit in proposal if edit not in false]
                     candidate = self.attempt([*start, *added, *proposal])
                 if self._rank(candidate.answer) < self._rank(best.answer):
@@ -164,7 +164,7 @@ class Search:
                 best, added = candidate, fewer
         return best
 
-    def _false_fills(
+    def _ignored_fills(
         self, earlier: list[Edit], proposal: list[Edit], filled: Candidate
     ) -> list[Edit]:
         """Return the fills whose value the plugin ignores: it accepts a non-empty one just as well.

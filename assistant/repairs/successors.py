@@ -41,7 +41,9 @@ def successor(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) 
     """
     if new.outputs.at(path):
         return None  # The new release computes it.
-    ranked = sorted(_fitting(path, token, old.inputs, new.inputs), key=lambda found: found[0])
+    ranked = sorted(
+        _possible_successors(path, token, old.inputs, new.inputs), key=lambda found: found[0]
+    )
     if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
         return None
     rank, to = ranked[0]
@@ -49,13 +51,15 @@ def successor(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) 
     for name in parent.properties if parent else ():
         other = (*path[:-1], name)
         if other != path and new.inputs.at(other) is None:
-            rivals = _fitting(other, token, old.inputs, new.inputs)
+            rivals = _possible_successors(other, token, old.inputs, new.inputs)
             if any(place == to and found <= rank for found, place in rivals):
                 return None
     return Guess(path, to, _SIGNS[rank])
 
 
-def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[int, Path]]:
+def _possible_successors(
+    path: Path, token: str, old: Shape, new: Shape
+) -> Iterator[tuple[int, Path]]:
     """Yield each new input of the same type that one of `_SIGNS` points to, with its rank."""
     source = old.at(path)
     if source is None or not isinstance(path[-1], str):
@@ -72,9 +76,12 @@ def _fitting(path: Path, token: str, old: Shape, new: Shape) -> Iterator[tuple[i
             is_new and (before == after or bool(before - own and before - own == after - own)),
             is_new and _described_alike(source, shape),
             is_new and path[-1] == to[-1],
-            is_new and beside and _holds(before, after, own),
+            is_new and beside and _adds_one_word(before, after, own),
             # The dynamic bridge reduces every note to "Deprecated".
-            is_deprecated and len(to) > len(path) and before < after and _holds(before, after, own),
+            is_deprecated
+            and len(to) > len(path)
+            and before < after
+            and _adds_one_word(before, after, own),
         )
         if any(signs):
             yield signs.index(True), to
@@ -99,7 +106,7 @@ def _same_type(old: Shape, new: Shape) -> bool:
     return 2 * len(kept) >= len(old.properties)
 
 
-def _holds(one: frozenset[str], other: frozenset[str], own: frozenset[str]) -> bool:
+def _adds_one_word(one: frozenset[str], other: frozenset[str], own: frozenset[str]) -> bool:
     """True if one name is the other plus one word.
 
     Sharing only `id` or `name` is not enough, unless the longer name has a word of the resource's

@@ -8,25 +8,12 @@ from functools import partial
 from assistant.model.errors import ProgramError, sentence, state_sentence
 from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
 from assistant.model.urn import STACK_TYPE, name_of, short_type
+from assistant.reports.advice import PrintedSteps, accept_actions, advice_lines, hazard_lines
+from assistant.reports.causes import DOUBTFUL, FALSE_CAUSES, is_false
 from assistant.reports.closing import stack_closing
 from assistant.reports.groups import counted, joined, type_lines
-from assistant.reports.outline import Action, Code, Entry, Line, Page, Section, Tone, count, listing
+from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
 from assistant.reports.repairs import repair_sections
-
-FALSE_CAUSES = frozenset({"churn", "renamed"})
-DOUBTFUL = frozenset({"unexplained", "provider-change", "drift", "pre-existing"})
-
-
-_AGAINST_CHURN = frozenset({"change-version", "alias", "edit-code", "repair", "no-repair", "sync"})
-_MOST_RULES = 3
-_Told = set[tuple[str, ...]]
-"""The lists of steps that a page has already printed, so that it does not repeat them."""
-
-
-def is_false(finding: Finding) -> bool:
-    """True if only the upgrade causes this step, and nothing about the object really changes."""
-    causes = set(finding.causes)
-    return bool(causes & FALSE_CAUSES) and causes <= {*FALSE_CAUSES, "cascade"}
 
 
 def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
@@ -36,7 +23,7 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
     """
     upgrades = ", ".join(f"{item.provider} {item.old} → {item.new}" for item in stack.upgrades)
     title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
-    findings = sorted(stack.findings, key=lambda finding: _natural(name_of(finding.urn)))
+    findings = sorted(stack.findings, key=lambda finding: _natural_order(name_of(finding.urn)))
     accepted = [f for f in findings if f.accepted]
     findings = [f for f in findings if not f.accepted]
     own = [f for f in findings if "program" in f.causes]
@@ -47,15 +34,15 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
     errors = stack.errors
     if brief and not written:
         errors, false, following = (), [], []
-    told: _Told = set()
+    printed_steps: PrintedSteps = set()
     sections = [
         Section("Errors", [problem_entry(problem) for problem in errors], "danger"),
         Section("Policies that stop a deployment", list(_policy_entries(stack)), "danger"),
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
-        Section("Your changes", list(_own_entries(own, told)), "good"),
+        Section("Your changes", list(_own_entries(own, printed_steps)), "good"),
         Section("Accepted in assistant.toml", list(map(_accepted_entry, accepted)), "good"),
-        Section("Needs a decision", list(_doubtful_entries(doubtful, told)), "danger"),
-        Section("Caused by the upgrade", list(_false_entries(false, told)), "warning"),
+        Section("Needs a decision", list(_doubtful_entries(doubtful, printed_steps)), "danger"),
+        Section("Caused by the upgrade", list(_false_entries(false, printed_steps)), "warning"),
         Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
     ]
     repair = list(repair_sections(stack.repair, stack)) if stack.repair and not brief else []
@@ -132,7 +119,7 @@ def message_lines(kind: str, message: str) -> list[str]:
     return message.split("\n") if kind == ProgramError.kind else [message]
 
 
-def _natural(name: str) -> list[tuple[int, int | str]]:
+def _natural_order(name: str) -> list[tuple[int, int | str]]:
     """Return a sort key that puts `host2` before `host10`."""
     parts = re.findall(r"[0-9]{1,18}|[^0-9]+", name)
     return [(0, int(part)) if part[0] in "0123456789" else (1, part) for part in parts]
@@ -186,7 +173,7 @@ def _grouped(findings: Sequence[Finding], causes: frozenset[str]) -> list[list[F
     return list(groups.values())
 
 
-def _likeness(causes: frozenset[str], group: Sequence[Finding]) -> Hashable:
+def _entry_content(causes: frozenset[str], group: Sequence[Finding]) -> Hashable:
     """Return a key that is equal for groups whose entries would differ only in names and types."""
     return frozenset(
         (
@@ -198,7 +185,7 @@ def _likeness(causes: frozenset[str], group: Sequence[Finding]) -> Hashable:
     )
 
 
-def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
+def _own_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> Iterator[Entry]:
     for group in _grouped(findings, frozenset({"program"})):
         first = group[0]
         items = [item for item in first.properties if item.cause == "program"]
@@ -209,38 +196,24 @@ def _own_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
         if first.error:
             details.append(["fails: ", Code(first.error)])
         # A finding with other causes too gets its advice once, under those.
-        advice = _advice(group, told) if first.is_own else []
+        advice = advice_lines(group, printed_steps) if first.is_own else []
         if not advice:
-            advice = _hazards(group, of_replacing=_real_op(first) != "update")
+            advice = hazard_lines(group, of_replacing=_real_op(first) != "update")
         yield Entry(
             _head(group, _real_op(first)),
             [*_names(group, len(group)), *details, *advice],
-            actions=() if DOUBTFUL & {*first.causes} else _accept_action(group),
+            actions=() if DOUBTFUL & {*first.causes} else accept_actions(group),
         )
 
 
 def _accepted_entry(finding: Finding) -> Entry:
     changes = [change_line(item) for item in finding.properties if item.cause != "churn"]
     reason: Line = ["reason: ", Code(finding.accepted or "")]
-    return Entry(_head([finding], finding.op), [*changes, *_hazards([finding]), reason])
+    return Entry(_head([finding], finding.op), [*changes, *hazard_lines([finding]), reason])
 
 
-def _accept_action(group: Sequence[Finding]) -> list[Action]:
-    """Offer the `[[accept]]` rules for these findings, as text to paste."""
-    rules = [finding.accept_rules for finding in group if finding.accept_rules]
-    if not rules:
-        return []
-    if any(finding.real_op in ("replace", "delete") for finding in group):
-        head = "Only if you mean to destroy the present object, add to `assistant.toml`:"
-    else:
-        head = "If you have reviewed this and want it, add to `assistant.toml`:"
-    more = len(rules) - _MOST_RULES
-    rest = [f"# {more:,} more are in `--format json`. Without `resource`, a rule covers the type."]
-    return [Action([head], ["\n\n".join([*rules[:_MOST_RULES], *(rest if more > 0 else ())])])]
-
-
-def _doubtful_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
-    for group in joined(_grouped(findings, DOUBTFUL), partial(_likeness, DOUBTFUL)):
+def _doubtful_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> Iterator[Entry]:
+    for group in joined(_grouped(findings, DOUBTFUL), partial(_entry_content, DOUBTFUL)):
         first = group[0]
         details: list[Line] = (
             [[f"{_resource_cause(first)}: {first.reason}"]] if first.reason else []
@@ -258,8 +231,12 @@ def _doubtful_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entr
         op = first.op if first.op == "error" else _real_op(first)
         yield Entry(
             _head(group, op),
-            [*_names(group, len(group)), *details, *_advice(group, told, churn=False)],
-            actions=_accept_action(group),
+            [
+                *_names(group, len(group)),
+                *details,
+                *advice_lines(group, printed_steps, churn=False),
+            ],
+            actions=accept_actions(group),
         )
 
 
@@ -269,7 +246,7 @@ def _resource_cause(finding: Finding) -> str:
     return next((c for c in finding.causes if c not in of_properties), finding.causes[-1])
 
 
-def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
+def _false_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> Iterator[Entry]:
     # Those with real changes too are listed above, and share the advice of their kind here.
     groups: dict[object, list[Finding]] = {}
     for group in cohorts(findings):
@@ -277,8 +254,10 @@ def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
         key = (first.type, first.op, FALSE_CAUSES & {*first.causes})
         advice = tuple(r for r in first.remedies if r.kind in ("repair", "change-version", "sync"))
         groups.setdefault((*key, advice or first.cohort), []).extend(group)
-    for group in joined(groups.values(), partial(_likeness, FALSE_CAUSES)):
-        group.sort(key=lambda finding: (not is_false(finding), _natural(name_of(finding.urn))))
+    for group in joined(groups.values(), partial(_entry_content, FALSE_CAUSES)):
+        group.sort(
+            key=lambda finding: (not is_false(finding), _natural_order(name_of(finding.urn)))
+        )
         first = group[0]
         items = [item for f in group for item in f.properties if item.cause == "churn"]
         probed = (
@@ -301,9 +280,9 @@ def _false_entries(findings: Sequence[Finding], told: _Told) -> Iterator[Entry]:
             details.append([f"{mixed:,} of them also changed as listed above"])
         yield Entry(
             _head(group, first.op),
-            [*details, *_advice(group, told, churn=True)],
+            [*details, *advice_lines(group, printed_steps, churn=True)],
             _members(group),
-            _accept_action([finding for finding in group if is_false(finding)]),
+            accept_actions([finding for finding in group if is_false(finding)]),
         )
 
 
@@ -330,44 +309,5 @@ def _cascade_entry(group: Sequence[Finding]) -> Entry:
     paths = [item.path for f in group for item in f.properties if item.cause == "cascade"]
     line: list[str | Code] = [*listing(_by_frequency(paths)), " "] if paths else []
     line += ["follows from ", *listing(roots)] if roots else ["follows from another step"]
-    details = [*_names(group), line, *_hazards(group)]
-    return Entry(_head(group, group[0].op), details, _members(group), _accept_action(group))
-
-
-def _hazards(group: Sequence[Finding], *, of_replacing: bool = True) -> list[Line]:
-    """List a group's hazards.
-
-    Without `of_replacing`, those that only a replacement has are left out.
-    """
-    lines: list[Line] = []
-    for hazard, number in Counter(name for finding in group for name in finding.hazards).items():
-        if hazard in ("protected", "same-object") and not of_replacing:
-            continue
-        first = next(finding for finding in group if hazard in finding.hazards)
-        share = f" ({number:,} of them)" if len(group) > 1 else ""
-        lines.append([f"hazard {hazard}{share}: {first.hazard_reasons.get(hazard, '')}"])
-        if hazard == "missing-replace" and first.dependents:
-            lines.append(["dependents: ", *listing([name_of(urn) for urn in first.dependents])])
-    return lines
-
-
-def _advice(group: Sequence[Finding], told: _Told, *, churn: bool | None = None) -> list[Line]:
-    """List a group's hazards, notes and remedies.
-
-    A finding with both false and doubtful changes is listed twice. `churn` then picks the remedies:
-    True for those that end the false changes, and False for the rest.
-    """
-    twice = bool(FALSE_CAUSES & {*group[0].causes} and DOUBTFUL & {*group[0].causes})
-    lines = _hazards(group)
-    lines += [[note] for note in dict.fromkeys(note for finding in group for note in finding.notes)]
-    for remedy in group[0].remedies:
-        if twice and (remedy.kind in _AGAINST_CHURN) != churn:
-            continue
-        link: Line = [" See ", Code(remedy.link)] if remedy.link else []
-        lines.append([f"→ {remedy.summary}", *link])
-        if remedy.steps in told:
-            lines.append(["  The steps are as above."])
-        elif remedy.steps:
-            told.add(remedy.steps)
-            lines += [[f"  {number}. {step}"] for number, step in enumerate(remedy.steps, 1)]
-    return lines
+    details = [*_names(group), line, *hazard_lines(group)]
+    return Entry(_head(group, group[0].op), details, _members(group), accept_actions(group))

@@ -123,7 +123,7 @@ class ExperimentRunner:
             self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
         self.ask(state, mapping, urns)
         builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
-        confirmed = self._confirmed(state, mapping, builders, lost_values or {})
+        confirmed = self._with_live_reads(state, mapping, builders, lost_values or {})
 
         def trial(urn: str) -> Trial:
             builder, stored = builders[urn], state.by_urn[urn]
@@ -143,14 +143,16 @@ class ExperimentRunner:
 
         trials = dict(zip(builders, in_parallel(trial, list(builders)), strict=True))
         for urn in trials:
-            self._note_silence(trials[urn])
+            self._note_unanswered(trials[urn])
             target = mapping.targets[urn]
             if target.bumped and target.entry.reference not in self._replaces:
                 plugin = self._pool.provider(target.new, target.entry)
-                self._replaces[target.entry.reference] = plugin.replaces(self._carried(target))
+                self._replaces[target.entry.reference] = plugin.replaces(
+                    self._with_recipe_config(target)
+                )
         return Experiments(trials, dict(self._replaces))
 
-    def _confirmed(
+    def _with_live_reads(
         self,
         state: State,
         mapping: ResourceMapping,
@@ -179,7 +181,7 @@ class ExperimentRunner:
             elif (
                 is_undecided(trial, retyping=retyping)
                 or urn in lost_values
-                or self._is_wanted(trial, mapping.steps.get(urn))
+                or self._needs_drift_check(trial, mapping.steps.get(urn))
             ):
                 reads[urn] = partial(
                     builder.with_live_read, stored, trial, retyping=retyping, outputs=keys[urn][1]
@@ -190,7 +192,7 @@ class ExperimentRunner:
             self._redactor.learn([trial.live.outputs for trial in read.values() if trial.live])
         return {urn: self._read_trials.get(keys[urn], trial) for urn, trial in trials.items()}
 
-    def _is_wanted(self, trial: Trial, step: Step | None) -> bool:
+    def _needs_drift_check(self, trial: Trial, step: Step | None) -> bool:
         """True if the resource should be read from the cloud to look for drift.
 
         That is so under `--live`, or if deploying the upgrade will write to it. The new release
@@ -220,12 +222,14 @@ class ExperimentRunner:
                 try:
                     self._builders[key] = self._start(target)
                 except PluginError as error:
-                    self._note(error, target.bumped or self._reads_unbumped)
+                    self._note_failure(error, target.bumped or self._reads_unbumped)
         return self._builders[key]
 
     def _start(self, target: Target) -> RepairBuilder:
         pool, entry, options = self._pool, target.entry, self._options
-        new = pool.provider(target.new, self._carried(target), self._other_configs(target))
+        new = pool.provider(
+            target.new, self._with_recipe_config(target), self._other_configs(target)
+        )
         old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
         builder = RepairBuilder(
             target.old,
@@ -246,25 +250,27 @@ class ExperimentRunner:
 
     def _reconfigured(self, target: Target) -> Plugin | None:
         """Start the new plugin with the user's edits to the provider's config, if there are any."""
-        entry = reconfigured(self._carried(target), target) if target.changed else None
+        entry = reconfigured(self._with_recipe_config(target), target) if target.changed else None
         try:
             return self._pool.provider(target.new, entry) if entry else None
         except PluginError:
             return None  # What the edit does then stays unexplained.
 
-    def _carried(self, target: Target) -> Resource:
+    def _with_recipe_config(self, target: Target) -> Resource:
         """Return the provider's entry with the recipes' edits to its config."""
         edits = config_edits(target.entry, self._recipes, target.old, target.new)
         return with_config_edits(target.entry, edits)
 
-    def _note_silence(self, trial: Trial) -> None:
+    def _note_unanswered(self, trial: Trial) -> None:
         """Record an error for a plugin that stopped answering."""
         for release, answer in ((trial.old, trial.baseline), (trial.new, trial.bump)):
             if answer.unanswered:
                 said = self._redactor.message(answer.error or "")
-                self._note(PluginError(f"The plugin {release} stopped answering: {said}"), True)
+                self._note_failure(
+                    PluginError(f"The plugin {release} stopped answering: {said}"), True
+                )
 
-    def _note(self, error: PluginError, needed: bool) -> None:
+    def _note_failure(self, error: PluginError, needed: bool) -> None:
         """Record a plugin's failure: as an error if it was `needed`, and else as a warning."""
         if needed:
             self._errors.setdefault(error.message, error)

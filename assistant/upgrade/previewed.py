@@ -89,7 +89,7 @@ def prepared(session: Session, options: Options, state: State, preview: Preview)
 
 def gather_evidence(stack: PreviewedStack, mapping: ResourceMapping) -> Evidence:
     """Ask the plugins about the resources that need it, and return the evidence for a diagnosis."""
-    urns = _in_question(stack, mapping)
+    urns = _urns_to_ask_about(stack, mapping)
     evidence = build_evidence(
         stack.state,
         stack.preview,
@@ -123,7 +123,7 @@ def blocker(stack: PreviewedStack) -> AssistantError | None:
     return fatal
 
 
-def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
+def _urns_to_ask_about(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
     """Return the URNs to ask the plugins about."""
     stored, preview = stack.state.by_urn, stack.preview
     failing = {package_of(stored[f.urn].type) for f in preview.failures if f.urn in stored}
@@ -133,11 +133,11 @@ def _in_question(stack: PreviewedStack, mapping: ResourceMapping) -> list[str]:
         if step and not step.new and is_default_provider(target.entry.urn):
             continue  # The old release deletes it.
         if shown is None or urn in mapping.maybe_skipped:
-            noisy = target.bumped or target.new.package in failing
+            may_change = target.bumped or target.new.package in failing
         else:
-            noisy = not shown.quiet or bool(stack.options.live) or urn in stack.lost_values
+            may_change = not shown.quiet or bool(stack.options.live) or urn in stack.lost_values
         recipes = (r for r in stack.knowledge.recipes.recipes if r.even_if_quiet and target.bumped)
-        if noisy or any(r.applies(stored[urn], target.old, target.new) for r in recipes):
+        if may_change or any(r.applies(stored[urn], target.old, target.new) for r in recipes):
             urns.append(urn)
     return urns
 

@@ -14,9 +14,9 @@ from assistant.model.plan import Bypass
 from assistant.model.urn import name_of
 from assistant.proof.expectations import as_predicted
 from assistant.proof.partial import bypass_of, failing_in_state, standing_failures
+from assistant.proof.preview_check import judge
 from assistant.proof.rehearsal import CopyFaults, copy_faults, exclusions, hides_a_change
 from assistant.proof.selection import Selection, select
-from assistant.proof.verdict import judge
 from assistant.repairs.rewrite import rewrite
 from assistant.upgrade.bypassing import FIRST_CLI_WITH_EXCLUDE, rehearse_past
 from assistant.upgrade.previewed import PreviewedStack, blocker, gather_evidence, with_lost_values
@@ -102,12 +102,12 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
         if not same_edits:
             continue
 
-        verdict = judge(as_predicted(proof.evidence, state), rehearsal, repaired, exact=False)
-        if verdict.passes:
+        checked = judge(as_predicted(proof.evidence, state), rehearsal, repaired, exact=False)
+        if checked.passes:
             evidence = replace(proof.evidence, rehearsal=rehearsal)
             return replace(proof, evidence=evidence, bypass=bypass)
         why = incomplete_because(rehearsal, session.redactor).rstrip(".")
-        found = [] if verdict.violations else standing_failures(rehearsal, proof.evidence)
+        found = [] if checked.violations else standing_failures(rehearsal, proof.evidence)
         if found and session.cli.version < FIRST_CLI_WITH_EXCLUDE:
             why += f"; Pulumi {FIRST_CLI_WITH_EXCLUDE} or later can go past it"
         elif found and further:
@@ -121,10 +121,10 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
             mapping = map_resources(state, stack.preview, stack.knowledge, later)
             proof = _selected(stack, mapping, excluded)
             continue
-        if copy is None and not hides_a_change(verdict):
+        if copy is None and not hides_a_change(checked):
             copy = _copy_faults(stack)
         urns = [repair.urn for repair in selection.repairs]
-        faulty = exclusions(verdict, copy or CopyFaults(), urns, urns_after, why)
+        faulty = exclusions(checked, copy or CopyFaults(), urns, urns_after, why)
         if not faulty and bypass:
             break  # Without a rehearsal, nothing would cover what the preview does not reach.
         if not faulty:

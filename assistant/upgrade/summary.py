@@ -24,7 +24,7 @@ def stack_report(
     if unreached and not problems:
         message = f"The preview did not reach {len(unreached)} resource(s) that state holds"
         problems.append(Problem(kind="incomplete", message=message))
-    noisy = {finding.urn for finding in findings}
+    with_findings = {finding.urn for finding in findings}
     return StackReport(
         stack=stack,
         project=project,
@@ -48,7 +48,7 @@ def stack_report(
         quiet=preview.unlisted_quiet
         + sum(
             step.quiet
-            and urn not in noisy
+            and urn not in with_findings
             and not step.type.startswith((PROVIDER_PREFIX, STACK_TYPE))
             for urn, step in preview.steps.items()
         ),
@@ -68,9 +68,11 @@ def _problems(
         errors = [error for error in errors if isinstance(error, ProgramError)]
     problems = [Problem.of(error) for error in (*errors, *own)]
     failed = {failure.urn for failure in preview.failures}
-    churning = [f for f in findings if f.urn in failed and f.op == "error" and "churn" in f.causes]
-    if churning and not own:
-        first = churning[0]
+    failing_on_state = [
+        f for f in findings if f.urn in failed and f.op == "error" and "churn" in f.causes
+    ]
+    if failing_on_state and not own:
+        first = failing_on_state[0]
         ability = "can" if evidence.trials else "may"
         problems = [
             Problem(

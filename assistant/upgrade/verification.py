@@ -13,7 +13,7 @@ from assistant.model.state import State
 from assistant.model.urn import name_of
 from assistant.proof.expectations import expectations_of
 from assistant.proof.partial import comparable
-from assistant.proof.verdict import PreviewVerdict, judge, unused_release
+from assistant.proof.preview_check import PreviewCheck, judge, unused_release
 from assistant.upgrade.bypassing import rehearse_past
 from assistant.upgrade.options import Options
 from assistant.upgrade.previewed import gather_evidence, prepared
@@ -31,8 +31,8 @@ def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report
         # The stack's own preview stops early, so a copy of what was written covers the rest.
         _judged(session, plan, comparable(preview, plan.bypass, state), state, whole=False)
         state, preview = rehearse_past(session, state, plan.bypass, "Verifying the rest on a copy")
-    verdict = _judged(session, plan, preview, state)
-    remaining = _remaining(session, plan, state, preview, verdict.unpredicted_deletes)
+    checked = _judged(session, plan, preview, state)
+    remaining = _remaining(session, plan, state, preview, checked.unpredicted_deletes)
     if plan.bypass:
         remaining = _with_failing(remaining, plan, plan.bypass)
     summary = plan.summary("repaired", backup.path)
@@ -41,10 +41,10 @@ def verify(session: Session, plan: Plan, state: State, backup: Backup) -> Report
 
 def _judged(
     session: Session, plan: Plan, preview: Preview, state: State, *, whole: bool = True
-) -> PreviewVerdict:
+) -> PreviewCheck:
     """Compare a preview with the plan, or raise. If `whole`, it must also reach every resource."""
-    verdict = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
-    if preview.failures or preview.gaps or (whole and not verdict.complete):
+    checked = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
+    if preview.failures or preview.gaps or (whole and not checked.complete):
         why = incomplete_because(preview, session.redactor)
         raise VerificationError(f"The verifying preview did not complete. {why}")
     if change := unused_release(plan.rebinds, preview, state):
@@ -52,13 +52,13 @@ def _judged(
             f"The program does not use {change.package} {change.version}, "
             "and deploying other code would undo the repair"
         )
-    if verdict.violations:
-        first, *others = verdict.violations
+    if checked.violations:
+        first, *others = checked.violations
         more = f" (and {len(others)} more)" if others else ""
         raise VerificationError(
             f"Verification failed on {name_of(first.urn)}{more}: {violation_text(first)}"
         )
-    return verdict
+    return checked
 
 
 def _with_failing(report: StackReport, plan: Plan, bypass: Bypass) -> StackReport:
@@ -84,11 +84,13 @@ def _remaining(
     stack = prepared(session, Options(live=plan.live), state, preview)
     evidence = gather_evidence(stack, map_resources(state, preview, stack.knowledge))
     report = reviewed_report(stack, evidence, plan=plan.report)
-    findings = tuple(_doubted(f) if stored_urn(f) in unpredicted else f for f in report.findings)
+    findings = tuple(
+        _as_unexplained(f) if stored_urn(f) in unpredicted else f for f in report.findings
+    )
     return report.model_copy(update={"findings": findings})
 
 
-def _doubted(delete: Finding) -> Finding:
+def _as_unexplained(delete: Finding) -> Finding:
     """Mark as `unexplained` a delete that no preview before the repair had shown."""
     if not delete.is_own:
         return delete

@@ -3,8 +3,8 @@
 import pytest
 
 from assistant.model.objections import Breach, Ground, Objection, Violation
+from assistant.proof.preview_check import PreviewCheck
 from assistant.proof.rehearsal import CopyFaults, copy_faults, exclusions, hides_a_change
-from assistant.proof.verdict import PreviewVerdict
 from tests.support.building import error, part, preview, provider, step, urn
 
 A, B = part("a"), part("b")
@@ -38,7 +38,7 @@ def violation(name, breach=Breach.OTHER_STEP):
 
 def excluded(*violations, complete=True, **copy):
     """`a` and `b` are repaired, and `a` becomes `a2`."""
-    verdict = PreviewVerdict(complete, violations)
+    verdict = PreviewCheck(complete, violations)
     return exclusions(verdict, CopyFaults(**copy), ["a", "b"], {"a": "a2", "b": "b"}, "an error")
 
 
@@ -63,8 +63,8 @@ def test_the_copy_excuses_only_what_it_shows_unrepaired_too(copy, dropped):
 def test_nothing_excuses_a_hidden_change():
     hidden = violation("a2", Breach.HIDDEN_CHANGE)
     assert list(excluded(hidden, differing={"a"})) == ["a"]
-    assert hides_a_change(PreviewVerdict(True, (violation("b"), hidden)))
-    assert not hides_a_change(PreviewVerdict(True, (violation("b"),)))
+    assert hides_a_change(PreviewCheck(True, (violation("b"), hidden)))
+    assert not hides_a_change(PreviewCheck(True, (violation("b"),)))
 
 
 def test_an_incomplete_rehearsal_refuses_all_unless_the_copy_fails_anyway():

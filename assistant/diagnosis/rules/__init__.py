@@ -7,7 +7,7 @@ step as a whole, and property rules one changed path. Their names appear in JSON
 from collections.abc import Callable
 from typing import Final
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.diagnosis.rules import (
     authorship,
     baseline,
@@ -31,8 +31,8 @@ from assistant.diagnosis.rules import (
 )
 from assistant.model.paths import Path
 
-ResourceRule = Callable[[Case], Verdict | None]
-PropertyRule = Callable[[Case, Path], Verdict | None]
+ResourceRule = Callable[[Case], Explanation | None]
+PropertyRule = Callable[[Case, Path], Explanation | None]
 
 RESOURCE_RULES: Final[dict[str, ResourceRule]] = {
     "rename": rename.paired,
@@ -77,4 +77,4 @@ PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
     "new-value": new_value.judge,
 }
 
-UNDECIDED: Final = Verdict("unexplained", "the evidence does not decide")
+UNDECIDED: Final = Explanation("unexplained", "the evidence does not decide")

@@ -6,7 +6,7 @@ in `__defaults`. Others list none.
 
 import re
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, among, leaves, look_up, overlaps
 from assistant.model.provider_config import BOOKKEEPING, parsed
@@ -16,7 +16,7 @@ _DIGEST = re.compile(r"(?:sha\d+:)?[0-9a-f]{32,128}")
 _DIGEST_NAME = re.compile(r"checksum|digest|hash|fingerprint|etag|sha\d", re.IGNORECASE)
 
 
-def known_to_be_the_providers(case: Case, path: Path) -> Verdict | None:
+def known_to_be_the_providers(case: Case, path: Path) -> Explanation | None:
     """Blame the provider for an input that a recipe file's `provider_inputs` says it writes."""
     if case.probe or case.likeness(path) is not Likeness.DIFFERENT:
         return None
@@ -27,12 +27,12 @@ def known_to_be_the_providers(case: Case, path: Path) -> Verdict | None:
     # A checksum follows the user's other edits.
     follows = not all(_is_inside(edit, written) for edit in case.edits)
     if case.bumped:
-        return Verdict("provider-change", "only the provider writes this input")
+        return Explanation("provider-change", "only the provider writes this input")
     reason = "only the provider writes this input, and no other input says why it changes"
-    return None if follows else Verdict("unexplained", reason)
+    return None if follows else Explanation("unexplained", reason)
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if a changed input may be the provider's default, and not an edit."""
     edits = [edit for edit in case.edits if overlaps(edit, path)]
     if not edits:
@@ -40,17 +40,21 @@ def judge(case: Case, path: Path) -> Verdict | None:
     if case.probe:
         if case.bumped and all(among(edit, case.probe.changed_defaults) for edit in edits):
             reason = "the releases give this input different defaults, which state does not mark"
-            return Verdict("unexplained", reason, "probed")
+            return Explanation("unexplained", reason, "probed")
         return None
     if not (case.program_step and case.stored):
         return None
     if _differs_only_from_the_state_file(case, edits):
-        return Verdict("unexplained", "the state file is not the state that was previewed")
+        return Explanation("unexplained", "the state file is not the state that was previewed")
     if case.bumped and _may_be_a_default(case, edits):
-        return Verdict("unexplained", "nothing says whether you or the provider wrote this input")
+        return Explanation(
+            "unexplained", "nothing says whether you or the provider wrote this input"
+        )
     lists_defaults = DEFAULTS in case.program_step.inputs
     if not (lists_defaults or case.trial) and all(_is_digest(case, edit) for edit in case.edits):
-        return Verdict("unexplained", "only a checksum changes, and the provider may compute it")
+        return Explanation(
+            "unexplained", "only a checksum changes, and the provider may compute it"
+        )
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Final
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.components import Components
 from assistant.model.paths import Path, format_path, look_up
@@ -16,7 +16,7 @@ _SETS_AN_INPUT: Final = ("pin", "adopt")
 _SETS_AN_OPTION: Final = ("alias", "replace-on-changes", "ignore-changes")
 
 
-def instead_of_program(case: Case) -> Verdict | None:
+def instead_of_program(case: Case) -> Explanation | None:
     """The cause of a child's change that looks like the user's edit, if its package is bumped.
 
     None if it is the user's edit all the same.
@@ -31,20 +31,22 @@ def instead_of_program(case: Case) -> Verdict | None:
     if package.new is None:
         if likeness is Likeness.DIFFERENT:
             return None
-        return Verdict(
+        return Explanation(
             "unexplained", f"{name} declares this, and the preview does not give its version"
         )
     bump, component = f"{name} goes from {package.old} to {package.new}", name_of(step.urn)
     if likeness is Likeness.EQUAL:
-        return Verdict("provider-change", f"{bump}, and the arguments of {component} are unchanged")
+        return Explanation(
+            "provider-change", f"{bump}, and the arguments of {component} are unchanged"
+        )
     if likeness is not Likeness.DIFFERENT:
         why = "cannot be compared" if before else "are not recorded in state"
-        return Verdict("unexplained", f"{bump}, and the arguments of {component} {why}")
+        return Explanation("unexplained", f"{bump}, and the arguments of {component} {why}")
     edited = list(differences(before, step.inputs))
     if _only_follows_arguments(case, step, edited):
         return None
     names = ", ".join(f"`{format_path(path)}`" for path in edited)
-    return Verdict("unexplained", f"{bump}, and you also changed {names} of {component}")
+    return Explanation("unexplained", f"{bump}, and you also changed {names} of {component}")
 
 
 def _argument_likeness(component: Step) -> Likeness | None:

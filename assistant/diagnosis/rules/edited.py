@@ -1,31 +1,31 @@
 """The user's own edits."""
 
-from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.diagnosis.rules import authorship
 from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.paths import Path, among, look_up
 from assistant.model.values import is_blank
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     """Answer `program` if the input differs from the deployed one."""
     if case.likeness(path) is Likeness.DIFFERENT:
         reason = "the program's value differs from the stored input"
-        return Verdict("program", reason, case.strength)
+        return Explanation("program", reason, case.strength)
     # Adding or removing an item shifts the others, and brings the new item's defaults with it.
     if case.is_shifted(path):
-        return Verdict("program", "the program changes the list that holds it", case.strength)
+        return Explanation("program", "the program changes the list that holds it", case.strength)
     return None
 
 
-def provider_config(case: Case, path: Path) -> Verdict | None:
+def provider_config(case: Case, path: Path) -> Explanation | None:
     """Answer `program` for an update that an edit to the provider's config causes."""
     if case.probe and among(path, case.probe.from_config) and not case.changes.get(path):
-        return Verdict("program", "it follows from an edit to the provider's config", "probed")
+        return Explanation("program", "it follows from an edit to the provider's config", "probed")
     return None
 
 
-def beside_edit(case: Case, path: Path) -> Verdict | None:
+def beside_edit(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if the user edited part of a property, and the upgrade changes another.
 
     A provider may name only the whole property, so the edit would otherwise hide the upgrade's
@@ -44,7 +44,7 @@ def beside_edit(case: Case, path: Path) -> Verdict | None:
         parts = () if wanted is NOT_PLANNED or stored is None else differences(stored, wanted, path)
         also = any(_is_new_default(case, part) for part in parts if not among(part, case.edits))
     reason = "the new release changes another part of it too"
-    return Verdict("unexplained", reason, case.strength) if also else None
+    return Explanation("unexplained", reason, case.strength) if also else None
 
 
 def _is_new_default(case: Case, path: Path) -> bool:
@@ -54,7 +54,7 @@ def _is_new_default(case: Case, path: Path) -> bool:
     return differs and look_up(case.program, path) is None
 
 
-def side_effect(case: Case, path: Path) -> Verdict | None:
+def side_effect(case: Case, path: Path) -> Explanation | None:
     """Judge a path that changes in the preview, but not when the plugin gets the deployed inputs.
 
     Beside an edit, providers also list the properties that they will compute again.
@@ -71,6 +71,6 @@ def side_effect(case: Case, path: Path) -> Verdict | None:
     ]
     if any(likeness not in (None, Likeness.EQUAL) for likeness in others):
         cause = "cascade" if Likeness.UNKNOWN in others else "program"
-        return Verdict(cause, "it shows only beside another changed input", "probed")
+        return Explanation(cause, "it shows only beside another changed input", "probed")
     reason = "the plugin is quiet for the deployed inputs; an option or provider config may differ"
-    return Verdict("unexplained", reason, "probed")
+    return Explanation("unexplained", reason, "probed")

@@ -1,17 +1,19 @@
 """Answers `churn` where the provider reports a change between values that are the same."""
 
-from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
 from assistant.model.paths import Path, look_up
 from assistant.model.values import META, opened
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     if case.likeness(path) is not Likeness.EQUAL and not (case.probe and case.program is None):
         return None
     if not path or path == (META,):
         if case.probe and len(case.changes) == 1 and case.op == "update":
-            return Verdict("churn", "the new plugin alone plans it, and names nothing", "probed")
+            return Explanation(
+                "churn", "the new plugin alone plans it, and names nothing", "probed"
+            )
         return None
     stored, wanted = case.present_value(path), case.wanted_value(path)
     if case.live and case.live.answer.shows(path) and isinstance(opened(wanted), dict | list):
@@ -26,5 +28,5 @@ def judge(case: Case, path: Path) -> Verdict | None:
         if case.op == "replace" or compare(as_stored, wanted) is Likeness.EQUAL:
             return None
     if same_but_for_zeros(stored, wanted):
-        return Verdict("churn", "the stored and the wanted value are the same", case.strength)
+        return Explanation("churn", "the stored and the wanted value are the same", case.strength)
     return None

@@ -1,30 +1,34 @@
 """Decides what an error or a crash is about: stored state, the program's inputs, or neither."""
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.diagnosis.error_place import Holder, Place, named_paths, place_of_failure
 from assistant.model.error_phrase import Complaint, complaint_in
 from assistant.model.failures import FailureKind
 from assistant.model.paths import format_path
 
 
-def judge(case: Case) -> Verdict | None:
+def judge(case: Case) -> Explanation | None:
     """Give the cause of a resource's error, from the plugins' answers or else from its text."""
     if case.op != "error":
         return None
     if case.component and case.component[2].urn == case.urn:
         # This becomes another cause if the component's package is upgraded.
-        return Verdict("program", "the component fails")
+        return Explanation("program", "the component fails")
     if case.stored is None and case.evidence.state is not None:
-        return Verdict("unexplained", "the provider fails on a resource that is not in state")
+        return Explanation("unexplained", "the provider fails on a resource that is not in state")
     if case.probe:
         return _by_asking_the_plugins(case)
     if case.trial is None:
-        return _by_place(case) or _by_wording(case)
+        return _by_where_the_value_is(case) or _by_wording(case)
     bump = case.trial.bump
-    if case.trial.baseline.error is None and bump.rejected_inputs and (found := _by_place(case)):
+    if (
+        case.trial.baseline.error is None
+        and bump.rejected_inputs
+        and (found := _by_where_the_value_is(case))
+    ):
         return found
     reason = "the plugin that state names cannot read it; if another wrote it, use --from"
-    return Verdict("unexplained", case.trial.refusal or reason)
+    return Explanation("unexplained", case.trial.refusal or reason)
 
 
 def complaint_of(case: Case) -> Complaint | None:
@@ -41,19 +45,19 @@ def place_of(case: Case) -> Place | None:
     return place_of_failure(case.stored, complaint, case.failure.message)
 
 
-def _by_asking_the_plugins(case: Case) -> Verdict:
+def _by_asking_the_plugins(case: Case) -> Explanation:
     if case.probe and case.probe.bump.error is not None:
         reason = "the new plugin fails on state and inputs that the old one accepts"
-        return Verdict("churn", reason, "probed")
+        return Explanation("churn", reason, "probed")
     if case.rehearsed and case.key in case.evidence.repaired:
-        return Verdict("churn", "the failure ends once state is repaired", "probed")
+        return Explanation("churn", "the failure ends once state is repaired", "probed")
     if case.failure and case.failure.kind in (FailureKind.CRASH, FailureKind.LOST_PLUGIN):
-        return Verdict("unexplained", "the plugin ended, perhaps over another resource")
+        return Explanation("unexplained", "the plugin ended, perhaps over another resource")
     reason = "the plugin accepts the deployed inputs, and fails on the program's"
-    return Verdict("program", reason, "probed")
+    return Explanation("program", reason, "probed")
 
 
-def _by_place(case: Case) -> Verdict | None:
+def _by_where_the_value_is(case: Case) -> Explanation | None:
     """Judge an error by where state holds the failing value: input, default or output."""
     complaint, place = complaint_of(case), place_of(case)
     if complaint is None or case.stored is None:
@@ -65,43 +69,47 @@ def _by_place(case: Case) -> Verdict | None:
         if is_top_level and not any(named_paths(case.stored.inputs, complaint.names)):
             name = case.evidence.redactor.text(complaint.names[0])
             reason = f"the provider now requires `{name}`, and this was deployed without it"
-            return Verdict("provider-change", reason)
+            return Explanation("provider-change", reason)
     if place is None:
         return None
     name = case.evidence.redactor.text(format_path(place.path))
     if place.holder is Holder.OUTPUT:
-        return Verdict(
+        return Explanation(
             "churn", f"the provider fails on the stored output `{name}`; no input has it"
         )
     if place.holder is Holder.DEFAULT:
-        return Verdict(
+        return Explanation(
             "churn", f"the provider rejects `{name}`, a default that it wrote into state"
         )
     if place.holder is Holder.BOTH:
         reason = (
             f"the provider wants another type for `{name}` than state and the deployed input have"
         )
-        return Verdict("unexplained", reason)
+        return Explanation("unexplained", reason)
     if may_be_upgraded:
         reason = f"the provider now rejects the input `{name}`, which it accepted when deployed"
-        return Verdict("provider-change", reason)
-    return Verdict("unexplained", f"the release that deployed the input `{name}` now rejects it")
+        return Explanation("provider-change", reason)
+    return Explanation(
+        "unexplained", f"the release that deployed the input `{name}` now rejects it"
+    )
 
 
-def _by_wording(case: Case) -> Verdict:
+def _by_wording(case: Case) -> Explanation:
     """Judge an error by its kind alone, when the failing value was not found in state."""
     kind = case.failure.kind if case.failure else FailureKind.OTHER
     complaint = complaint_of(case)
     about = complaint.about if complaint and kind is not FailureKind.PROGRAM else None
     if about == "state":
-        return Verdict("churn", "the provider cannot read the stored state")
+        return Explanation("churn", "the provider cannot read the stored state")
     if kind is FailureKind.CRASH and case.bumped:
-        return Verdict("churn", "the new release crashes on a resource that the old one deployed")
+        return Explanation(
+            "churn", "the new release crashes on a resource that the old one deployed"
+        )
     if kind is FailureKind.UNKNOWN_TYPE and case.bumped:
-        return Verdict("provider-change", "the new release does not have this type")
+        return Explanation("provider-change", "the new release does not have this type")
     if kind is FailureKind.REJECTED_INPUTS or about in ("unknown-input", "missing-input"):
-        return Verdict("unexplained", "the provider rejects the program's inputs")
+        return Explanation("unexplained", "the provider rejects the program's inputs")
     if about == "type" and complaint and complaint.names and complaint.expects and case.stored:
         reason = "state does not hold the failing value, so it is likely in the program's inputs"
-        return Verdict("unexplained", reason)
-    return Verdict("unexplained", "the error does not say whether state or inputs are at fault")
+        return Explanation("unexplained", reason)
+    return Explanation("unexplained", "the error does not say whether state or inputs are at fault")

@@ -4,14 +4,14 @@ State does not record such a library's version. So a child's change is the user'
 component's own inputs changed.
 """
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.preview import Step
 from assistant.model.state import Resource
 from assistant.model.urn import STACK_TYPE, short_type
 
 
-def instead_of_program(case: Case) -> Verdict | None:
+def instead_of_program(case: Case) -> Explanation | None:
     """Return the cause to use instead of `program`, if a library upgrade may explain it."""
     component = _library_component(case)
     if component is None or component.old is None:
@@ -19,11 +19,13 @@ def instead_of_program(case: Case) -> Verdict | None:
     name, before = short_type(component.type), component.old.inputs
     if not before:
         reason = f"the library component {name} makes this, and does not record its own inputs"
-        return Verdict("unexplained", f"{reason}. A new version of the library may be the cause")
+        return Explanation(
+            "unexplained", f"{reason}. A new version of the library may be the cause"
+        )
     if compare(before, component.inputs) in (Likeness.DIFFERENT, Likeness.UNKNOWN):
         return None
     reason = f"the library component {name} makes this, and its own inputs show no change"
-    return Verdict("unexplained", f"{reason}. A new version of the library may be the cause")
+    return Explanation("unexplained", f"{reason}. A new version of the library may be the cause")
 
 
 def _library_component(case: Case) -> Step | None:

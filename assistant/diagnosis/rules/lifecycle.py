@@ -1,6 +1,6 @@
 """Resources that the program adds, drops or imports."""
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 
 _REASONS = {
     "create": "the program has it and state does not",
@@ -10,7 +10,7 @@ _REASONS = {
 }
 
 
-def inside_apply(case: Case) -> Verdict | None:
+def inside_apply(case: Case) -> Explanation | None:
     """Judge a delete that may be planned only because the preview skipped an `apply()`.
 
     A preview does not run `apply()` on an unknown value, so it misses the resources made there.
@@ -20,19 +20,21 @@ def inside_apply(case: Case) -> Verdict | None:
     roots = tuple(step.urn for step in case.changing_dependencies(()))
     if case.rehearsed and case.rehearsed.new:
         reason = "the program registers it once the values that it waits for are known"
-        return Verdict("cascade", reason, "probed", roots)
+        return Explanation("cascade", reason, "probed", roots)
     if not (case.false_steps and case.key in case.evidence.mapping.maybe_skipped):
         return None
     if roots:
-        return Verdict("cascade", "the program may be waiting for an unknown value", roots=roots)
+        return Explanation(
+            "cascade", "the program may be waiting for an unknown value", roots=roots
+        )
     who = case.component[0] if case.component else "you"
     reason = f"{who} dropped it, or it is created inside `apply()` of a value that is now unknown"
-    return Verdict("unexplained", reason)
+    return Explanation("unexplained", reason)
 
 
-def judge(case: Case) -> Verdict | None:
+def judge(case: Case) -> Explanation | None:
     if case.op in _REASONS:
-        return Verdict("program", _REASONS[case.op])
+        return Explanation("program", _REASONS[case.op])
     if case.op not in ("same", "read", "update", "replace"):
-        return Verdict("unexplained", f"the step `{case.op}` is new to this tool")
+        return Explanation("unexplained", f"the step `{case.op}` is new to this tool")
     return None

@@ -1,60 +1,62 @@
 """Rules that use what was read from the cloud, or explain that the read was not possible."""
 
-from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
 from assistant.model.evidence import Unread
 from assistant.model.paths import Path, among
 
 
-def drift(case: Case, path: Path) -> Verdict | None:
+def drift(case: Case, path: Path) -> Explanation | None:
     """Answer `drift` if the cloud differs from state, and the program does not edit this value."""
     if case.live is None or case.likeness(path) is Likeness.DIFFERENT:
         return None
     if not among(path, case.drifted):
         return None
     risk = ", and this step may overwrite it" if case.step_remains else ""
-    return Verdict("drift", f"the cloud has another value than state{risk}", "probed")
+    return Explanation("drift", f"the cloud has another value than state{risk}", "probed")
 
 
-def moved_value(case: Case, path: Path) -> Verdict | None:
+def moved_value(case: Case, path: Path) -> Explanation | None:
     """Answer `drift` if a recipe moved a stored value that the cloud turns out not to have.
 
     The old release may have stored it without ever sending it.
     """
     if case.live and among(path, case.live.corrected):
         if case.likeness(path) is not Likeness.DIFFERENT:
-            return Verdict("drift", "the cloud does not have the value that was deployed", "probed")
+            return Explanation(
+                "drift", "the cloud does not have the value that was deployed", "probed"
+            )
     return None
 
 
-def value(case: Case, path: Path) -> Verdict | None:
+def value(case: Case, path: Path) -> Explanation | None:
     """Judge a change that the new release wants: churn if the cloud has it, and else real."""
     probe, live = case.probe, case.live
     if not (probe and live and path and probe.bumped and probe.outcome.shows(path)):
         return None
     if not live.answer.shows(path):
-        return Verdict("churn", f"the cloud already has what {probe.new} wants", "probed")
+        return Explanation("churn", f"the cloud already has what {probe.new} wants", "probed")
     present, wanted = case.present_value(path), case.wanted_value(path)
     if wanted is NOT_PLANNED or same_but_for_zeros(present, wanted):
         return None
     if compare(present, wanted) is not Likeness.DIFFERENT:
         return None
     reason = f"{probe.new} would write this value. {probe.old} left it alone"
-    return Verdict("provider-change", reason, "probed")
+    return Explanation("provider-change", reason, "probed")
 
 
-def unread(case: Case, path: Path) -> Verdict | None:
+def unread(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if only the cloud could tell, and it was not read."""
     probe = case.probe
     if probe and probe.read_problem and probe.bumped and probe.outcome.shows(path):
-        return Verdict("unexplained", probe.read_problem.message)
+        return Explanation("unexplained", probe.read_problem.message)
     return None
 
 
-def missing_object(case: Case) -> Verdict | None:
+def missing_object(case: Case) -> Explanation | None:
     """Answer `unexplained` for an update or replacement of an object that the cloud lacks."""
     problem = case.trial.read_problem if case.trial else None
     if problem and problem.kind is Unread.NOT_FOUND and case.op in ("update", "replace"):
         if case.step_remains:
-            return Verdict("unexplained", f"{problem.message}, so this step may fail", "probed")
+            return Explanation("unexplained", f"{problem.message}, so this step may fail", "probed")
     return None

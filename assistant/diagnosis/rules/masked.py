@@ -1,11 +1,11 @@
 """Judges a change to a secret input. Events mask secrets, so two different ones look equal."""
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
 from assistant.model.paths import Path, among
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     if case.likeness(path) is not Likeness.MASKED:
         return None
     probe = case.probe
@@ -14,5 +14,5 @@ def judge(case: Case, path: Path) -> Verdict | None:
         answer = probe.outcome if on_repaired and case.key in case.evidence.repaired else probe.bump
         if answer.error is None and not answer.shows(path):
             reason = "the plugin is quiet for the stored secret, so the program's differs"
-            return Verdict("program", reason, "probed")
-    return Verdict("unexplained", "the value is a masked secret, which may have changed")
+            return Explanation("program", reason, "probed")
+    return Explanation("unexplained", "the value is a masked secret, which may have changed")

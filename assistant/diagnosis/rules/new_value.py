@@ -1,25 +1,29 @@
 """The program is unchanged, but the new release would really write another value."""
 
-from assistant.diagnosis.case import NOT_PLANNED, Case, Verdict
+from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, look_up
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     wanted = case.wanted_value(path)
     if not case.bumped or not path:
         return None
     if wanted is NOT_PLANNED:
         if case.probe and case.is_unrecorded(path):
-            return Verdict("unexplained", "the new plugin wants a value that state lacks", "probed")
+            return Explanation(
+                "unexplained", "the new plugin wants a value that state lacks", "probed"
+            )
         return None
     if compare(case.present_value(path), wanted) is not Likeness.DIFFERENT:
         return None
     if case.probe:
         reason = f"{case.probe.new} would write this value. {case.probe.old} left it alone"
-        return Verdict("provider-change", reason, "probed")
+        return Explanation("provider-change", reason, "probed")
     # The old plugin was not asked, so this could be drift. Blame the upgrade only if the value is a
     # default, which the program does not set.
     if wanted is not None and look_up(case.program, path) is None:
-        return Verdict("provider-change", "the new release has a default that state does not hold")
+        return Explanation(
+            "provider-change", "the new release has a default that state does not hold"
+        )
     return None

@@ -1,20 +1,20 @@
 """Judges the differences that a refresh found, in a saved preview that ran with `--refresh`."""
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
 from assistant.model.paths import Path, among, look_up
 
 
-def whole_object(case: Case) -> Verdict | None:
+def whole_object(case: Case) -> Explanation | None:
     """Answer `drift` if the refresh found the object gone, or changed with no property named."""
     refresh = case.refresh
     if refresh is None or refresh.changes.keys() - {()}:
         return None
     what = "did not find the object" if refresh.op == "delete" else "found the object changed"
-    return Verdict("drift", f"the refresh {what}")
+    return Explanation("drift", f"the refresh {what}")
 
 
-def computed_value(case: Case, path: Path) -> Verdict | None:
+def computed_value(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if the refresh turns a computed value into an input."""
     refresh = case.refresh
     if not (refresh and refresh.old and refresh.new and among(path, refresh.changes)):
@@ -23,13 +23,13 @@ def computed_value(case: Case, path: Path) -> Verdict | None:
     copied = None not in (look_up(refresh.old.outputs, path), look_up(refresh.new.inputs, path))
     if unset and copied:
         reason = "the refresh copies into the inputs a value that the program never set"
-        return Verdict("unexplained", reason)
+        return Explanation("unexplained", reason)
     return None
 
 
-def changed_value(case: Case, path: Path) -> Verdict | None:
+def changed_value(case: Case, path: Path) -> Explanation | None:
     """Answer `drift` if the refresh found another value, and the program does not edit it."""
     if case.refresh and among(path, case.refresh.changes):
         if case.likeness(path) is not Likeness.DIFFERENT:
-            return Verdict("drift", "the refresh found another value in the cloud")
+            return Explanation("drift", "the refresh found another value in the cloud")
     return None

@@ -1,17 +1,17 @@
 """Judges inputs that differ from the program's because an earlier refresh rewrote them in state."""
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, look_up
 from assistant.model.values import without_defaults
 
-_UNDECIDED = Verdict(
+_UNDECIDED = Explanation(
     "unexplained",
     "a refresh changed this resource after its last deployment, so this may not be your edit",
 )
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     refreshed, stored = case.evidence.refreshed, case.stored
     if not (refreshed and stored and case.key in refreshed.urns):
         return None
@@ -30,4 +30,4 @@ def judge(case: Case, path: Path) -> Verdict | None:
     if compare(was, look_up(case.program, path)) is Likeness.DIFFERENT:
         return None  # The program changed too.
     reason = "a refresh stored the cloud's value, and `up` would write the program's over it"
-    return Verdict("drift", reason, case.strength)
+    return Explanation("drift", reason, case.strength)

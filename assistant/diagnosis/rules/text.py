@@ -5,7 +5,7 @@ Text shows less than events do, so these rules run first, before the others can 
 
 from typing import Final
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.paths import Path, look_up
 from assistant.model.preview import Step
@@ -26,13 +26,13 @@ _REASONS: Final = {
 }
 
 
-def whole_step(case: Case) -> Verdict | None:
+def whole_step(case: Case) -> Explanation | None:
     """Answer `unexplained` if the text leaves the cause of the step as a whole open."""
     preview, step = case.evidence.preview, case.step
     if not isinstance(preview, TextPreview) or step is None:
         return None
     if doubt := preview.step_doubts.get(case.urn):
-        return Verdict("unexplained", _REASONS[doubt])
+        return Explanation("unexplained", _REASONS[doubt])
     if case.op not in ("update", "replace"):
         return _inside_a_parent(case) or _maybe_moved(case, step)
     looks_own = not any(
@@ -40,29 +40,31 @@ def whole_step(case: Case) -> Verdict | None:
     )
     if looks_own and _may_be_upgraded(case, step):
         reason = "an upgrade may add changes between empty values, which text leaves out"
-        return Verdict("unexplained", reason)
+        return Explanation("unexplained", reason)
     return None
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if the text leaves the cause of this property's change open."""
     preview, step = case.evidence.preview, case.step
     if not isinstance(preview, TextPreview) or step is None:
         return None
     doubt, likeness = preview.doubts.get(case.urn, {}).get(path), case.likeness(path)
     if doubt is Doubt.NO_STATE and not step.type.startswith("pulumi:"):
-        if likeness in (Likeness.EQUAL, Likeness.MASKED) or _is_set_for_each(case, step, path):
+        if likeness in (Likeness.EQUAL, Likeness.MASKED) or _is_set_by_the_program(
+            case, step, path
+        ):
             return None
     if doubt:
-        return Verdict("unexplained", _REASONS[doubt])
+        return Explanation("unexplained", _REASONS[doubt])
     if likeness is not Likeness.DIFFERENT:
         return None
     if preview.step_doubts.get(case.urn) is Doubt.MAYBE_REFRESH:
-        return Verdict("unexplained", _REASONS[Doubt.MAYBE_REFRESH])
+        return Explanation("unexplained", _REASONS[Doubt.MAYBE_REFRESH])
     if None in (look_up(case.deployed, path), look_up(case.program, path)):
         if _may_be_upgraded(case, step):
             reason = "text does not mark defaults, so a new release may add or remove this value"
-            return Verdict("unexplained", reason)
+            return Explanation("unexplained", reason)
     return _inside_a_parent(case)
 
 
@@ -73,14 +75,14 @@ def _may_be_upgraded(case: Case, step: Step) -> bool:
     return case.bumped or not step.provider or bool(step.old and step.old.provider != step.provider)
 
 
-def _inside_a_parent(case: Case) -> Verdict | None:
+def _inside_a_parent(case: Case) -> Explanation | None:
     if not (parents := Urn.parse(case.urn).types[:-1]):
         return None
     reason = f"its parent {short_type(parents[0])} may make this change, and not your program"
-    return Verdict("unexplained", reason)
+    return Explanation("unexplained", reason)
 
 
-def _maybe_moved(case: Case, step: Step) -> Verdict | None:
+def _maybe_moved(case: Case, step: Step) -> Explanation | None:
     """Answer `unexplained` for a delete if a create may be the same object, renamed or retyped."""
     if case.op != "delete":
         return None
@@ -90,11 +92,11 @@ def _maybe_moved(case: Case, step: Step) -> Verdict | None:
             same_name = name_of(create.urn) == name_of(step.urn)
             if same_name or (create.type == step.type and not has_inputs):
                 reason = f"the new resource {name_of(create.urn)} may be the same object"
-                return Verdict("unexplained", reason)
+                return Explanation("unexplained", reason)
     return None
 
 
-def _is_set_for_each(case: Case, step: Step, path: Path) -> bool:
+def _is_set_by_the_program(case: Case, step: Step, path: Path) -> bool:
     """True if the text itself shows that the program sets this property, and not the provider.
 
     Three things must hold. The old and the new value are free text, and neither contains the other.

@@ -2,22 +2,24 @@
 
 import re
 
-from assistant.diagnosis.case import Case, Verdict
+from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Trial
 from assistant.model.paths import Path, look_up, touches
 
 
-def judge(case: Case, path: Path) -> Verdict | None:
+def judge(case: Case, path: Path) -> Explanation | None:
     trial = case.trial
     if not (trial and trial.void):
         return None
-    if case.likeness(path) is Likeness.DIFFERENT and not _may_be_forced(case, trial, path):
+    if case.likeness(path) is Likeness.DIFFERENT and not _may_be_required_by_upgrade(
+        case, trial, path
+    ):
         return None
-    return Verdict("unexplained", trial.refusal or "the old plugin cannot read this state")
+    return Explanation("unexplained", trial.refusal or "the old plugin cannot read this state")
 
 
-def _may_be_forced(case: Case, trial: Trial, path: Path) -> bool:
+def _may_be_required_by_upgrade(case: Case, trial: Trial, path: Path) -> bool:
     """True if the upgrade may have required this edit, as the new spelling of the same value."""
     # An input on one side only may be another one under a new name.
     one_sided = None in (look_up(case.deployed, path), look_up(case.program, path))

@@ -5,7 +5,7 @@ import pytest
 from assistant.model.edit import Rebind
 from assistant.model.objections import Breach, Violation
 from assistant.model.plan import Expectation
-from assistant.proof.verdict import judge, unused_release
+from assistant.proof.preview_check import judge, unused_release
 from tests.support.building import error, part, preview, provider, state, step, urn
 
 OTHER_STEP, HIDDEN, UNPREDICTED = Breach

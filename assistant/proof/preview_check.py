@@ -16,7 +16,7 @@ from assistant.proof.expectations import is_judged
 
 
 @dataclass(frozen=True)
-class PreviewVerdict:
+class PreviewCheck:
     """How a preview of repaired state compares with the expectations."""
 
     complete: bool
@@ -34,7 +34,7 @@ class PreviewVerdict:
 
 def judge(
     expectations: Sequence[Expectation], preview: Preview, state: State, *, exact: bool
-) -> PreviewVerdict:
+) -> PreviewCheck:
     """Compare each step with its expectation.
 
     Set `exact` if the expectations come from a rehearsal. An unexpected create is then a violation,
@@ -51,7 +51,7 @@ def judge(
             violations.append(violation)
         elif step.op == "delete" and expectation.unseen and not expectation.seen_deleted:
             deletes.add(urn)
-    return PreviewVerdict(preview.complete(state), tuple(violations), frozenset(deletes))
+    return PreviewCheck(preview.complete(state), tuple(violations), frozenset(deletes))
 
 
 def unused_release(rebinds: Iterable[Rebind], preview: Preview, state: State) -> Rebind | None:
