@@ -38,13 +38,21 @@ Parallel = Annotated[
 ]
 Shard = Annotated[
     str | None,
-    typer.Option("--shard", metavar="I/N", help="Only part I, from 1, of a stable split into N."),
+    typer.Option(
+        "--shard",
+        metavar="I/N",
+        help="Split the stacks into N parts, and run only part I, as in 2/3.",
+    ),
 ]
-State = Annotated[Path | None, typer.Option(help="Read this export, and no stack.")]
+State = Annotated[
+    Path | None, typer.Option(help="Read this `pulumi stack export` file instead of a stack.")
+]
 Cwd = Annotated[Path, typer.Option("--cwd", "-C", help="The project's folder.", show_default=False)]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Consent to the write without a prompt.")]
+Yes = Annotated[
+    bool, typer.Option("--yes", "-y", help="Make the changes without asking for confirmation.")
+]
 NonInteractive = Annotated[bool, typer.Option("--non-interactive", help="Never prompt.")]
-Output = Annotated[Format, typer.Option("--format", help="The form of the result.")]
+Output = Annotated[Format, typer.Option("--format", help="The format of the output.")]
 FailOn = Annotated[
     list[str] | None,
     typer.Option(
@@ -59,7 +67,7 @@ From = Annotated[
     typer.Option(
         "--from",
         metavar="[PROVIDER@]VERSION",
-        help="The version that wrote the state, where state names another.",
+        help="The provider version that wrote the state, if state names a different one.",
     ),
 ]
 Recipes = Annotated[
@@ -68,13 +76,15 @@ Recipes = Annotated[
 ]
 Rename = Annotated[
     list[str] | None,
-    typer.Option("--rename", metavar="OLD=NEW", help="Treat two resource types as one, renamed."),
+    typer.Option(
+        "--rename", metavar="OLD=NEW", help="Treat the resource type OLD as renamed to NEW."
+    ),
 ]
 Live = Annotated[
     bool | None,
     typer.Option(
         "--live/--no-live",
-        help="Read every resource from the cloud, or none. By default, those that need it.",
+        help="Read every resource from the cloud, or none. By default, only where needed.",
         show_default=False,
     ),
 ]
@@ -88,7 +98,9 @@ Settings = Annotated[
 ]
 Record = Annotated[
     Path | None,
-    typer.Option("--record", help="The file that remembers which drift is known. It is created."),
+    typer.Option(
+        "--record", help="The file of drift that is already known. It is created if missing."
+    ),
 ]
 Notify = Annotated[
     list[str] | None,

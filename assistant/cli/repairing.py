@@ -52,7 +52,7 @@ class Repairer:
             )
         if not draft.has_repairs:
             return report
-        self.terminal.say(f"Wrote {path}. Proving it by itself.")
+        self.terminal.say(f"Wrote {path}. Testing a repair with that file alone.")
         return self.fleet.run(self.terminal, partial(draft.prove, path), backup_dir)
 
     def _repair(self, session: Session) -> StackReport:
@@ -93,7 +93,9 @@ def write_question(plan: Plan) -> str:
 def consent(terminal: Terminal, yes: bool, question: str) -> bool:
     """Ask the question, unless `--yes` answered it. Raises DeclinedError if nobody can be asked."""
     if not yes and not terminal.interactive:
-        raise DeclinedError("There is no terminal to ask for consent", "Pass --yes to give it.")
+        raise DeclinedError(
+            "There is no terminal to ask for confirmation", "Pass --yes to give it."
+        )
     return yes or terminal.confirm(question)
 
 

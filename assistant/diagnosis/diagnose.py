@@ -185,4 +185,4 @@ def _notes(case: Case) -> Iterator[str]:
     old = trial.old_plugin_on_program if trial else None
     if trial and old and step and {old.op, step.op} == {"update", "replace"}:
         if case.rehearsed or trial.bump.op == "same":
-            yield f"For this edit, {trial.old} plans: {old.op}; {trial.new}: {step.op}."
+            yield f"For this edit, {trial.old} would {old.op} it, {trial.new} would {step.op} it."

@@ -199,7 +199,7 @@ def _stored_value_text(shown: str | None) -> str:
 def _state_changes(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
     """Advise a repair of state or a new import, or say why neither is offered."""
     if steps := tuple(step for recipe in case.recipes for step in recipe.steps):
-        summary = "Import the successor, and forget the old entry without deleting the object."
+        summary = "Import it as the new type, and remove the old entry from state only."
         yield Remedy(
             kind="reimport",
             summary=summary,
@@ -227,10 +227,10 @@ def _state_changes(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         if case.failure and case.failure.kind is FailureKind.CRASH:
             yield _another_version(case, "The provider crashes, so")
         warnings = [i.repair_warning for i in case.known_issues("churn") if i.repair_warning]
-        summary = "Run `assistant repair` on the stack; it proves a repair before offering one."
+        summary = "Run `assistant repair` on the stack; it tests a repair before offering one."
         yield Remedy(kind="repair", summary=" ".join([summary, *warnings]))
     else:
-        yield _another_version(case, "No edit to state ends this, so")
+        yield _another_version(case, "No repair of state removes this step, so")
 
 
 def _another_version(case: Case, lead: str) -> Remedy:
@@ -279,4 +279,4 @@ def _decisions(
         summary = "If an older version wrote this state, name it with `--from`."
         yield Remedy(kind="review", summary=summary)
     if "unexplained" in causes:
-        yield Remedy(kind="review", summary="Treat it as a real change until you know better.")
+        yield Remedy(kind="review", summary="Treat it as a real change until you know its cause.")

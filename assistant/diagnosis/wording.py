@@ -8,20 +8,20 @@ _GROUNDS = {
     Ground.LEFT_OUT: "you left it out",
     Ground.TARGET_MOVED: "the provider's {subject} changed, so it may target another place",
     Ground.PROVIDER_REPLACED: "the provider {provider} is itself replaced, "
-    "and rebinding could hide that",
+    "and a repair could hide that",
     Ground.PROVIDER_UNANSWERED: "the new plugin did not say whether it replaces the provider "
-    "{provider}, which rebinding could hide",
+    "{provider}, which a repair could hide",
     Ground.OTHER_PROVIDER: "it also moves from the provider {provider} to another; "
     "make that move separately",
     Ground.AWAITS_DELETE: "an older copy of it still waits to be deleted",
     Ground.NAME_TAKEN: "state already holds a resource of the new type with this name",
-    Ground.HELD_BACK: "the provider {provider} moves all its resources at once, "
+    Ground.HELD_BACK: "the provider {provider} changes version for all its resources at once, "
     "and a refresh could then drop {name}, which is not repaired",
-    Ground.FAULTED: "in the rehearsal, {violation}",
+    Ground.FAULTED: "on a repaired copy of the stack, {violation}",
     Ground.STILL_FAILS: "the preview fails on it even when it is repaired",
-    Ground.HARMS_ANOTHER: "the rehearsal harms {name}: {violation}",
+    Ground.HARMS_ANOTHER: "on a repaired copy of the stack, {name} goes wrong: {violation}",
     Ground.REHEARSAL_INCOMPLETE: "the rehearsal did not complete ({subject})",
-    Ground.UNSETTLED: "the rehearsals did not settle on one repair",
+    Ground.UNSETTLED: "each preview of a repaired copy led to a different repair",
 }
 
 

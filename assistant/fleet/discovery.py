@@ -117,7 +117,7 @@ def _owner(namesakes: Sequence[Member]) -> Member:
     if len(owners) == 1:
         return owners[0]
     error = StackNotFoundError(
-        f"Projects of one name hold this stack: {', '.join(map(str, by_folder))}",
+        f"Several projects with the same name list this stack: {', '.join(map(str, by_folder))}",
         "Run each folder by itself, with --cwd.",
     )
     return replace(namesakes[0], opened=error)

@@ -40,7 +40,9 @@ def _load(file: Path, only_drift: bool) -> Report:
     if not report.stacks and not report.shard and not report.errors:
         raise InputError(f"{file} names no stack")
     if only_drift and any(not stack.drift and not stack.failing for stack in report.stacks):
-        raise InputError(f"{file} is not a result of `assistant drift`, so it is not announced")
+        raise InputError(
+            f"{file} is not a result of `assistant drift`, so it cannot be recorded or notified"
+        )
     return report
 
 
@@ -70,7 +72,9 @@ def _shard_errors(shards: Sequence[Shard]) -> Iterator[ShardError]:
     totals = sorted({shard.total for shard in shards})
     if len(totals) > 1:
         splits = " and ".join(map(str, totals))
-        yield ShardError(f"The results are of splits into {splits}", "Merge one run at a time.")
+        yield ShardError(
+            f"The results are from runs split into {splits} shards", "Merge one run at a time."
+        )
     for total in totals:
         present = {shard.index for shard in shards if shard.total == total}
         if absent := [str(index) for index in range(1, total + 1) if index not in present]:

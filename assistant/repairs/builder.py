@@ -262,7 +262,9 @@ class RepairBuilder:
         """Return the reason why no repair may even be searched for, or None."""
         said = self.redactor.message
         if any(recipe.steps for recipe in trial.recipes):
-            return "its successor is not a plain rename, so the entry is never rewritten"
+            return (
+                "the type that replaces it is not a plain rename, so its entry is never rewritten"
+            )
         renamed = trial.new_type != stored.type
         if self.schema.lacks(trial.new_type) and (
             renamed or type_is_gone(stored.type, self.schema, self.old_schema)
@@ -282,7 +284,9 @@ class RepairBuilder:
         if trial.bump.rejected_inputs:
             return f"{self.new} rejects the deployed inputs: {said(trial.bump.error or '')}"
         if version_key(self.new.version) < version_key(self.old.version):
-            return "this is a downgrade, and lowering a schema version cannot undo a migration"
+            return (
+                "this is a downgrade, and a repair cannot undo the newer release's changes to state"
+            )
         return None
 
     def _search_once_per_shape(self, search: Search, given: list[Edit]) -> Candidate:
@@ -361,7 +365,7 @@ def _is_input(inputs: Shape, path: Path) -> bool:
 
 def _missing_inputs_text(paths: Sequence[Path], release: Release) -> str:
     names = ", ".join(f"`{format_path(path)}`" for path in paths)
-    return f"{release} has no place for the input {names}, and no recipe says where it went"
+    return f"{release} no longer has the input {names}, and no recipe says where it went"
 
 
 def _shape(search: Search, edits: Sequence[Edit]) -> object:

@@ -115,7 +115,7 @@ def _append(properties: Value, source: Path, destination: Path, members: Value) 
     waiting = get_at(rest, destination)
     items, before = opened(moving), [] if opened(waiting) in (ABSENT, None) else opened(waiting)
     if not isinstance(items, list) or not isinstance(before, list):
-        raise EditError("it joins two lists, and one of these is none")
+        raise EditError("it joins two lists, and one of the two values is not a list")
     joined = [*before, *(_with_members(item, members) for item in items)]
     is_secret = isinstance(moving, Secret) or isinstance(waiting, Secret)
     return _put(rest, destination, Secret(joined) if is_secret else joined)

@@ -72,7 +72,7 @@ class Search:
             path = format_path((key,))
             unmapped_inputs = key in outputs and self.schema.outputs.child(key) is None
             if raw_name == "id" and unmapped_inputs and path not in edited:
-                reason = "the delta says that this is the `id`, which is its name again"
+                reason = "state records that this output is the `id` under another name"
                 yield Edit(
                     op="move", side="outputs", path=path, to="id", source="delta", reason=reason
                 )

@@ -21,13 +21,13 @@ def stack_closing(stack: StackReport) -> Line:
     undecided = [name_in_report(f) for f in verdict.blocking if _outlasts_repair(f, repairs)]
     todo: list[Line] = []
     if verdict.exit_code == FAILED and not repairs:
-        todo.append(["mend the error above"])
+        todo.append(["fix the error above"])
     if repairs:
         todo.append(["write the repair" if planned else "run `assistant repair`"])
     if undecided:
         todo.append(["decide on ", *listing(undecided, 3)])
     if stack.policy_violations:
-        todo.append(["mend the violated policy"])
+        todo.append(["fix the policy violation"])
     return ["Not safe to deploy yet: ", *_joined(todo or [["see above"]]), "."]
 
 

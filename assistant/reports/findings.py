@@ -43,7 +43,9 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
         Section("Accepted in assistant.toml", list(map(_accepted_entry, accepted)), "good"),
         Section("Needs a decision", list(_doubtful_entries(doubtful, printed_steps)), "danger"),
         Section("Caused by the upgrade", list(_false_entries(false, printed_steps)), "warning"),
-        Section("Follows from those", [_cascade_entry(group) for group in _by_root(following)]),
+        Section(
+            "Caused by the changes above", [_cascade_entry(group) for group in _by_root(following)]
+        ),
     ]
     repair = list(repair_sections(stack.repair, stack)) if stack.repair and not brief else []
     stopped = not stack.complete or stack.policy_violations
@@ -192,7 +194,7 @@ def _own_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> It
         details: list[Line] = [change_line(item) for item in items if item.rule != "side-effect"]
         details += [[item.reason] for item in items if item.rule == "dynamic-provider"]
         if beside := [item.path for item in items if item.rule == "side-effect"]:
-            details.append(["with it: ", *listing(beside)])
+            details.append(["changes along with it: ", *listing(beside)])
         if first.error:
             details.append(["fails: ", Code(first.error)])
         # A finding with other causes too gets its advice once, under those.
@@ -275,7 +277,7 @@ def _false_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> 
             if paths := _by_frequency([item.path for item in shown if item.replaces == replaces]):
                 details.append([label, *listing(paths)])
         if culprits := _by_frequency([path for finding in group for path in finding.culprits]):
-            details.append(["at fault in state: ", *listing(culprits)])
+            details.append(["caused by these stored values: ", *listing(culprits)])
         if mixed := sum(not is_false(finding) for finding in group):
             details.append([f"{mixed:,} of them also changed as listed above"])
         yield Entry(

@@ -67,10 +67,10 @@ def _outcome(repair: Repair, finding: Finding | None, unreached: bool) -> str:
     if op != "same":
         return f"still: {op}"
     if finding is None or finding.op_after_repair:
-        return "quiet"
+        return "unchanged"
     if not {*finding.causes} <= {"churn", "renamed"}:
         return "left with its other changes"
-    return "quiet, unless the program edits it" if unreached or finding.error else "quiet"
+    return "unchanged, unless you edited it" if unreached or finding.error else "unchanged"
 
 
 def _edit_lines(group: Sequence[Repair]) -> Iterator[Line]:
@@ -84,7 +84,7 @@ def _edit_lines(group: Sequence[Repair]) -> Iterator[Line]:
         explained = edit.op in ("drop", "fill", "set")
         yield [*_describe(edit, alike), f"  ({edit.reason})" if explained else ""]
     if empties:
-        yield ["remove, being empty: ", *listing(empties, len(empties))]
+        yield ["remove these empty values: ", *listing(empties, len(empties))]
 
 
 def _describe(edit: Edit, with_values: bool) -> list[str | Code]:
@@ -108,7 +108,7 @@ def _rebinds(summary: RepairSummary) -> Iterator[Entry]:
         who = count(len(change.urns), "resource") if change.new_provider else "all its resources"
         # Config holds credentials that are not always marked, so no value is shown.
         edits = [_describe(edit, False) for edit in change.edits if edit.side == "inputs"]
-        config = "its config is respelt" if edits else "its config stays"
+        config = "its config is converted" if edits else "its config stays"
         yield Entry(["Provider ", Code(name), f": {versions}, for {who}; {config}"], edits)
         if change.note:
             yield Entry(["A note of the steps that are left stays in state until `pulumi up`."])
@@ -117,7 +117,9 @@ def _rebinds(summary: RepairSummary) -> Iterator[Entry]:
 def cautions(summary: RepairSummary) -> list[str]:
     """Return the warnings to read before confirming a repair."""
     warnings = [warning for repair in summary.repairs for warning in repair.warnings]
-    order = "Old code undoes a repair. Merge the bump first, then repair, then `pulumi up`."
+    order = (
+        "Deploying the old version undoes a repair. Merge the upgrade, repair, then `pulumi up`."
+    )
     return list(dict.fromkeys([*summary.notes, *warnings, *[order] * bool(summary.rebinds)]))
 
 
@@ -126,7 +128,7 @@ def cautions_section(lines: Sequence[str]) -> Section:
 
 
 def _next_steps(summary: RepairSummary) -> Iterator[Entry]:
-    yield Entry(["Deploy only the bumped code from now on. The old code undoes the repair."])
+    yield Entry(["Deploy only the upgraded code from now on. The old code undoes the repair."])
     if summary.backup:
         yield Entry(["Until you deploy, `assistant rollback` restores ", Code(summary.backup)])
     if summary.rebinds:

@@ -9,7 +9,7 @@ _STATUS = {
     "verified": "written and verified",
     "restored": "undone",
     "unused": "never written",
-    "superseded": "written, then overtaken by another update",
+    "superseded": "written, and the stack was updated since",
 }
 
 

@@ -44,5 +44,5 @@ def _obstacles(proof: Proof) -> Iterator[AssistantError]:
     if proof.stack.options.rehearse and proof.unrehearsed_because:
         yield PreviewError(
             f"The repair cannot be rehearsed, because {proof.unrehearsed_because}",
-            "Leave out --rehearse to rely on the plugins' answers.",
+            "Leave out --rehearse to go on without a preview of the repaired state.",
         )

@@ -120,7 +120,7 @@ class ExperimentRunner:
         """
         keys = {urn: _key(state, mapping, urn) for urn in urns}
         if any(key not in self._trials for key in keys.values()):
-            self._progress(f"Questioning the plugins about {len(urns)} resource(s)")
+            self._progress(f"Asking the provider about {len(urns)} resource(s)")
         self.ask(state, mapping, urns)
         builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
         confirmed = self._with_live_reads(state, mapping, builders, lost_values or {})

@@ -43,14 +43,14 @@ class Proof:
         if self.bypass:
             names = ", ".join(dict.fromkeys(map(name_of, self.bypass.urns)))
             return (
-                f"The repair is partial: the preview fails on {names}. It is proved on all the "
+                f"The repair is partial: the preview fails on {names}. It was tested on all the "
                 "other resources, and `pulumi up` is not safe after it.",
             )
         if self.unrehearsed_because is None:
             return ()
         return (
             f"The repair is not rehearsed, because {self.unrehearsed_because}. "
-            "It rests on the plugins' answers, and on the verification after the write.",
+            "The provider accepts it, and a preview after the write will verify it.",
         )
 
 
@@ -109,7 +109,7 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
         why = incomplete_because(rehearsal, session.redactor).rstrip(".")
         found = [] if checked.violations else standing_failures(rehearsal, proof.evidence)
         if found and session.cli.version < FIRST_CLI_WITH_EXCLUDE:
-            why += f"; Pulumi {FIRST_CLI_WITH_EXCLUDE} or later can go past it"
+            why += f"; Pulumi {FIRST_CLI_WITH_EXCLUDE} or later can repair the others"
         elif found and further:
             left, further = left + 1, further - 1
             failures += found
@@ -128,7 +128,7 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
         if not faulty and bypass:
             break  # Without a rehearsal, nothing would cover what the preview does not reach.
         if not faulty:
-            reason = "a copy previews differently even without the repair"
+            reason = "a copy of the stack previews differently even without the repair"
             return replace(proof, unrehearsed_because=reason)
         excluded |= faulty
         proof = _selected(stack, mapping, excluded)

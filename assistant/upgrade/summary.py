@@ -79,7 +79,7 @@ def _problems(
                 kind="preview",
                 message=f"The preview stopped at {name_of(first.urn)}: {first.error}",
                 advice="The provider fails on stored state"
-                + (f", which `assistant repair` {ability} mend." if first.is_repairable else "."),
+                + (f", which `assistant repair` {ability} fix." if first.is_repairable else "."),
                 urn=first.urn,
             ),
             *(problem for problem in problems if problem.kind == "program"),

@@ -68,7 +68,7 @@ def _with_failing(report: StackReport, plan: Plan, bypass: Bypass) -> StackRepor
     problem = Problem(
         kind="preview",
         message=f"The preview still fails on {names}, so `pulumi up` is not safe yet",
-        advice="Mend that, then run `assistant repair` again.",
+        advice="Fix that, then run `assistant repair` again.",
         state_changed=True,
     )
     findings = tuple(sorted((*report.findings, *failing), key=lambda finding: finding.urn))

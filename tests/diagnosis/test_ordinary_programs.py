@@ -204,10 +204,10 @@ def test_a_misspelt_word_is_an_error_even_with_no_finding():
 @pytest.mark.parametrize(
     ("found", "outcome"),
     [
-        (finding("replace", "churn", op_after_repair="same"), "(then quiet)"),
+        (finding("replace", "churn", op_after_repair="same"), "(then unchanged)"),
         (finding("replace", "churn", "program", op_after_repair="update"), "(then still: update)"),
         (finding("replace", "churn", "program"), "(then left with its other changes)"),
-        (finding("error", "churn", error="no"), "(then quiet, unless the program edits it)"),
+        (finding("error", "churn", error="no"), "(then unchanged, unless you edited it)"),
     ],
 )
 def test_a_plan_calls_quiet_only_what_will_be(found, outcome):

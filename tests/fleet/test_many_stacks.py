@@ -161,7 +161,7 @@ def test_a_stack_runs_only_in_the_project_that_owns_it(sandbox):
     shutil.copy(sandbox.project / "Pulumi.yaml", twin)
     assert assistant(sandbox, "drift", "--all", *JSON, code=0).stack["drift"]["read"] == 2
     shutil.copy(sandbox.project / "Pulumi.dev.yaml", twin)
-    assert "Projects of one name" in assistant(sandbox, "drift", "--all", code=1).stdout
+    assert "with the same name" in assistant(sandbox, "drift", "--all", code=1).stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")

@@ -191,7 +191,7 @@ def test_settings_announce_only_when_asked(tmp_path, receiver, monkeypatch):
     ("second", "message"),
     [
         ("", "exactly one JSON object"),
-        (Report(stacks=(), shard=Shard(index=2, total=3)), "splits into 2 and 3"),
+        (Report(stacks=(), shard=Shard(index=2, total=3)), "split into 2 and 3 shards"),
         (Report(stacks=(stack("a"),), shard=Shard(index=1, total=2)), "Shard 2 of 2 is missing"),
         (Report(stacks=(drifted("a"),), shard=Shard(index=2, total=2)), "2 differing results"),
         (Report(stacks=(), shard=Shard(index=2, total=2, fleet=("dns/b",))), "No result covers"),

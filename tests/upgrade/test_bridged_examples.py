@@ -31,7 +31,9 @@ def test_redis_replacement_is_real_but_needless(tmp_path, moto):
     sandbox.use_provider("aws", "5.22.0")
     fixed = assistant(sandbox, "check", *JSON, code=0).findings["sessions"]
     assert (fixed["op"], fixed["causes"], fixed["hazards"]) == ("update", ["program"], [])
-    assert fixed["notes"] == ["For this edit, aws 4.40.0 plans: replace; aws 5.22.0: update."]
+    assert fixed["notes"] == [
+        "For this edit, aws 4.40.0 would replace it, aws 5.22.0 would update it."
+    ]
 
 
 def test_ssm_rename_lacks_its_replacement(tmp_path, moto):

@@ -47,7 +47,7 @@ def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop
     shop.deploy(lambda: program("1.0.0", "before"))
     plan = shop.plan(lambda: program("1.6.0", "edited"), progress=progress)
     assert (plan.rehearsed, len(plan.repairs)) == (False, 1)
-    assert "not rehearsed, because a copy previews differently" in plan.notes[0]
+    assert "not rehearsed, because a copy of the stack previews" in plan.notes[0]
 
     rehearsing = False
     (left,) = confirmed(shop.inline, plan).report.findings

@@ -16,7 +16,9 @@ def check(
         Path | None,
         typer.Option(help="Read a saved preview, as JSON or text, and run nothing. - is stdin."),
     ] = None,
-    state: Annotated[Path | None, typer.Option(help="The stack's export, with --events.")] = None,
+    state: Annotated[
+        Path | None, typer.Option(help="With --events: the output of `pulumi stack export`.")
+    ] = None,
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
     rename: flags.Rename = None,
@@ -24,12 +26,12 @@ def check(
     rehearse: Annotated[
         bool,
         typer.Option(
-            "--rehearse", help="Fail if the repair cannot be rehearsed on a copy of the stack."
+            "--rehearse", help="Fail if the repair cannot be tested on a copy of the stack."
         ),
     ] = False,
     import_file: Annotated[
         Path | None,
-        typer.Option(help="Write what must be imported again, for `pulumi import --file`."),
+        typer.Option(help="List the resources to import again, for `pulumi import --file`."),
     ] = None,
     fail_on: flags.FailOn = None,
     output: flags.Output = flags.Format.text,

@@ -4,9 +4,9 @@ from assistant.cli import flags
 
 
 def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) -> None:
-    """Run the main case, start to end, in a temporary folder.
+    """Show an upgrade and its repair on a sample stack, in a temporary folder.
 
-    It needs no account, and its only API is on loopback.
+    It needs no cloud account: the provider calls a mock API on this machine.
     """
     from assistant.cli.repairing import write_question
     from assistant.cli.terminal import Terminal
@@ -43,7 +43,7 @@ def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) 
             "downloaded. It copies their recorded answers."
         )
         chapter(
-            "1. The bump",
+            "1. The upgrade",
             f"pulumi-cloudflare {OLD} deployed 50 DNS records. The code now uses {NEW},",
             "and has two real edits: host1 has a new value, and host2 a new name.",
             f"Engine: Pulumi {sandbox.cli().version}. {plugins}",
@@ -59,6 +59,6 @@ def demo(yes: flags.Yes = False, non_interactive: flags.NonInteractive = False) 
         terminal.result(result.report)
         writes = count(len(sandbox.api.writes), "write")
         terminal.show(
-            [Page([""], [[f"The loopback API saw {writes}. The demo's folder is now removed."]])]
+            [Page([""], [[f"The mock API saw {writes}. The demo's folder is now removed."]])]
         )
     raise typer.Exit(0 if result.changed else 1)

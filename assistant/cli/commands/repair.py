@@ -13,14 +13,16 @@ def repair(
     parallel: flags.Parallel = None,
     shard: flags.Shard = None,
     yes: flags.Yes = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the repair only.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the repair without writing it.")
+    ] = False,
     save_plan: Annotated[
-        Path | None, typer.Option(help="Write the plan to this file, and no state.")
+        Path | None, typer.Option(help="Save the plan to this file instead of changing state.")
     ] = None,
     plan: Annotated[Path | None, typer.Option(help="Apply a saved plan.")] = None,
     save_recipe: Annotated[
         Path | None,
-        typer.Option(help="Write the repair to this file as a recipe for any stack, and no state."),
+        typer.Option(help="Save the repair as a recipe for any stack instead of changing state."),
     ] = None,
     written_by: flags.From = None,
     recipes: flags.Recipes = None,
@@ -32,7 +34,8 @@ def repair(
     sync_dynamic: Annotated[
         bool,
         typer.Option(
-            "--sync-dynamic", help="Take dynamic providers that only moved from the program."
+            "--sync-dynamic",
+            help="Also repair dynamic providers whose code only moved or was reformatted.",
         ),
     ] = False,
     backup_dir: flags.BackupDir = None,
@@ -40,9 +43,10 @@ def repair(
     output: flags.Output = flags.Format.text,
     non_interactive: flags.NonInteractive = False,
 ) -> None:
-    """Prove a state repair, then write it after consent.
+    """Repair state so that an upgrade's false changes disappear.
 
-    It backs up first, verifies afterwards, and restores the backup if that fails.
+    It tests the repair on a copy of the stack, asks you, and takes a backup.
+    It then previews again, and restores the backup if that shows anything unexpected.
     """
     from assistant.cli.arguments import fail_on_words, options_from, refuse_together
     from assistant.cli.fleet import Fleet

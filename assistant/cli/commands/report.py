@@ -12,7 +12,9 @@ def report(
     ],
     announce: Annotated[
         bool,
-        typer.Option("--announce", help="For drift: keep the record and notify, as settings say."),
+        typer.Option(
+            "--announce", help="For drift: update the record and notify, as set in assistant.toml."
+        ),
     ] = False,
     settings_file: flags.Settings = None,
     record: flags.Record = None,

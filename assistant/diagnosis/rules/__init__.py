@@ -77,4 +77,4 @@ PROPERTY_RULES: Final[dict[str, PropertyRule]] = {
     "new-value": new_value.judge,
 }
 
-UNDECIDED: Final = Explanation("unexplained", "the evidence does not decide")
+UNDECIDED: Final = Explanation("unexplained", "nothing shows what causes this change")

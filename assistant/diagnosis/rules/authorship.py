@@ -39,7 +39,7 @@ def judge(case: Case, path: Path) -> Explanation | None:
         return None
     if case.probe:
         if case.bumped and all(among(edit, case.probe.changed_defaults) for edit in edits):
-            reason = "the releases give this input different defaults, which state does not mark"
+            reason = "the old and the new release have different defaults for this input"
             return Explanation("unexplained", reason, "probed")
         return None
     if not (case.program_step and case.stored):

@@ -14,7 +14,11 @@ def unknown_input(case: Case, path: Path) -> Explanation | None:
     if after and after.old and touches(path, after.changes):
         settled = compare(look_up(after.old.inputs, path), look_up(after.inputs, path))
         if settled in (Likeness.DIFFERENT, Likeness.MASKED):
-            return Explanation("program", "it is known after the repair, and differs", "probed")
+            return Explanation(
+                "program",
+                "its value is known after the repair, and differs from the stored one",
+                "probed",
+            )
     if roots := tuple(step.urn for step in case.changing_dependencies(path)):
         return Explanation(
             "cascade", "its value is unknown until another step is done", roots=roots
@@ -55,7 +59,7 @@ def edited_input(case: Case, path: Path) -> Explanation | None:
             old, new = look_up(step.old.inputs, changed), look_up(step.inputs, changed)
             traced = [item for _, item in leaves([old if is_masked else new])]
             if compare(old, new) is Likeness.DIFFERENT and any(_holds(value, x) for x in traced):
-                reason = "it takes its value from an input that is edited there"
+                reason = "it takes its value from an edited input of another resource"
                 return Explanation("cascade", reason, roots=(step.urn,))
     return None
 

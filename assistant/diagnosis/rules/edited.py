@@ -71,6 +71,6 @@ def side_effect(case: Case, path: Path) -> Explanation | None:
     ]
     if any(likeness not in (None, Likeness.EQUAL) for likeness in others):
         cause = "cascade" if Likeness.UNKNOWN in others else "program"
-        return Explanation(cause, "it shows only beside another changed input", "probed")
-    reason = "the plugin is quiet for the deployed inputs; an option or provider config may differ"
+        return Explanation(cause, "it shows only because another input changes", "probed")
+    reason = "the deployed inputs do not cause this; a resource option or provider config may"
     return Explanation("unexplained", reason, "probed")

@@ -12,7 +12,9 @@ def judge(case: Case, path: Path) -> Explanation | None:
     if not path or path == (META,):
         if case.probe and len(case.changes) == 1 and case.op == "update":
             return Explanation(
-                "churn", "the new plugin alone plans it, and names nothing", "probed"
+                "churn",
+                "only the new release plans this update, and it names no property",
+                "probed",
             )
         return None
     stored, wanted = case.present_value(path), case.wanted_value(path)
@@ -28,5 +30,5 @@ def judge(case: Case, path: Path) -> Explanation | None:
         if case.op == "replace" or compare(as_stored, wanted) is Likeness.EQUAL:
             return None
     if same_but_for_zeros(stored, wanted):
-        return Explanation("churn", "the stored and the wanted value are the same", case.strength)
+        return Explanation("churn", "the old and the new value are the same", case.strength)
     return None

@@ -27,7 +27,7 @@ def judge(case: Case) -> Explanation | None:
         and (found := _by_where_the_value_is(case))
     ):
         return found
-    reason = "the plugin that state names cannot read it; if another wrote it, use --from"
+    reason = "the provider version in state cannot read it; name the one that wrote it with --from"
     return Explanation("unexplained", case.trial.refusal or reason)
 
 
@@ -52,7 +52,7 @@ def _by_asking_the_plugins(case: Case) -> Explanation:
     if case.rehearsed and case.key in case.evidence.repaired:
         return Explanation("churn", "the failure ends once state is repaired", "probed")
     if case.failure and case.failure.kind in (FailureKind.CRASH, FailureKind.LOST_PLUGIN):
-        return Explanation("unexplained", "the plugin ended, perhaps over another resource")
+        return Explanation("unexplained", "the plugin stopped, perhaps because of another resource")
     reason = "the plugin accepts the deployed inputs, and fails on the program's"
     return Explanation("program", reason, "probed")
 

@@ -36,5 +36,5 @@ def judge(case: Case) -> Explanation | None:
     if case.op in _REASONS:
         return Explanation("program", _REASONS[case.op])
     if case.op not in ("same", "read", "update", "replace"):
-        return Explanation("unexplained", f"the step `{case.op}` is new to this tool")
+        return Explanation("unexplained", f"the step `{case.op}` is not known to this tool")
     return None

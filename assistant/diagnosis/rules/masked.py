@@ -13,6 +13,6 @@ def judge(case: Case, path: Path) -> Explanation | None:
         on_repaired = case.rehearsed is not None and among(path, case.rehearsed.changes)
         answer = probe.outcome if on_repaired and case.key in case.evidence.repaired else probe.bump
         if answer.error is None and not answer.shows(path):
-            reason = "the plugin is quiet for the stored secret, so the program's differs"
+            reason = "the provider sees no change with the stored secret, so yours differs"
             return Explanation("program", reason, "probed")
     return Explanation("unexplained", "the value is a masked secret, which may have changed")

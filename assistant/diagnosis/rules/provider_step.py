@@ -31,7 +31,7 @@ def config(case: Case, path: Path) -> Explanation | None:
     )
     if old is None and bumped and not own and not is_new_name(case.evidence, case.stored, path):
         return Explanation(
-            "unexplained", "this config is new, and may or may not name the same place"
+            "unexplained", "this config is new, and may point at another region or account"
         )
     return Explanation("program", "the provider's config differs from the stored one")
 

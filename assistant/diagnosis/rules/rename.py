@@ -34,7 +34,7 @@ def unpaired(case: Case) -> Explanation | None:
         # If the provider is not upgraded, the user most likely swapped one resource for another.
         cause = "unexplained" if case.bumped else "program"
         return Explanation(
-            cause, f"{_types(candidates)} takes its name, but nothing links the types"
+            cause, f"{_types(candidates)} is created with its name, but is not a known rename"
         )
     return None
 

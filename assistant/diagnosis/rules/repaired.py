@@ -13,10 +13,15 @@ def rehearsed(case: Case, path: Path) -> Explanation | None:
         return None
     if case.probe and case.probe.candidate and case.key in case.evidence.repaired:
         return Explanation(
-            "churn", "nothing really differs: the step goes once state is repaired", "probed"
+            "churn", "nothing really differs: the step disappears once state is repaired", "probed"
         )
     if roots := tuple(step.urn for step in case.changing_dependencies(path)):
-        return Explanation("cascade", "it goes once those are repaired", "probed", roots)
+        return Explanation(
+            "cascade",
+            "it disappears once the resources that it depends on are repaired",
+            "probed",
+            roots,
+        )
     return None
 
 
