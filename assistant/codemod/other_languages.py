@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from assistant.codemod.edits.catalogue import Catalogue, Change
 from assistant.codemod.edits.deployed import Deployed
+from assistant.codemod.edits.notes import Edits
 from assistant.codemod.edits.outputs import output_rules
-from assistant.codemod.edits.plan import Edits
 from assistant.codemod.edits.undeclared import edits_needed
 from assistant.codemod.result import CodeNote, Hunk
 from assistant.model.paths import format_path

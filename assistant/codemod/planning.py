@@ -8,7 +8,8 @@ from pathlib import Path
 from assistant.codemod import other_languages
 from assistant.codemod.diffs import changed_lines, diff_of
 from assistant.codemod.edits.catalogue import Catalogue
-from assistant.codemod.edits.plan import Edits, plan_edits
+from assistant.codemod.edits.notes import Edits
+from assistant.codemod.edits.plan import plan_edits
 from assistant.codemod.evidence import Evidence
 from assistant.codemod.languages import BY_RUNTIME, YAML, language_of
 from assistant.codemod.releases import old_releases, schemas_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from assistant.codemod.edits.plan import Unread
+from assistant.codemod.edits.notes import Unread
 from assistant.codemod.journal import Journal
 from assistant.codemod.languages import YAML, language_of
 from assistant.codemod.workspace import Workspace

@@ -45,12 +45,13 @@ def type_errors(project: Project) -> list[CodeNote] | None:
 
 
 def new_errors(
-    before: Sequence[CodeNote], after: Sequence[CodeNote], written: Codemod
+    before: Sequence[CodeNote], after: Sequence[CodeNote], written: Sequence[Codemod]
 ) -> list[CodeNote]:
     """Those at no site that is left. They are compared by file and text, since edits move lines."""
     named = {
         (site.file, site.line + offset)
-        for site, length in zip(written.left, written._lengths, strict=False)
+        for plan in written
+        for site, length in zip(plan.left, plan._lengths, strict=False)
         for offset in range(length + 1)
         if site.line
     }

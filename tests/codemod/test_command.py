@@ -6,9 +6,10 @@ import pexpect
 import pytest
 
 from assistant.demo.sandbox import DnsSandbox
+from tests.codemod.folders import EDITED, OLD, put
 from tests.codemod.support import PY
 from tests.support.places import SDK_CACHE
-from tests.support.running import ASSISTANT, assistant, environment
+from tests.support.running import ASSISTANT, assistant, environment, pulumi
 from tests.support.wizard import Conversation
 
 CODEMOD = ("codemod", "cloudflare@6.17.0")
@@ -46,3 +47,17 @@ def test_it_shows_the_diff_and_what_is_left_and_then_asks(project, reply, code):
     assert "__main__.py:5" in text
     assert ("What is left is now at" in text) == (reply == "y")
     assert ("DnsRecord" in (project.project / "__main__.py").read_text()) == (reply == "y")
+
+
+def test_projects_that_share_a_package_are_edited_in_one_run(project):
+    root = project.project.parent
+    user = {"__main__.py": "from dns import *\n", "requirements.txt": "-e ../lib\n"}
+    put(root / "lib", {"dns.py": OLD, "requirements.txt": "pulumi-cloudflare==5.49.1\n"})
+    put(root / "two", user | {"Pulumi.yaml": "name: two\nruntime: python\n"})
+    put(project.project, user)
+    project.create_stack("dev")
+    pulumi(project, "stack", "init", "prod", "--cwd", root / "two")
+
+    done = assistant(project, *CODEMOD, "--yes", "--format", "json", code=0).json
+    assert (done["stacks"], done["files"]) == (["dev", "../two:prod"], ["../lib/dns.py"])
+    assert (root / "lib" / "dns.py").read_text() == EDITED

@@ -179,3 +179,10 @@ def test_a_member_that_is_gone_from_inside_an_output_is_named():
     code = "import pulumi_shop as s\ns.home.Shelf('a').size.apply(lambda size: size.width)"
     assert "`width` inside" in reasons(edit(known(OLD, new), code, path="a.py")[1].left)
     assert edit(SHOP, code, path="a.py")[1].left == []
+
+
+def test_a_class_stays_where_the_type_of_its_input_does():
+    schema = OLD | {"types": OLD["types"] | {"shop:home:Box": SIZE}}
+    code = "import pulumi_shop as s\ns.home.Shelf('a', size=s.home.BoxArgs(width=w))"
+    text, result = edit(known(schema, schema), code, path="a.py")
+    assert (text, result.left) == (code, [])

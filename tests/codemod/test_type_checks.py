@@ -2,9 +2,11 @@
 
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from assistant.cli.wizard.editing import CodeStep, type_checked
 from assistant.codemod import type_checks
 from assistant.codemod.type_checks import new_errors, type_errors
 from assistant.program.project import Project
@@ -19,11 +21,14 @@ def test_a_project_with_no_checker_runs_none(folder):
 
 
 @pytest.mark.skipif(not MYPY.exists(), reason="needs mypy")
-def test_the_projects_own_mypy_is_run(folder):
-    put(folder, {"a.py": "\none: int = 'a'\n", ".venv/bin/unchecked.py": "two: int = 'b'"})
+def test_the_wizard_leaves_what_the_projects_own_mypy_newly_finds(folder):
+    put(folder, {"a.py": "one: int = 'a'\n", ".venv/bin/unchecked.py": "two: int = 'b'"})
     (folder / ".venv" / "bin" / "mypy").symlink_to(MYPY)
-    (error,) = type_errors(Project.find(folder))
-    assert (error.file, error.line, "Incompatible types" in error.reason) == ("a.py", 2, True)
+    step = CodeStep(Mock(), plan(folder), Mock(), Project.find(folder))
+    with type_checked([step]):
+        put(folder, {"a.py": "\none: int = 'a'\nthree: str = 3\n"})
+    (error,) = step.plan.left
+    assert (error.file, error.line, "Incompatible types" in error.reason) == ("a.py", 3, True)
 
 
 @pytest.mark.parametrize(
@@ -43,4 +48,4 @@ def test_only_new_errors_outside_the_named_sites_count(folder):
         return site.model_copy(update={"line": line, "reason": text})
 
     after = [error(1, "old"), error(4, "in the site"), error(6, "new"), error(6, "old")]
-    assert new_errors([error(2, "old")], after, done) == after[2:]
+    assert new_errors([error(2, "old")], after, [done]) == after[2:]

@@ -1,6 +1,7 @@
 """The wizard's step that edits the program, once for all the stacks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -38,8 +39,8 @@ class CodeStep:
     """Renames that the user agreed to, and that no read of the cloud confirmed."""
     recipe_file: Path | None = None
     """Where `write` saved those."""
-    _written: Codemod | None = None
-    _type_errors: list[CodeNote] | None = None
+    written: Codemod | None = None
+    """The result of `write`, whose sites have their lines in the new text."""
 
     @classmethod
     def planned(
@@ -95,23 +96,6 @@ class CodeStep:
             show_codemod(dialogue.terminal, plan)
         return cls(dialogue, plan, replan, stacks.project, accepted)
 
-    def note_type_errors(self) -> None:
-        """Before the edits and the bump: runs the project's type checker, if it has one."""
-        self._type_errors = type_errors(self.project)
-
-    def name_new_type_errors(self) -> None:
-        """After the bump: shows each new error at a site that was not named, and leaves it."""
-        if self._type_errors is None or self._written is None:
-            return
-        self.dialogue.terminal.progress("Running the type checker")
-        found = new_errors(self._type_errors, type_errors(self.project) or (), self._written)
-        if found:
-            errors = Codemod(
-                provider=self.plan.provider, version=self.plan.version, left=tuple(found)
-            )
-            self.dialogue.show(codemod_page(errors))
-            self.plan = self.plan.model_copy(update={"left": (*self.plan.left, *found)})
-
     def write(self, backup_dir: Path | None) -> None:
         apply = partial(apply_codemod, confirm=lambda _: True, backup_dir=backup_dir)
         try:
@@ -122,7 +106,7 @@ class CodeStep:
             if _edits(again) != _edits(self.plan):
                 raise
             done = apply(again)
-        self._written, self.plan = done, done.model_copy(update={"left": self.plan.left})
+        self.written, self.plan = done, done.model_copy(update={"left": self.plan.left})
         for line in places_left(done):
             self.dialogue.show(Page(line))
         if done.backup:
@@ -140,6 +124,25 @@ class CodeStep:
             f"Your answers are saved in {file.name}. "
             "Pass it as --recipes for other stacks and projects."
         )
+
+
+@contextmanager
+def type_checked(steps: Sequence[CodeStep]) -> Iterator[None]:
+    """Around the edits and the bump: runs the project's own type checker before and after.
+
+    Each new error at a site that was not named is shown, and added to what is left.
+    """
+    last = steps[-1] if steps else None
+    before = type_errors(last.project) if last else None
+    yield
+    if last is None or before is None:
+        return
+    last.dialogue.terminal.progress("Running the type checker")
+    written = [step.written or step.plan for step in steps]
+    if found := tuple(new_errors(before, type_errors(last.project) or (), written)):
+        errors = Codemod(provider=last.plan.provider, version=last.plan.version, left=found)
+        last.dialogue.show(codemod_page(errors))
+        last.plan = last.plan.model_copy(update={"left": (*last.plan.left, *found)})
 
 
 def _accepted(dialogue: Dialogue, renames: Sequence[Rename]) -> Iterator[Rename]:

@@ -20,7 +20,7 @@ def choose_classes(root: Draft, change: Change) -> None:
         _without_schema(root, everywhere=change.renamed)
     for group in drafted(root):
         for inner in _below(group):
-            if inner.old_class and inner.type_token:
+            if inner.old_class and inner.type_token and not inner.keeps_its_type:
                 name = f"{name_in(inner.type_token)}Args"
                 inner.new_class = path_for(inner.old_class, inner.type_token, name)
         if group.old_class:

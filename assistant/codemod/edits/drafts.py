@@ -83,6 +83,7 @@ class Group:
     """It is no call yet, and is to be written as a call of this class."""
     type_token: str | None = None
     """Its type in the new schema."""
+    keeps_its_type: bool = False
     ignored: Sequence[Entry] = ()
     """Keywords that are no inputs, such as `opts`."""
 

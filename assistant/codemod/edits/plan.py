@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import Final
 
 from assistant.codemod.edits import config, library, mentions, names
 from assistant.codemod.edits.catalogue import Catalogue, Change
@@ -14,7 +12,15 @@ from assistant.codemod.edits.context import Context, IsPublic
 from assistant.codemod.edits.deployed import Deployed, Matcher
 from assistant.codemod.edits.drafts import Drafter
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.modules import Folders, sdk_names
+from assistant.codemod.edits.modules import Folders
+from assistant.codemod.edits.notes import (
+    BY_HAND,
+    Edits,
+    Unread,
+    imports_of_gone_modules,
+    note_at,
+    unread_files,
+)
 from assistant.codemod.edits.origins import Sdk
 from assistant.codemod.edits.reads import Reads
 from assistant.codemod.edits.sites import SiteEdit, edit_site
@@ -22,41 +28,12 @@ from assistant.codemod.edits.transforms import stale_tests
 from assistant.codemod.edits.undeclared import undeclared
 from assistant.codemod.edits.untraced import Untraced
 from assistant.codemod.languages import YAML, language_of
-from assistant.codemod.result import CodeNote, Hunk, Rename
+from assistant.codemod.result import CodeNote
 from assistant.codemod.syntax.patches import Leave, OverlapError, Patch, applied
 from assistant.codemod.syntax.tree import Call, File, Function, Member, Node, Object, ParseError
 from assistant.model.paths import format_path
-from assistant.program.spelling import folded, python_name
+from assistant.program.spelling import folded
 from assistant.schemas.tokens import SdkPath, modules_of, name_in
-
-_BY_HAND: Final = "Edit it by hand. `assistant forecast` lists the edits."
-
-
-@dataclass(frozen=True)
-class Unread:
-    """A file or a folder that may hold part of the program, and that cannot be edited."""
-
-    path: str
-    reason: str
-    data: bytes | None
-    """None if not even its bytes could be read."""
-    line: int = 1
-
-
-@dataclass
-class Edits:
-    texts: dict[str, str] = field(default_factory=dict)
-    """The new text of each file that changes."""
-    touched: dict[str, list[Hunk]] = field(default_factory=dict)
-    edited: list[CodeNote] = field(default_factory=list)
-    left: list[CodeNote] = field(default_factory=list)
-    warnings: list[CodeNote] = field(default_factory=list)
-    renames: list[Rename] = field(default_factory=list)
-    """Suggested for the sites that are left."""
-    supplied: set[tuple[str, str]] = field(default_factory=set)
-    """The URN and the path of each input that is now written out."""
-    spans: dict[tuple[str, int], int] = field(default_factory=dict)
-    """The last line of each site that is left, by its file and first line."""
 
 
 def plan_edits(
@@ -87,11 +64,6 @@ def plan_edits(
         )
     result.renames[:] = dict.fromkeys(result.renames)
     return result
-
-
-def _note(node: Node, reason: str, advice: str = "") -> CodeNote:
-    line = node.file.line(node.name_start if isinstance(node, Member) else node.start)
-    return CodeNote(file=node.file.path, line=line, reason=reason, advice=advice)
 
 
 class _Planner:
@@ -130,12 +102,14 @@ class _Planner:
         self._edit_mentions()
         self._edit_reads()
         self._edit_config()
-        self._name_gone_modules()
-        self._name_unread(unread)
+        self.result.left += imports_of_gone_modules(self.context)
+        outputs = {rule.path for change in self.used for rule in self.reads.rules(change).values()}
+        for note, matters in unread_files(unread, self.catalogue.new.package, outputs):
+            (self.result.left if matters else self.result.warnings).append(note)
         for note, is_editable in undeclared(self.catalogue, self.without_code):
             (self.result.left if is_editable else self.result.warnings).append(note)
         for node, reason in stale_tests(self.flow, self.used):
-            self.result.left.append(_note(node, reason, "Use the new name there."))
+            self.result.left.append(note_at(node, reason, "Use the new name there."))
         texts = {file: self._text(file) for file in dict.fromkeys((*self.patches, *self.renames))}
         failed = {file for file, text in texts.items() if text is None}
         while linked := {file for pair in self.links if pair & failed for file in pair} - failed:
@@ -187,9 +161,9 @@ class _Planner:
             urns = [one.resource.urn for one in self.matcher.at(call)] if edit.supplied else []
             self.result.supplied.update(product(urns, map(format_path, edit.supplied)))
             self.links.update(frozenset({call.file, one.file}) for one in edit.shared)
-            self.result.warnings += [_note(call, text) for text in edit.warnings]
+            self.result.warnings += [note_at(call, text) for text in edit.warnings]
             if not edit.is_empty:
-                self.result.edited.append(_note(call, f"`{name_in(self.sites[call].token)}`"))
+                self.result.edited.append(note_at(call, f"`{name_in(self.sites[call].token)}`"))
             for part in edit.parts:
                 for patch in part.patches:
                     self.patches[patch.file].append(patch)
@@ -214,7 +188,7 @@ class _Planner:
         advice = refusal.advice or change.advice
         advice = advice or " ".join(f"{r.reason}." for r in change.code_recipes if not r.patterns)
         self.result.renames += refusal.renames
-        note = _note(call.callee, reason, advice or _BY_HAND)
+        note = note_at(call.callee, reason, advice or BY_HAND)
         self.result.left.append(note)
         self.result.spans[call.file.path, note.line or 0] = call.file.line(call.end)
 
@@ -228,14 +202,14 @@ class _Planner:
                     near = next((modules_of(site.new_token) for site in sites), None)
                     kind, edit = "name", mentions.new_path(self.context, node, path, near)
             except Leave as refusal:
-                self.result.left.append(_note(node, refusal.reason, refusal.advice or _BY_HAND))
+                self.result.left.append(note_at(node, refusal.reason, refusal.advice or BY_HAND))
                 continue
             if isinstance(edit, Patch):
                 self.patches[node.file].append(edit)
             elif edit:
                 self.renames[node.file][node] = edit
             if edit:
-                self.result.edited.append(_note(node, f"the {kind} `{path[-1]}`"))
+                self.result.edited.append(note_at(node, f"the {kind} `{path[-1]}`"))
 
     def _edit_reads(self) -> None:
         reads, left = self.reads, self.result.left
@@ -254,11 +228,11 @@ class _Planner:
                     reads.inner_changes(read) if name in nested and name not in changed else ()
                 ):
                     reason = f"`{inner.name}` inside the output `{read.name}` {how}"
-                    left.append(_note(inner, reason, "Read what replaced it."))
+                    left.append(note_at(inner, reason, "Read what replaced it."))
                 if name in changed:
                     self._edit_read(read, untraced)
             for node, reason in untraced.by_computed_name(file):
-                left.append(_note(node, reason, "Check that it is none of those."))
+                left.append(note_at(node, reason, "Check that it is none of those."))
         for patch in reads.functions.patches():
             self.patches[patch.file].append(patch)
 
@@ -270,12 +244,12 @@ class _Planner:
                 return
         except Leave as refusal:
             self.result.renames += refusal.renames
-            self.result.left.append(_note(read, refusal.reason, refusal.advice))
+            self.result.left.append(note_at(read, refusal.reason, refusal.advice))
             return
         if edit.patch:
             self.patches[read.file].append(edit.patch)
-            self.result.edited.append(_note(read, f"the read of `{read.name}`"))
-        self.result.warnings += [_note(read, text) for text in edit.warnings]
+            self.result.edited.append(note_at(read, f"the read of `{read.name}`"))
+        self.result.warnings += [note_at(read, text) for text in edit.warnings]
 
     def _edit_config(self) -> None:
         change, drafter = self.catalogue.change(self.catalogue.provider), Drafter(self.flow)
@@ -285,42 +259,12 @@ class _Planner:
                 try:
                     patches, warning = config.edit_key(drafter, keys, entry, change)  # type: ignore[arg-type]
                 except Leave as refusal:
-                    self.result.left.append(_note(entry, refusal.reason, refusal.advice))
+                    self.result.left.append(note_at(entry, refusal.reason, refusal.advice))
                     continue
                 if patches:
                     self.patches[file] += patches
-                    self.result.edited.append(_note(entry, f"the config key `{entry.key}`"))
-                    self.result.warnings += [_note(entry, warning)] if warning else []
-
-    def _name_gone_modules(self) -> None:
-        """An import of a module that is gone fails, even if nothing is taken from it."""
-        for file in self.flow.files:
-            used = {name.name for name in file.names}
-            for one in (one for one in file.imports if one.local not in used):
-                path = self.flow.sdk_path(one)
-                if path and self.catalogue.moves.is_gone(path):
-                    reason = f"the new release has no module `{'.'.join(path)}`"
-                    self.result.left.append(_note(one, reason, "Remove this import."))
-
-    def _name_unread(self, unread: Sequence[Unread]) -> None:
-        """Such a file is left for a person if it may use the provider or read a changed output."""
-        package = self.catalogue.new.package
-        outputs = {rule.path for c in self.used for rule in self.reads.rules(c).values()}
-        words = [*sdk_names(package), f"{package}:"]
-        words += [f".{spelling}" for name in outputs for spelling in (name, python_name(name))]
-        for one in unread:
-            if one.data is None:
-                advice = "Make it readable or, if it holds no code, have git ignore it."
-            elif any(word.encode() in one.data for word in words):
-                advice = _BY_HAND
-            else:
-                self.result.warnings.append(
-                    CodeNote(file=one.path, line=one.line, reason=one.reason)
-                )
-                continue
-            self.result.left.append(
-                CodeNote(file=one.path, line=one.line, reason=one.reason, advice=advice)
-            )
+                    self.result.edited.append(note_at(entry, f"the config key `{entry.key}`"))
+                    self.result.warnings += [note_at(entry, warning)] if warning else []
 
     def _text(self, file: File) -> bytes | None:
         patches = self.patches[file]
@@ -334,7 +278,7 @@ class _Planner:
 
     def _leave_file(self, file: File) -> None:
         reason = "its edits do not fit together, so none of them is made"
-        self.result.left.append(CodeNote(file=file.path, line=1, reason=reason, advice=_BY_HAND))
+        self.result.left.append(CodeNote(file=file.path, line=1, reason=reason, advice=BY_HAND))
         self.result.edited[:] = [note for note in self.result.edited if note.file != file.path]
 
 

@@ -13,6 +13,7 @@ from assistant.model.schema import Shape
 from assistant.model.values import is_blank
 from assistant.program.spelling import folded
 from assistant.schemas.properties import differences, lost_default, singular_or_plural
+from assistant.schemas.tokens import sdk_path_of
 
 _SCALARS = ("string", "number", "boolean")
 
@@ -38,6 +39,11 @@ def fit_to_schema(arguments: Arguments) -> None:
 def _property(shape: Shape | None, key: str) -> tuple[str, Shape] | None:
     properties = shape.properties.items() if shape and shape.kind == "object" else ()
     return next((pair for pair in properties if folded(pair[0]) == folded(key)), None)
+
+
+def _same_type(old: Shape, new: Shape) -> bool:
+    one, other = old.type_token, new.type_token
+    return bool(one and other and sdk_path_of(one) == sdk_path_of(other))
 
 
 class _Fitter:
@@ -79,6 +85,7 @@ class _Fitter:
         for group in groups:
             if new.kind == "object" and not group.is_list:
                 group.type_token = new.type_token
+                group.keeps_its_type = old is not None and _same_type(old, new)
                 group.as_dict = group.old_class is not None and new.type_token is None
             problems = len(self.problems)
             for one in list(group.fields):
