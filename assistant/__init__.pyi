@@ -50,6 +50,8 @@ from .model.report import Upgrade as Upgrade
 from .project.outdated import Outdated as Outdated
 from .project.outdated import OutdatedPackage as OutdatedPackage
 from .project.outdated import outdated as outdated
+from .project.proposal import Proposal as Proposal
+from .project.propose import propose as propose
 from .upgrade.api import apply_repair as apply_repair
 from .upgrade.api import check as check
 from .upgrade.api import check_events as check_events

@@ -46,16 +46,16 @@ def _root(
 ) -> None:
     """Tell a Pulumi provider upgrade's false changes from real ones, and repair the false ones.
 
-    Start with `assistant upgrade` in a project, or `assistant demo` anywhere.
+    Start with `assistant outdated` or `assistant upgrade` in a project, or `assistant demo`.
 
-    Exit codes: 0 nothing to act on, or repaired; 1 failed, incomplete or declined; 2 wrong usage;
+    Exit codes: 0 nothing to act on, or safe to deploy; 1 failed, incomplete or declined; 2 wrong usage;
     3 findings in the --fail-on set.
     """
 
 
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    # State and events are millions of small objects with no cycles among them.
+    # Collect garbage rarely: state and events are millions of small objects with no cycles.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

@@ -1,4 +1,4 @@
-"""The versions of a provider: those on this machine, and those that were published."""
+"""Lists the versions of a provider: those on this machine, and those that were published."""
 
 import base64
 import json
@@ -50,7 +50,7 @@ def installed(host: PluginHost, release: Release) -> list[str]:
 
 
 def source_for(host: PluginHost, release: Release) -> str | None:
-    """Where to ask for published releases. Nowhere by default, if they could not be installed."""
+    """The URL that lists the published releases. None if Pulumi could not install them anyway."""
     if template := host.env.get(SOURCE_VARIABLE):
         return None if template == "none" else template.replace("{name}", quote(release.package))
     if not host.may_install or release.download_url:
@@ -87,7 +87,7 @@ def published(url: str, env: Mapping[str, str] | None = None) -> list[str]:
 
 
 def _request(url: str, env: Mapping[str, str]) -> Request:
-    """With the token that Pulumi would send, to GitHub alone, and not on to a redirect."""
+    """A request with GITHUB_TOKEN, if it goes to GitHub. A redirect does not get the token."""
     request = Request(url)
     if urlsplit(url)[:2] == urlsplit(_GITHUB)[:2] and (token := env.get("GITHUB_TOKEN")):
         request.add_unredirected_header("Authorization", f"token {token.strip()}")
@@ -107,5 +107,5 @@ def _versions_in(document: Any) -> list[str]:
 def _unreadable(why: str) -> PluginError:
     return PluginError(
         f"The list of published releases cannot be read: {why}",
-        f"Name the versions with --versions, or set {SOURCE_VARIABLE}.",
+        f"Name exact versions (for `bisect`, with --versions), or set {SOURCE_VARIABLE}.",
     )

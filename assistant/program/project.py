@@ -58,7 +58,7 @@ class Project:
 
     @property
     def program_folder(self) -> Path:
-        """Where the engine runs the program, and its plugins."""
+        """The folder in which the engine runs the program and its plugins."""
         main = self.folder / str(self.settings.get("main") or "")
         return next(folder for folder in (main, *main.parents) if folder.is_dir())
 
@@ -105,7 +105,7 @@ def project_folders(root: Path) -> Iterator[Path]:
 
 
 class _Loader(yaml.BaseLoader):
-    """Keeps every scalar a string and accepts any tag: only the CLI judges these files."""
+    """Reads every scalar as a string, and accepts any tag. Validating is left to the CLI."""
 
 
 def read_settings(file: Path) -> dict[str, Any]:

@@ -150,7 +150,8 @@ class Chooser:
         return versions[-1:] if request.version == "latest" else versions
 
     def _best(self, name: str, versions: Sequence[str], *reasons: str) -> Move:
-        version, why = self._recommender.best(name, versions)
+        version, why, faults = self._recommender.best(name, versions)
+        self.warnings += [f"{name} {fault}." for fault in faults]
         return Move(name, self.packages.current(name) or "", version, (*reasons, *why))
 
     def _settled(self, moves: dict[str, Move], pools: dict[str, list[str]]) -> list[Move]:

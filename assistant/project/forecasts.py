@@ -48,17 +48,18 @@ def newest_safe(versions: Sequence[str], is_safe: Callable[[str], bool]) -> str:
     ]
 
 
-def stepping_stone(old: str, new: str, versions: Sequence[str], forecast: Forecaster) -> str | None:
+def stepping_stone(
+    old: str, new: str, versions: Callable[[], Sequence[str]], forecast: Forecaster
+) -> str | None:
     """A release of a major in between that can read state which `new` cannot, even repaired.
 
     Providers migrate state from the major before theirs, so that release must be deployed first.
     """
     majors = range(version_key(old).major + 1, version_key(new).major)
-    newest = {version_key(version).major: version for version in versions}
-    between = [newest[major] for major in reversed(majors) if major in newest]
-    if not between or not (failing := _unreadable(forecast(new))):
+    if not majors or not (failing := _unreadable(forecast(new))):
         return None
-    for version in between:
+    newest = {version_key(version).major: version for version in versions()}
+    for version in (newest[major] for major in reversed(majors) if major in newest):
         stacks = forecast(version)
         if all(stack.complete for stack in stacks) and _unreadable(stacks) < failing:
             return version

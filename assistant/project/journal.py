@@ -6,7 +6,7 @@ It lives beside the backups of state. The undo and the check after `pulumi up` b
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,6 +26,7 @@ _WHAT: Final = "the record of an upgrade"
 
 
 class StackBefore(Model):
+    stack: str
     outputs: dict[str, str | None]
     """A digest of each output. None for a secret, whose digest could give it away."""
     last_deployment: str
@@ -38,6 +39,10 @@ class Record(Model):
     started: datetime
     status: Literal["open", "finished", "undone"] = "open"
     upgrades: tuple[Upgrade, ...] = ()
+    named: bool = False
+    """Whether the user named the releases. If not, the wizard found a bump that was made."""
+    bumped: bool = False
+    """Whether the wizard began to make the bump itself."""
     places: tuple[str, ...] = ()
     """The files and folders that were copied, from the project's folder. Some did not exist."""
     before: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
@@ -54,17 +59,23 @@ class Journal:
 
     @classmethod
     def new(
-        cls, project: Project, backup_dir: Path | None, upgrades: Iterable[Upgrade]
+        cls, project: Project, backup_dir: Path | None, upgrades: Sequence[Upgrade]
     ) -> "Journal":
-        """Nothing is written until there is something to remember."""
+        """Nothing is written before the first `update` or `changing`."""
         now = datetime.now(UTC)
         folder = _folder_for(project, backup_dir) / f"{now:%Y%m%dT%H%M%S-%f}"
-        return cls(project, folder, Record(started=now, upgrades=tuple(upgrades)))
+        return cls(
+            project, folder, Record(started=now, upgrades=tuple(upgrades), named=bool(upgrades))
+        )
 
     @classmethod
     def unfinished(cls, project: Project, backup_dir: Path | None) -> list["Journal"]:
         """Newest first."""
-        files = sorted(_folder_for(project, backup_dir).glob(f"*/{_RECORD}"), reverse=True)
+        return cls._unfinished_in(project, _folder_for(project, backup_dir))
+
+    @classmethod
+    def _unfinished_in(cls, project: Project, folder: Path) -> list["Journal"]:
+        files = sorted(folder.glob(f"*/{_RECORD}"), reverse=True)
         journals = (
             cls(project, file.parent, validated(Record, read_json_object(file, _WHAT), file, _WHAT))
             for file in files
@@ -78,6 +89,35 @@ class Journal:
     @property
     def places(self) -> list[Path]:
         return list(map(self._whole, self.record.places))
+
+    @property
+    def was_cut_short(self) -> bool:
+        """True if a run was killed while it changed files."""
+        return bool(self.record.places) and self.record.after is None
+
+    def note_named(self) -> None:
+        self.record = self.record.model_copy(update={"named": True})
+
+    def note_upgrades(self, upgrades: Iterable[Upgrade]) -> None:
+        """Add bumps that the user made. Where the wizard made one, it knows all that it changed."""
+        new = {one.provider: one for one in upgrades if one.provider not in self.versions}
+        if not self.record.named:
+            all_of_them = (*self.record.upgrades, *new.values())
+            self.record = self.record.model_copy(update={"upgrades": all_of_them})
+
+    def note_stack(self, key: str, before: StackBefore) -> None:
+        self.record = self.record.model_copy(update={"stacks": self.record.stacks | {key: before}})
+
+    def note_checked(self, key: str) -> None:
+        self.note_stack(key, self.record.stacks[key].model_copy(update={"checked": True}))
+        self.update()
+
+    def finish(self) -> None:
+        """Once this upgrade is deployed, no earlier one can be undone either."""
+        self.update(status="finished")
+        for journal in self._unfinished_in(self.project, self.folder.parent):
+            if journal.record.started < self.record.started:
+                journal.update(status="finished")
 
     @contextmanager
     def changing(self, places: Iterable[Path]) -> Iterator[None]:
@@ -137,6 +177,7 @@ class Journal:
         return self.folder / part
 
     def update(self, **fields: Any) -> None:
+        """Write the record, with these fields changed. The `note_` methods leave that to this."""
         self.record = self.record.model_copy(update=fields)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

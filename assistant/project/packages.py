@@ -63,6 +63,13 @@ class Packages:
             return not self.bump([release]).rewrites
         return dependency.is_pinned_to(release.version)
 
+    def has(self, release: Release) -> bool:
+        """True if a clean install gives this release, and no other is installed."""
+        one = self.dependency(release.package, release)
+        return (
+            bool(one.ranges) and one.version == release.version and one not in self.disagreements()
+        )
+
     def dependency(self, name: str, deployed: Release | None = None) -> Dependency:
         """`deployed` is a release of the package in state, which tells a Terraform provider."""
         found = self.listed.get(name) or self._language.unlisted(name)

@@ -23,8 +23,8 @@ class Recommender:
     packages: Packages
     recipes: Sequence[Path] = ()
 
-    def best(self, name: str, versions: Sequence[str]) -> tuple[str, list[str]]:
-        """The newest of these versions that nothing speaks against, and what there is to know.
+    def best(self, name: str, versions: Sequence[str]) -> tuple[str, list[str], list[str]]:
+        """The newest version that nothing speaks against, why no newer one, and its own faults.
 
         If something speaks against each of them, it is the newest of those with the least.
         """
@@ -34,10 +34,9 @@ class Recommender:
             if not objections[version]:
                 break
         chosen = min(objections, key=lambda version: len(objections[version]))
-        reasons = [f"{chosen}: {text}" for text in objections[chosen]]
-        if chosen != versions[-1]:
-            reasons += [f"not {versions[-1]}: {text}" for text in objections[versions[-1]]]
-        return chosen, reasons
+        newest = versions[-1]
+        why_not = [f"not {newest}: {text}" for text in objections[newest] if chosen != newest]
+        return chosen, why_not, [f"{chosen}: {text}" for text in objections[chosen]]
 
     def _objections(self, name: str, version: str) -> list[str]:
         current = self.packages.current(name) or ""

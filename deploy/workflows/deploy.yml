@@ -38,6 +38,12 @@ jobs:
           requested-token-type: urn:pulumi:token-type:access_token:organization
       - id: dependencies
         run: pulumi install
+      # Until an upgrade needs a repair, the repository has no recipe.
+      - id: recipe
+        run: |
+          [ -f upgrade-recipe.yaml ] || echo 'format_version: 1' > upgrade-recipe.yaml
+      # Any exit but 0 stops the job here. Exit 0 means that `pulumi up` does only what the program
+      # says, or what assistant.toml accepts. Do not add `--fail-on` or `continue-on-error`.
       - id: repair
         uses: ./.assistant/deploy/action
         with:

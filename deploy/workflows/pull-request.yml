@@ -47,7 +47,18 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
           RESULT: ${{ steps.check.outputs.result }}
-        run: gh pr comment "$NUMBER" --body-file "$RESULT.md" --edit-last --create-if-none
+        # Other actions comment as the same user, so the first line marks the comment to replace.
+        run: |
+          export MARK="<!-- assistant: $GITHUB_WORKFLOW -->"
+          { echo "$MARK"; cat "$RESULT.md"; } > "$RESULT.comment"
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          own=$(gh api --paginate "$issues/$NUMBER/comments" | jq -s 'add | map(select(
+            .user.login == "github-actions[bot]" and (.body | startswith(env.MARK)))) | last.id // empty')
+          if [ -n "$own" ]; then
+            gh api --method PATCH "$issues/comments/$own" --field "body=@$RESULT.comment" --silent
+          else
+            gh api --method POST "$issues/$NUMBER/comments" --field "body=@$RESULT.comment" --silent
+          fi
       - if: ${{ !cancelled() && steps.check.outputs.result }}
         uses: actions/upload-artifact@v4
         with:

@@ -196,6 +196,10 @@ def test_a_providers_address_stays_as_it_is_spelt(tmp_path):
     assert command_of(bump) == "pulumi package add terraform-provider@1.1.0 hashicorp/vault 5.9.0"
 
 
+def test_resources_that_pin_different_releases_are_no_unfinished_bump(tmp_path):
+    assert packages_in(tmp_path, "yaml", yaml_files("4.15.0", "3.6.0")).disagreements() == []
+
+
 def npm_files(allowed, locked):
     lock = {"packages": {"node_modules/@pulumi/cloudflare": {"version": locked}}}
     return {
@@ -226,6 +230,7 @@ def yaml_files(*versions):
         ("python", {"requirements.txt": "pulumi-cloudflare>=4.15,<5"}, True),
         ("python", {"requirements.txt": "pulumi-cloudflare==3.6.0"}, False),
         ("python", {"requirements.txt": "pulumi-cloudflare>=3"}, False),
+        ("python", {"requirements.txt": f"{PIN}\npulumi-cloudflare<4; os_name == 'x'"}, True),
         ("python", {"requirements.txt": "pulumi"}, False),
         ("python", {"requirements.txt": "-r a/b.txt", "a/b.txt": "pulumi-cloudflare<4"}, False),
         ("python", {"requirements.txt": f"{PIN}\n-c c.txt", "c.txt": "pulumi-cloudflare<4"}, False),

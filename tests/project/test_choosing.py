@@ -193,4 +193,4 @@ def test_a_jump_over_majors_names_the_release_to_deploy_first(failing, stone):
         return [StackReport(stack="dev", complete=True, forecast=ahead)]
 
     versions = ["3.0.1", "4.1.0", "4.9.0", "5.2.0", "6.1.0"]
-    assert stepping_stone("3.0.1", "6.1.0", versions, forecast) == stone
+    assert stepping_stone("3.0.1", "6.1.0", lambda: versions, forecast) == stone

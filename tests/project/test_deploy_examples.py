@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,18 @@ from pathlib import Path
 import pytest
 import yaml
 
+from assistant.demo.sandbox import Sandbox
+from tests.project.workflows import (
+    ACTION,
+    COMMAND,
+    DEPLOY,
+    by_id,
+    deploy,
+    job,
+    script,
+    use_action,
+    use_gh,
+)
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.fleet import Receiver, add_stack
 from tests.support.places import ROOT
@@ -22,49 +33,11 @@ pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="the examples are for Linux"),
 ]
 
-DEPLOY = ROOT / "deploy"
-ACTION = yaml.safe_load((DEPLOY / "action/action.yml").read_text())
-COMMAND = Path(sys.executable).with_name("assistant")
-
 
 def tool(name):
-    return shutil.which(name) or pytest.skip(f"needs {name}; see scripts/with_linters.py")
-
-
-def by_id(steps):
-    return {step["id"]: step for step in steps if "id" in step}
-
-
-def job(workflow, name):
-    return yaml.safe_load((DEPLOY / "workflows" / workflow).read_text())["jobs"][name]
-
-
-def filled(text, context):
-    return re.sub(r"\$\{\{ (.+?) \}\}", lambda match: str(context[match[1]]), text)
-
-
-def script(sandbox, step, context, code, **env):
-    env |= {name: filled(value, context) for name, value in step.get("env", {}).items()}
-    return run(sandbox, ["bash", "-eo", "pipefail", "-c", step["run"]], code, **env)
-
-
-def use_action(sandbox, step, context, code):
-    """Returns the action's outputs. Its installation is not run, since that needs the network."""
-    inputs = {name: spec.get("default") for name, spec in ACTION["inputs"].items()} | step["with"]
-    inner = {f"inputs.{name}": filled(value, context) for name, value in inputs.items()}
-    outputs = sandbox.folder / "outputs"
-    outputs.write_text("")
-    script(
-        sandbox,
-        by_id(ACTION["runs"]["steps"])["run"],
-        {**inner, "steps.install.outputs.assistant": COMMAND},
-        code,
-        RUNNER_TEMP=str(sandbox.folder),
-        GITHUB_OUTPUT=str(outputs),
-        GITHUB_STEP_SUMMARY=str(sandbox.folder / "summary.md"),
-        **{name: filled(value, context) for name, value in step.get("env", {}).items()},
+    return shutil.which(name) or pytest.skip(
+        f"needs {name}; scripts/with_linters.py installs the linters"
     )
-    return dict(line.split("=", 1) for line in outputs.read_text().splitlines())
 
 
 def test_the_workflows_pass_actionlint(tmp_path):
@@ -108,11 +81,41 @@ def test_the_pull_request_check_and_the_deploy(sandbox):
     assert "<!doctype html>" in Path(f"{result}.html").read_text()
 
     assistant(sandbox, "repair", "--all", "--save-recipe", "upgrade-recipe.yaml", code=3)
-    deploying, context = by_id(job("deploy.yml", "deploy")["steps"]), {"matrix.stack": "prod"}
-    assert use_action(sandbox, deploying["repair"], context, 0)["exit-code"] == "0"
+    deploy(sandbox, "prod")
     assert list((sandbox.project / ".assistant-backups").rglob("*.state.json"))
-    script(sandbox, deploying["up"], context, 0)
     assert (steps(sandbox, "prod"), sandbox.api.writes) == ({}, [])
+
+
+MARK = "<!-- assistant: Upgrade check -->"
+BOT = {"login": "github-actions[bot]"}
+OTHERS = [
+    {"id": 2, "user": {"login": "someone"}, "body": f"{MARK} pasted"},
+    {"id": 3, "user": BOT, "body": "The preview that pulumi/actions posted"},
+]
+
+
+@pytest.mark.parametrize(
+    ("pages", "call"),
+    [
+        ([[]], "POST repos/o/r/issues/7/comments"),
+        ([OTHERS], "POST repos/o/r/issues/7/comments"),
+        (
+            [[{"id": 1, "user": BOT, "body": f"{MARK}\nold"}], OTHERS],
+            "PATCH repos/o/r/issues/comments/1",
+        ),
+    ],
+)
+def test_the_comment_replaces_only_its_own(tmp_path, pages, call):
+    tool("jq")
+    sandbox, result = Sandbox(tmp_path), tmp_path / "result"
+    calls = use_gh(sandbox, "".join(map(json.dumps, pages)))
+    result.with_suffix(".md").write_text("## New\n")
+    step = by_id(job("pull-request.yml", "check")["steps"])["comment"]
+    context = {"github.token": "", "github.event.pull_request.number": 7}
+    context["steps.check.outputs.result"] = result
+    script(sandbox, step, context, 0, GITHUB_REPOSITORY="o/r", GITHUB_WORKFLOW="Upgrade check")
+    assert calls()[1:] == [f"api --method {call} --field body=@{result}.comment --silent"]
+    assert result.with_suffix(".comment").read_text() == f"{MARK}\n## New\n"
 
 
 def test_each_scheduler_announces_the_drift(sandbox):

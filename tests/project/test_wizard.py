@@ -1,13 +1,12 @@
 """`assistant upgrade` in a pseudo-terminal, on the real engine, with real pip."""
 
 import sys
-from contextlib import closing
 
 import pytest
 
-from tests.support.dns import SECRET, dns_sandbox
-from tests.support.running import assistant, exported, files_holding, run, steps
-from tests.support.wizard import project_files, use_pip, wizard
+from tests.support.dns import SECRET
+from tests.support.running import assistant, exported, files_holding, pulumi, run, steps
+from tests.support.wizard import project_files, wizard
 
 pytestmark = [
     pytest.mark.slow,
@@ -19,27 +18,20 @@ TARGET = ("cloudflare@4.15.0", "--stack", "dev")
 BUMP, WRITE = "Make this bump now?", "then write this repair"
 
 
-@pytest.fixture
-def unbumped(engine, tmp_path):
-    with closing(dns_sandbox(tmp_path)) as sandbox:
-        sandbox.deploy_3_6_0(SECRET, count=9)
-        use_pip(sandbox, "3.6.0", "4.15.0")
-        yield sandbox
-
-
 def everything(sandbox):
     backups = list(sandbox.home.glob("assistant/**/*.state.json"))
     return exported(sandbox), project_files(sandbox), backups
 
 
-def test_the_whole_upgrade(dns):
-    dns.deploy_3_6_0(SECRET, count=9)
-    use_pip(dns, "3.6.0", "4.15.0")
-    with wizard(dns, "cloudflare@4.15.0") as talk:
+def test_from_what_is_outdated_to_the_check_after_up(unbumped):
+    dns = unbumped
+    with wizard(dns) as talk:
+        talk.answer("Upgrade which, or none?", "cloudflare@4")
         talk.answer(BUMP, "y")
         talk.answer(WRITE, "y")
         text = talk.end(0)
     order = [
+        "1 of 1 package can be upgraded",
         "The preview is quiet: 9 resources",
         "9 resources: 9 repairable",
         "venv/bin/python -m pip install pulumi-cloudflare==4.15.0",
@@ -50,11 +42,30 @@ def test_the_whole_upgrade(dns):
     assert sorted(order, key=text.index) == order
     assert (dns.project / "requirements.txt").read_text() == "pulumi\npulumi-cloudflare==4.15.0\n"
     assert steps(dns) == {}
-    assert dns.api.requests == []
+    assert dns.api.writes == []
     assert SECRET not in text
+
+    pulumi(dns, "up", "--yes", "--skip-preview")
+    deployed = everything(dns)
+    assert (
+        "dev has deployed this upgrade" in assistant(dns, "upgrade", "--undo", "-y", code=1).stderr
+    )
+    assert everything(dns) == deployed
+
+    record = next(one for one in dns.api.records.values() if one["type"] == "A")
+    content, record["content"] = record["content"], "198.51.100.99"
+    drifted = assistant(dns, "upgrade", code=3).stdout
+    assert "198.51.100.99" in drifted
+    assert "The upgrade is finished" not in drifted
+    record["content"] = content
+    finished = assistant(dns, "upgrade", code=0).stdout
+    assert "Drift: none in 9 resources" in finished
+    assert finished.endswith("dev: deployed and checked\nThe upgrade is finished.\n")
+    assert dns.api.writes == []
     assert files_holding(dns.home, SECRET) == []
 
 
+@pytest.mark.exhaustive
 def test_it_can_be_left_at_each_step_and_resumed(unbumped):
     unbumped.set_config(EDIT)
     before, changes = everything(unbumped), "1 resource would change even without this bump"
@@ -76,7 +87,7 @@ def test_it_can_be_left_at_each_step_and_resumed(unbumped):
 
     resumed = assistant(unbumped, "upgrade", *TARGET, "--yes", code=0)
     assert "already has cloudflare 4.15.0" in resumed.stderr
-    assert "Baseline" not in resumed.stdout
+    assert "Before the bump" not in resumed.stdout
     assert steps(unbumped) == {"host1": "update"}
 
 
@@ -110,6 +121,7 @@ def test_an_install_without_the_pin_is_no_bump(unbumped):
         assert (copies / name).read_bytes() == before[1][name]
 
 
+@pytest.mark.exhaustive
 def test_a_bump_that_the_program_does_not_get_is_not_repaired_for(unbumped):
     unbumped.use_sdk("3.6.0")  # It shadows the virtualenv.
     before = exported(unbumped)
@@ -118,7 +130,7 @@ def test_a_bump_that_the_program_does_not_get_is_not_repaired_for(unbumped):
     assert exported(unbumped) == before
 
 
-def test_it_finds_the_bump_and_asks_for_the_stack_and_each_cohort(bumped):
+def test_it_finds_the_bump_and_asks_for_the_stack_and_each_group(bumped):
     bumped.set_config(EDIT)
     bumped.create_stack("selected")
     before = everything(bumped)
@@ -159,16 +171,17 @@ def test_an_unverified_repair_comes_first(bumped):
     assert '"unverified"' in record.read_text()
 
 
+@pytest.mark.exhaustive
 def test_it_takes_the_stacks_in_order_and_names_those_that_are_left(bumped):
     for name in ("prod", "test"):
         bumped.deploy_3_6_0(SECRET, name, count=7)
     before = exported(bumped, "prod"), exported(bumped, "dev")
-    with wizard(bumped, "-s", "test", "-s", "dev") as talk:
+    with wizard(bumped, "-s", "test", "-s", "dev", "--no-live") as talk:
         talk.answer("Back up test", "y")
         talk.answer("Back up dev", "n")
         text = talk.end(1)
     assert "Do not deploy the new code to dev, prod yet" in text
-    assert "assistant upgrade -s dev -s prod" in text
+    assert "assistant upgrade -s dev -s prod --no-live" in text
     assert (exported(bumped, "prod"), exported(bumped, "dev")) == before
 
     # `--yes` alone consents for the selected stack, which is the last one created.

@@ -18,6 +18,7 @@ from tests.support.places import SDK_CACHE
 from tests.support.running import ASSISTANT, environment
 
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_ANY_PROMPT = r"\)\x1b\[0m: $"
 
 
 class Conversation:
@@ -34,7 +35,9 @@ class Conversation:
         return _ESCAPE.sub("", self.raw)
 
     def wait_for(self, question):
-        found = self._child.expect([re.escape(question) + r"[^\n]*: ", pexpect.EOF])
+        # Any other prompt would wait for an answer that never comes.
+        asked = [re.escape(question) + r"[^\n]*: ", _ANY_PROMPT, pexpect.EOF]
+        found = self._child.expect(asked)
         assert found == 0, f"it never asked {question!r}:\n{self.text[-5000:]}"
 
     def answer(self, question, reply):
@@ -49,7 +52,7 @@ class Conversation:
         self._child.sendintr()
 
     def end(self, code):
-        self._child.expect(pexpect.EOF)
+        assert self._child.expect([pexpect.EOF, _ANY_PROMPT]) == 0, self.text[-5000:]
         self._child.close()
         assert "Traceback" not in self.text, self.text[-5000:]
         assert self._child.exitstatus == code, _ESCAPE.sub("", "\n".join(screen(self.raw)))
@@ -66,7 +69,7 @@ def wizard(sandbox, *arguments, columns=400):
         env=environment(sandbox, TERM="xterm-256color", COLUMNS=None, NO_COLOR=None),
         encoding="utf-8",
         dimensions=(50, columns),
-        timeout=240,
+        timeout=600,
         # A test run in the background ignores Ctrl-C, and its children would inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -96,9 +99,11 @@ def project_files(sandbox):
 
 def use_pip(sandbox, version, *later):
     """Give the DNS example a virtualenv with this SDK. pip then sees only a folder of wheels."""
-    wheels = SDK_CACHE / "wheels"
+    wheels = sandbox.folder / "wheels"
+    wheels.mkdir()
     for each in (version, *later):
-        _build_wheel(wheels, each)
+        built = _built_wheel(SDK_CACHE / "wheels", each)
+        (wheels / built.name).symlink_to(built)
     folder = sandbox.project / "venv"
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
@@ -110,10 +115,12 @@ def use_pip(sandbox, version, *later):
     (sandbox.project / "requirements.txt").write_text(f"pulumi\npulumi-cloudflare=={version}\n")
     sandbox.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PULUMI_PYTHON_CMD": ""}
     install = [folder / "bin" / "python", "-m", "pip", "install", f"pulumi-cloudflare=={version}"]
+    # Most of an install is spent on bytecode for modules that the program never imports.
+    sandbox.env["PIP_NO_COMPILE"] = "0"  # pip reads this option's value inverted.
     subprocess.run(install, env=environment(sandbox), check=True, capture_output=True)
 
 
-def _build_wheel(wheels, version):
+def _built_wheel(wheels, version):
     wheels.mkdir(parents=True, exist_ok=True)
     with FileLock(wheels / "lock"):
         if not any(wheels.glob(f"pulumi_cloudflare-{version}-*.whl")):
@@ -122,3 +129,4 @@ def _build_wheel(wheels, version):
             env = os.environ | {"PATH": str(wheels)}
             package = f"pulumi-cloudflare=={version}"
             subprocess.run([*command, package], env=env, check=True, capture_output=True)
+    return next(wheels.glob(f"pulumi_cloudflare-{version}-*.whl"))

@@ -1,1 +1,1 @@
-"""`assistant upgrade`: a whole project through an upgrade, as a conversation."""
+"""`assistant upgrade`: takes a project through an upgrade, and asks before each change."""

@@ -17,6 +17,7 @@ class Dialogue:
 
     @property
     def asking(self) -> bool:
+        """True if there is a person to ask, who has not passed `--yes`."""
         return self.terminal.interactive and not self.yes
 
     def chapter(self, title: str, *lines: Line) -> None:
@@ -27,11 +28,12 @@ class Dialogue:
         self.terminal.show(pages)
 
     def brief(self, short: Page, whole: Sequence[Page]) -> None:
+        """Show the short page now, and the whole ones if the user asks for details."""
         self.show(short)
         self.on_request(lambda: self.show(*whole))
 
     def on_request(self, show: Callable[[], None]) -> None:
-        """Details, which the next question offers."""
+        """Keep details for the next question to offer. `--details` shows them at once."""
         if self.detailed:
             show()
         else:
@@ -41,7 +43,7 @@ class Dialogue:
         return self.answer(question, default="y" if default else "n") == "y"
 
     def answer(self, question: str, default: str = "n", **others: str) -> str:
-        """`y`, `n`, or a letter from `others`. Raises DeclinedError where nobody can be asked."""
+        """Ask, and return `y`, `n` or a key of `others`. Raises DeclinedError with no terminal."""
         if not self.asking:
             consent(self.terminal, self.yes, question)
             return "y"

@@ -2,62 +2,55 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Final
+from dataclasses import replace
 
 from assistant.forecast.page import forecast_page
-from assistant.model.errors import AssistantError
 from assistant.model.plan import Plan
-from assistant.model.report import Finding, RepairSummary, StackReport
-from assistant.model.shell import command_line
+from assistant.model.release import Release
+from assistant.model.report import Finding, StackReport
 from assistant.model.urn import name_of, short_type
+from assistant.project.deployments import DeploymentCheck
 from assistant.reports.findings import headline, problem_entry, stack_page
 from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
 from assistant.reports.repairs import cautions, cautions_section, repair_sections
 
-_STATUSES: Final = {
-    "repaired": "repaired and verified",
-    "partial": "repaired in part: mend the error above",
-    "fine": "nothing to repair",
-    "undecided": "has changes to decide on, shown above",
-    "failed": "not repaired: mend the error above",
-    "declined": "not repaired, as you chose",
-    "unchecked": "not checked, and not repaired",
-}
 
-
-@dataclass(frozen=True)
-class Outcome:
-    """How the wizard left one stack."""
-
-    stack: str
-    status: str
-    code: int
-    repair: RepairSummary | None = None
-
-
-def baseline_page(stacks: Sequence[StackReport]) -> Page:
+def previews_page(stacks: Sequence[StackReport]) -> Page:
     errors = [problem_entry(problem) for stack in stacks for problem in stack.errors]
     lines: list[Line] = [[Code(stack.stack), f": {headline(stack)}"] for stack in stacks]
-    return Page(["== Baseline =="], lines, _merged([Section("Errors", errors, "danger")]))
+    return Page(["== Before the bump =="], lines, _merged([Section("Errors", errors, "danger")]))
 
 
-def forecasts_page(stacks: Sequence[StackReport]) -> Page:
+def forecasts_page(release: Release, stacks: Sequence[StackReport]) -> Page:
     pages = [forecast_page(stack, brief=True) for stack in stacks]
     lines = [[Code(s.stack), ": ", *page.summary[0]] for s, page in zip(stacks, pages, strict=True)]
-    return Page(["== Forecast =="], lines, _merged(s for page in pages for s in page.sections))
+    return Page(
+        [f"== Forecast for {release} =="],
+        lines,
+        _merged(s for page in pages for s in page.sections),
+    )
 
 
 def check_page(stack: StackReport) -> Page:
-    """Without the steps that the repair ends."""
+    """A stack's report, without the steps that the repair removes."""
     page = stack_page(stack, brief=True)
     if stack.repair:
         return replace(page, title=page.summary[0], summary=())
     return replace(page, title=["== ", *page.title, " =="], closing=())
 
 
+def without_repeats(page: Page, shown: Page) -> Page:
+    """The page without the entries that are still on the screen from `shown`."""
+    seen = [entry for section in shown.sections for entry in section.entries]
+    sections = (
+        replace(section, entries=[entry for entry in section.entries if entry not in seen])
+        for section in page.sections
+    )
+    return replace(page, sections=[section for section in sections if section.entries])
+
+
 def brief_plan_page(plan: Plan, told: set[str]) -> Page:
-    """`told` holds the cautions that other stacks' plans have shown, and gets this one's."""
+    """A repair in a few lines. It shows only the cautions not in `told`, and adds them to it."""
     types = Counter(
         short_type(r.type) + (f" → {short_type(r.new_type)}" if r.new_type else "")
         for r in plan.repairs
@@ -88,36 +81,29 @@ def side_effects_page(findings: Iterable[tuple[Finding, str | None]]) -> Page:
     return Page([title], [[advice]], [Section("Changes", entries)], "danger")
 
 
-def closing_page(
-    outcomes: Sequence[Outcome], release: str | None, bumped: bool, unlisted: AssistantError | None
-) -> Page:
-    lines: list[Line] = [[Code(one.stack), f": {_STATUSES[one.status]}"] for one in outcomes]
-    ready = [one.stack for one in outcomes if one.status in ("repaired", "fine")]
-    unready = [one.stack for one in outcomes if one.stack not in ready]
-    entries = []
-    if unready:
-        flags = [part for name in unready for part in ("-s", name)]
-        again = command_line(["assistant", "upgrade", *filter(None, [release]), *flags])
-        head = ["Do not deploy the new code to ", *listing(unready, len(unready)), " yet."]
-        entries.append(Entry(head, [["To go on, run ", Code(again)]]))
-    if unlisted:
-        entries.append(Entry([f"Other stacks may need this too. {unlisted.message}."]))
-    if ready:
-        entries.append(Entry(["Run `pulumi up` on ", *listing(ready, len(ready)), "."]))
-    if any(one.repair for one in outcomes):
-        entries += [
-            Entry(
-                ["Until you deploy, `assistant rollback` undoes a repair. So does the old code."]
-            ),
-            Entry(["After you deploy, going back to the old provider version may fail."]),
-        ]
-    if not bumped and not any(one.code == 1 or one.repair for one in outcomes):
-        entries.append(
-            Entry(["No bump was found. Start one: `assistant upgrade PROVIDER@VERSION`."])
+def deployment_page(check: DeploymentCheck) -> Page:
+    """What the check after `pulumi up` found."""
+    lines: list[Line] = []
+    if check.lost_outputs:
+        lines.append(["Outputs that are gone: ", *listing(check.lost_outputs)])
+    if check.changed_outputs:
+        lines.append(["Outputs that changed: ", *listing(check.changed_outputs)])
+    if not lines:
+        secret = f" Of the {check.secret_outputs} secret ones, only the names are compared."
+        lines.append([f"Outputs: {check.outputs} as before.{secret * bool(check.secret_outputs)}"])
+    if check.drift is None:
+        lines.append(["Drift was not checked, because of --no-live."])
+    elif not (check.drift.findings or check.drift.errors):
+        lines.append([f"Drift: none in {count(check.drift.quiet, 'resource')}."])
+    if check.stale:
+        stale = count(len(check.stale), "resource")
+        lines.append(
+            [f"Run `pulumi refresh` once: the cloud has values for {stale} that state lacks."]
         )
-    return Page(
-        ["== Summary =="], lines, [Section("Next", entries, "warning" if unready else "good")]
-    )
+    elif check.drift and not check.drift.verdict().exit_code:
+        lines.append(["No refresh is needed."])
+    title: Line = ["== After `pulumi up` on ", Code(check.stack), " =="]
+    return Page(title, lines, tone="warning" if check.exit_code else "good")
 
 
 def _merged(sections: Iterable[Section]) -> list[Section]:

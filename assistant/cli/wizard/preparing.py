@@ -1,22 +1,25 @@
 """The wizard's first half: a preview as things are, the forecast, the code edits and the bump."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from os.path import relpath
 from pathlib import Path
 
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.editing import CodeStep
-from assistant.cli.wizard.pages import baseline_page, forecasts_page
+from assistant.cli.wizard.pages import forecasts_page, previews_page
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
 from assistant.codemod.planning import Evidence
 from assistant.fleet.render import pages_of
 from assistant.forecast.forecasting import forecasted, unaffected
-from assistant.model.errors import DeclinedError
-from assistant.model.release import Release
-from assistant.model.report import Report, StackReport, Upgrade
+from assistant.model.errors import AssistantError, DeclinedError
+from assistant.model.release import Release, version_key
+from assistant.model.report import Report, StackReport
 from assistant.project.bumping import make_bump
+from assistant.project.deployments import is_behind, remember
+from assistant.project.forecasts import stepping_stone
 from assistant.project.journal import Journal
 from assistant.project.managers.base import Bump
 from assistant.project.packages import Packages
@@ -24,11 +27,21 @@ from assistant.project.snapshots import restore, snapshot
 from assistant.reports.outline import Code, Line, Page, count
 from assistant.upgrade import transaction
 from assistant.upgrade.check import report_of
-from assistant.upgrade.deployed import sources_of
+from assistant.upgrade.deployed import StateAndPlugins, open_sources, sources_of
 from assistant.upgrade.options import Options
 from assistant.upgrade.previewed import preview_stack
 from assistant.upgrade.rehearsal import prove
 from assistant.upgrade.session import Session
+
+
+@dataclass
+class _Subject:
+    """One package of the upgrade, with what the stacks have shown about it."""
+
+    release: Release
+    old: str
+    evidence: Evidence = field(default_factory=Evidence)
+    forecasts: list[StackReport] = field(default_factory=list)
 
 
 @dataclass
@@ -37,56 +50,66 @@ class Preparation:
     stacks: Stacks
     options: Options
     backup_dir: Path | None
-    package: str
-    version: str
     sessions: Sessions
     packages: Packages
-    evidence: Evidence = field(default_factory=Evidence)
-    baselines: dict[str, StackReport] = field(default_factory=dict)
-    """By stack. Empty where the program had the release already."""
-    code: CodeStep | None = None
+    journal: Journal
+    again: str
+    """The command that resumes this upgrade."""
+    previews_before: dict[str, StackReport] = field(default_factory=dict)
+    """By stack. Empty where the program had the releases already."""
+    code: list[CodeStep] = field(default_factory=list)
     bumped: bool = False
 
+    def __post_init__(self) -> None:
+        self._subjects = [
+            _Subject(Release(one.provider, one.new), one.old)
+            for one in self.journal.record.upgrades
+        ]
+
     def run(self) -> bool:
-        """Whether the program is ready for the check. If not, the user has been told why."""
+        """True if the program is ready for the check. If not, the user has been told why."""
         with self.sessions.take(self.stacks.chosen[0]) as session:
             session.progress("Reading the program's provider versions")
-            declared = [r for r in session.declared if r.package == self.package]
-            is_installed = {r.version for r in declared} == {self.version}
-            ahead = None if is_installed else self._look_ahead(session)
-        if ahead:
-            return self._bump(*ahead)
-        release = next(iter(declared), Release(self.package, "")).at(self.version)
+            missing = [
+                one for one in self._subjects if not self._is_installed(one, session.declared)
+            ]
+            # After a crash the code may be edited already, and a preview of it would only fail.
+            if missing and (self.journal.was_cut_short or self._look_ahead(session)):
+                return self._bump()
         # The next clean install would undo a bump that the manifests do not have.
-        if not self.packages.is_pinned(release):
-            self.dialogue.terminal.say(f"{release} is installed, but not pinned.", "yellow")
-            return self._bump(release, ())
+        if unpinned := [
+            s.release for s in self._subjects if not self.packages.is_pinned(s.release)
+        ]:
+            self.dialogue.terminal.say(
+                f"{_names(unpinned)} is installed, but not pinned.", "yellow"
+            )
+            return self._bump()
         self.bumped = True
-        self.dialogue.terminal.say(f"The program already has {self.package} {self.version}.")
+        self.dialogue.terminal.say(f"The program already has {_names(self._releases)}.")
         # Sites that are left do not stop a second run: the check shows whether they matter.
-        self.code = CodeStep.planned(
-            self.dialogue, self.stacks, self.package, self.version, self.options, self.evidence
-        )
-        if self.code.plan.files and self.dialogue.agrees("Write these edits?"):
-            with self._journal().changing(self._code_files(self.code)):
-                self.code.write(self.backup_dir)
+        self._plan_edits()
+        if self._code_files and self.dialogue.agrees("Write these edits?"):
+            with self.journal.changing(self._code_files):
+                self._write_edits()
         return True
 
-    def _journal(self) -> Journal:
-        project = self.stacks.project
-        for journal in Journal.unfinished(project, self.backup_dir)[:1]:
-            if journal.versions == {self.package: self.version}:
-                return journal
-        old = self.packages.dependency(self.package).version or ""
-        upgrade = Upgrade(provider=self.package, old=old, new=self.version)
-        return Journal.new(project, self.backup_dir, [upgrade])
-
-    def _code_files(self, code: CodeStep) -> list[Path]:
-        return [(self.stacks.project.folder / name).resolve() for name in code.plan.files]
+    @property
+    def _releases(self) -> list[Release]:
+        return [subject.release for subject in self._subjects]
 
     @property
-    def _resume(self) -> str:
-        return f"Run `assistant upgrade {self.package}@{self.version}` again to go on from here."
+    def _code_files(self) -> list[Path]:
+        folder = self.stacks.project.folder
+        return [(folder / name).resolve() for step in self.code for name in step.plan.files]
+
+    def _is_installed(self, subject: _Subject, declared: Sequence[Release]) -> bool:
+        package, version = subject.release.package, subject.release.version
+        found = [one for one in declared if one.package == package]
+        if found:
+            subject.release = found[0].at(version)
+        # Pulumi does not list a component library that has no plugin.
+        versions = {one.version for one in found or [self.packages.dependency(package).release]}
+        return versions == {version}
 
     def _sessions(self, first: Session) -> Iterator[Session]:
         yield first
@@ -94,47 +117,53 @@ class Preparation:
             with self.sessions.take(stack) as session:
                 yield session
 
-    def _look_ahead(self, first: Session) -> tuple[Release, Sequence[StackReport]] | None:
-        """The new release and the forecasts. None where a preview shows that release in use."""
-        forecasts: list[StackReport] = []
-        release = None
-        for session in self._sessions(first):
+    def _look_ahead(self, first: Session) -> bool:
+        """Preview and forecast each stack. False if a preview shows the releases to be in use."""
+        for number, session in enumerate(self._sessions(first), 1):
             transaction.require_settled(session)
             with sources_of(session) as sources:
-                is_last = len(forecasts) == len(self.stacks.chosen) - 1
-                forecast = unaffected(sources, self.package, self.version)
-                # Where no stack uses the provider, this raises.
-                if forecast is None or (is_last and release is None):
-                    targets = sources.targets(self.package, self.version, self.options)
-                    release = next(iter(targets.values())).new
-                if not self._take_baseline(session):
-                    return None
-                self.evidence.add(sources, self.package, self.version, self.options)
-                forecasts.append(
-                    forecast or forecasted(sources, self.package, self.version, self.options)
-                )
-        assert release
-        self._show_baselines()
-        self.dialogue.brief(forecasts_page(forecasts), pages_of(Report(stacks=tuple(forecasts))))
-        if not all(forecast.complete for forecast in forecasts):
-            self._ask_to_go_on("The forecast is incomplete")
-        if any(stack.forecast and stack.forecast.removals for stack in forecasts):
-            self._ask_to_go_on("State still holds types that the release lacks")
-        return release, forecasts
-
-    def _take_baseline(self, session: Session) -> bool:
-        """Some languages name a generated package's version only in a preview."""
-        baseline = prove(preview_stack(session, self.options))
-        used = {target.new for target in baseline.evidence.mapping.targets.values()}
-        if {r.version for r in used if r.package == self.package} == {self.version}:
-            self.baselines.clear()
-            return False
-        self.baselines[session.cli.stack] = report_of(baseline)
+                for subject in self._subjects:
+                    self._find_release(subject, sources, is_last=number == len(self.stacks.chosen))
+                if not self._preview_as_it_is(session):
+                    return False
+                if is_behind(session.state, self.journal.versions):
+                    remember(self.journal, session)
+                for subject in self._subjects:
+                    package, version = subject.release.package, subject.release.version
+                    subject.evidence.add(sources, package, version, self.options)
+                    subject.forecasts.append(self._forecast(sources, package, version))
+        self._show_previews()
+        self._show_forecasts()
         return True
 
-    def _show_baselines(self) -> None:
-        reports = tuple(self.baselines.values())
-        self.dialogue.brief(baseline_page(reports), pages_of(Report(stacks=reports)))
+    def _find_release(self, subject: _Subject, sources: StateAndPlugins, *, is_last: bool) -> None:
+        """Take the provider's packaging from state. Raises for a name that nothing knows."""
+        package, version = subject.release.package, subject.release.version
+        is_known = subject.evidence.deployed or package in self.packages.listed
+        if unaffected(sources, package, version) is None or (is_last and not is_known):
+            targets = sources.targets(package, version, self.options)
+            subject.release = next((target.new for target in targets.values()), subject.release)
+
+    def _forecast(self, sources: StateAndPlugins, package: str, version: str) -> StackReport:
+        unused = unaffected(sources, package, version)
+        return unused or forecasted(sources, package, version, self.options)
+
+    def _preview_as_it_is(self, session: Session) -> bool:
+        """Some languages name a generated package's version only in a preview."""
+        proof = prove(preview_stack(session, self.options))
+        used = {target.new for target in proof.evidence.mapping.targets.values()}
+        if all(
+            {one.version for one in used if one.package == new.package} == {new.version}
+            for new in self._releases
+        ):
+            self.previews_before.clear()
+            return False
+        self.previews_before[session.cli.stack] = report_of(proof)
+        return True
+
+    def _show_previews(self) -> None:
+        reports = tuple(self.previews_before.values())
+        self.dialogue.brief(previews_page(reports), pages_of(Report(stacks=reports)))
         changes = sum(len(report.findings) for report in reports)
         if not all(report.complete for report in reports):
             self._ask_to_go_on("The preview fails before the bump")
@@ -143,47 +172,113 @@ class Preparation:
             if not self.dialogue.agrees(question, default=True):
                 raise DeclinedError("You stopped before the bump", "Deploy those changes first.")
 
-    def _ask_to_go_on(self, problem: str) -> None:
-        """`--yes` consents to changes. It does not wave on a step that failed."""
-        if not (self.dialogue.asking and self.dialogue.agrees(f"{problem}. Go on all the same?")):
-            raise DeclinedError(f"{problem}, so no bump was made", f"Mend that. {self._resume}")
+    def _show_forecasts(self) -> None:
+        for subject in (subject for subject in self._subjects if subject.evidence.deployed):
+            whole = pages_of(Report(stacks=tuple(subject.forecasts)))
+            self.dialogue.brief(forecasts_page(subject.release, subject.forecasts), whole)
+            if stone := self._stepping_stone(subject):
+                name = subject.release.package
+                self._ask_to_go_on(
+                    f"{subject.release} cannot read state that {name} {stone} can",
+                    f"Run `assistant upgrade {name}@{stone}` and deploy that first.",
+                )
+        forecasts = [forecast for subject in self._subjects for forecast in subject.forecasts]
+        if not all(forecast.complete for forecast in forecasts):
+            self._ask_to_go_on("The forecast is incomplete")
+        if any(stack.forecast and stack.forecast.removals for stack in forecasts):
+            self._ask_to_go_on("State still holds types that the release lacks")
 
-    def _bump(self, release: Release, forecasts: Sequence[StackReport]) -> bool:
-        self.code = code = CodeStep.planned(
-            self.dialogue,
-            self.stacks,
-            self.package,
-            self.version,
-            self.options,
-            self.evidence,
-            forecasts,
-        )
-        bump = self.packages.bump([release])
-        self.dialogue.chapter("Bump", [f"To move the program to {release}:"], *self._steps(bump))
+    def _stepping_stone(self, subject: _Subject) -> str | None:
+        package, new = subject.release.package, subject.release.version
+        old = min((one.version for one in subject.evidence.releases), key=version_key)
+
+        def forecast(version: str) -> Iterator[StackReport]:
+            for stack in self.stacks.chosen:
+                with open_sources(stack, self.dialogue.terminal.progress) as sources:
+                    yield self._forecast(sources, package, version)
+
+        with suppress(AssistantError):  # Without the list of releases, the forecast stands alone.
+            return stepping_stone(
+                old,
+                new,
+                lambda: self.packages.versions(package),
+                lambda version: subject.forecasts if version == new else list(forecast(version)),
+            )
+        return None
+
+    def _ask_to_go_on(self, problem: str, advice: str = "") -> None:
+        """`--yes` consents to changes. It does not wave on a step that failed."""
+        question = " ".join(filter(None, [f"{problem}.", advice, "Go on all the same?"]))
+        if not (self.dialogue.asking and self.dialogue.agrees(question)):
+            advice = advice or f"Fix that first, then run `{self.again}`."
+            raise DeclinedError(f"{problem}, so no bump was made", advice)
+
+    def _plan_edits(self) -> None:
+        for subject in self._subjects:
+            package, options = subject.release.package, self.options
+            if subject.old and subject.forecasts and not subject.evidence.deployed:
+                options = replace(options, written_by={package: subject.old, **options.written_by})
+            self.code.append(
+                CodeStep.planned(
+                    self.dialogue,
+                    self.stacks,
+                    package,
+                    subject.release.version,
+                    options,
+                    subject.evidence,
+                    subject.forecasts,
+                )
+            )
+
+    def _write_edits(self) -> None:
+        """Every package's edits, or none."""
+        before = snapshot(self._code_files)
+        try:
+            for step in self.code:
+                step.write(self.backup_dir)
+        except BaseException:
+            restore(before, before)
+            raise
+
+    def _bump(self) -> bool:
+        self._plan_edits()
+        bump = self.packages.bump(self._releases)
+        heading = f"To move the program to {_names(self._releases)}:"
+        self.dialogue.chapter("Bump", [heading], *self._steps(bump))
         if not (bump.commands or bump.rewrites):
-            return self._leave(*bump.by_hand)
-        edits = "Write these edits, and make" if code.plan.files else "Make"
+            return self._leave(bump.by_hand)
+        edits = "Write these edits, and make" if self._code_files else "Make"
         if not self.dialogue.agrees(f"{edits} this bump now?"):
-            raise DeclinedError("The bump was not made", f"Make it yourself. {self._resume}")
-        journal, places = self._journal(), [*self.packages.files(), *self._code_files(code)]
-        with journal.changing(places):
+            raise DeclinedError(
+                "The bump was not made", f"Make it yourself, then run `{self.again}`."
+            )
+        # The undo also puts back the files that the user is asked to edit.
+        left = (note.file for step in self.code for note in step.plan.left if note.file)
+        by_user = [(self.stacks.project.folder / name).resolve() for name in left]
+        places = [*self.packages.files(), *self._code_files, *filter(Path.is_file, by_user)]
+        self.journal.update(bumped=True)
+        with self.journal.changing(places):
             before = snapshot(places)
             try:
-                code.write(self.backup_dir)
-                # In a YAML program, the edits and the pins share a file.
-                packages = self.packages.reread()
-                make_bump(packages, packages.bump([release]), self.dialogue.terminal.progress)
+                self._write_edits()
+                packages = self.packages.reread()  # In YAML, the edits and the pins share a file.
+                make_bump(packages, packages.bump(self._releases), self.dialogue.terminal.progress)
             except BaseException:
                 restore(places, before)
                 raise
         self.bumped = True
-        self.dialogue.terminal.say(
-            "The bump is made. If you stop here, this command resumes.", "green"
-        )
-        left = [f"Edit the {count(len(code.plan.left), 'site')} left for you."] * bool(
-            code.plan.left
-        )
-        return self._leave(*left, *bump.by_hand) if left or bump.by_hand else True
+        undo = "The bump is made. `assistant upgrade --undo` undoes all of this upgrade."
+        self.dialogue.terminal.say(undo, "green")
+        return self._wait_for_user(bump)
+
+    def _wait_for_user(self, bump: Bump) -> bool:
+        sites = sum(len(step.plan.left) for step in self.code)
+        work = [*[f"Edit the {count(sites, 'site')} left for you."] * bool(sites), *bump.by_hand]
+        if not work:
+            return True
+        if self.dialogue.asking and self.dialogue.agrees(f"{' '.join(work)} Is that done?"):
+            return True
+        return self._leave(work)
 
     def _steps(self, bump: Bump) -> Iterator[Line]:
         root = self.stacks.project.folder
@@ -196,6 +291,11 @@ class Preparation:
             yield ["  run ", Code(str(command)), *where]
         yield from ([f"  {note}"] for note in (*bump.notes, *bump.by_hand))
 
-    def _leave(self, *work: str) -> bool:
-        self.dialogue.show(Page(["Your turn"], [*([line] for line in work), [self._resume]]))
+    def _leave(self, work: Sequence[str]) -> bool:
+        then: Line = ["Then run ", Code(self.again), ". Do not deploy before it says so."]
+        self.dialogue.show(Page(["Your turn"], [*([line] for line in work), then]))
         return False
+
+
+def _names(releases: Sequence[Release]) -> str:
+    return ", ".join(map(str, releases))

@@ -1,21 +1,24 @@
 """The wizard's order of steps: one bump for the project, then each stack in turn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from assistant.cli.repairing import finish_interrupted
 from assistant.cli.wizard.checking import Checker
 from assistant.cli.wizard.dialogue import Dialogue
-from assistant.cli.wizard.pages import Outcome, closing_page
 from assistant.cli.wizard.preparing import Preparation
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
+from assistant.cli.wizard.starting import Start
+from assistant.cli.wizard.summary import Outcome, Resume, Status, summary_page
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackHandle
-from assistant.model.errors import AssistantError, InputError
-from assistant.model.release import version_key
+from assistant.model.errors import AssistantError
+from assistant.project.choosing import Request
+from assistant.project.deployments import has_deployed, is_behind
+from assistant.project.journal import Journal
 from assistant.project.packages import Packages
 from assistant.upgrade.options import Options
 
@@ -26,8 +29,10 @@ class Wizard:
     stacks: Stacks
     options: Options
     backup_dir: Path | None = None
-    release: tuple[str, str] | None = None
-    """The provider and version to move to. None looks for a bump that was already made."""
+    requests: Sequence[Request] = ()
+    """The releases that the user named. With none, the wizard finds out what there is to do."""
+    flags: Sequence[str] = ()
+    """The user's flags that a later run needs too."""
 
     def run(self) -> int:
         with closing(Sessions(self.dialogue.terminal.progress, self.backup_dir)) as sessions:
@@ -35,39 +40,63 @@ class Wizard:
 
     def _run(self, sessions: Sessions) -> int:
         outcomes = dict(self._finish_interrupted(sessions))
-        packages = Packages(self.stacks.project, Cli.of(self.stacks.chosen[0]).env)
-        if not self.release:
-            _require_agreement(packages)
-        preparation = self.release and Preparation(
-            self.dialogue,
-            self.stacks,
-            self.options,
-            self.backup_dir,
-            *self.release,
-            sessions,
-            packages,
-        )
-        checker = Checker(self.dialogue, self.options, preparation)
         waiting = [stack for stack in self.stacks.chosen if stack.name not in outcomes]
+        opened = [sessions.keep(stack) for stack in self.stacks.chosen]
+        packages = Packages(self.stacks.project, opened[0].cli.env)
+        start = Start(self.dialogue, packages, self.options, self.backup_dir)
+        journal = start.journal(self.requests, opened)
+        releases = [f"{name}@{version}" for name, version in journal.versions.items()]
+        resume = Resume(releases if journal.record.named else [], self.flags)
+        preparation = None
+        if (
+            waiting
+            and journal.record.named
+            and not all(has_deployed(journal, one) for one in opened)
+        ):
+            again = resume.command([stack.name for stack in self.stacks.chosen])
+            preparation = Preparation(
+                self.dialogue,
+                self.stacks,
+                self.options,
+                self.backup_dir,
+                sessions,
+                packages,
+                journal,
+                again,
+            )
+        checker = Checker(self.dialogue, self.options, journal, preparation)
+        is_left_to_user = False
         try:
-            if waiting and preparation and not preparation.run():
+            if is_left_to_user := bool(preparation and not preparation.run()):
                 return 3
             # What a session has learnt is stale after the bump, or after another stack's prompts.
             sessions.close()
             for stack in waiting:
-                with sessions.take(stack) as opened:
-                    outcomes[stack.name] = checker.run(opened)
+                for outcome in self._checks(checker, sessions, stack):
+                    outcomes[stack.name] = outcome
                 # The stacks that matter more wait until this one is understood.
-                if outcomes[stack.name].status == "failed":
+                if outcomes[stack.name].status is Status.FAILED:
                     break
         finally:
-            bumped = (
-                dict([self.release]) if self.release and preparation and preparation.bumped else {}
-            )
-            if outcomes or bumped:
-                self._close(outcomes, checker.upgrades | bumped)
+            if outcomes or (preparation and preparation.bumped and not is_left_to_user):
+                self._sum_up(outcomes, journal, resume)
         codes = {outcome.code for outcome in outcomes.values()}
         return 1 if 1 in codes else max(codes)
+
+    def _checks(
+        self, checker: Checker, sessions: Sessions, stack: StackHandle
+    ) -> Iterator[Outcome]:
+        """Check the stack, and again each time that the user has edited the program."""
+        question = f"You can edit the program now. Check {stack.name} again?"
+        repair = None
+        while True:
+            with sessions.take(stack) as session:
+                outcome = checker.run(session)
+            repair = outcome.repair or repair
+            status = Status.REPAIRED if repair and outcome.status is Status.FINE else outcome.status
+            yield replace(outcome, status=status, repair=repair)
+            if not (outcome.needs_edit and self.dialogue.asking and self.dialogue.agrees(question)):
+                return
 
     def _finish_interrupted(self, sessions: Sessions) -> Iterator[tuple[str, Outcome]]:
         terminal = self.dialogue.terminal
@@ -76,36 +105,30 @@ class Wizard:
                 sessions.discard(stack)
                 terminal.result(report)
                 code = report.exit_code()
-                status = "undecided" if code else "repaired"
+                status = Status.UNDECIDED if code else Status.REPAIRED
                 yield stack.name, Outcome(stack.name, status, code, report.stacks[0].repair)
 
-    def _close(self, outcomes: Mapping[str, Outcome], upgrades: Mapping[str, str]) -> None:
+    def _sum_up(self, outcomes: Mapping[str, Outcome], journal: Journal, resume: Resume) -> None:
         rest = (s for s in (*self.stacks.chosen, *self.stacks.others) if s.name not in outcomes)
-        unchecked = [Outcome(s.name, "unchecked", 0) for s in rest if _may_be_behind(s, upgrades)]
-        release = "@".join(self.release) if self.release else None
-        page = closing_page(
-            [*outcomes.values(), *unchecked], release, bool(upgrades), self.stacks.unlisted
+        behind = (stack for stack in rest if _may_be_behind(stack, journal.versions))
+        unchecked = [Outcome(stack.name, Status.UNCHECKED, 0) for stack in behind]
+        # A stack that was removed during the upgrade does not keep it open.
+        names = {s.name.rpartition("/")[2] for s in (*self.stacks.chosen, *self.stacks.others)}
+        stacks = [
+            one
+            for one in journal.record.stacks.values()
+            if self.stacks.unlisted or one.stack.rpartition("/")[2] in names
+        ]
+        if stacks and all(stack.checked for stack in stacks) and not unchecked:
+            journal.finish()
+        page = summary_page(
+            [*outcomes.values(), *unchecked], journal.record, resume, self.stacks.unlisted
         )
         self.dialogue.show(page)
 
 
-def _require_agreement(packages: Packages) -> None:
-    """A repair for the installed release is wrong if a clean install gives another."""
-    for one in packages.disagreements():
-        listed = one.version or ", ".join(allowed.text for allowed in one.ranges)
-        newer = max(one.release.version, one.version or one.ranges[0].lowest, key=version_key)
-        raise InputError(
-            f"{one.release} is installed, but the project asks for {listed}",
-            f"Finish the bump with `assistant upgrade {one.name}@{newer}`.",
-        )
-
-
-def _may_be_behind(stack: StackHandle, upgrades: Mapping[str, str]) -> bool:
-    if not upgrades:
-        return False
+def _may_be_behind(stack: StackHandle, versions: Mapping[str, str]) -> bool:
     try:
-        providers = engine_state.export(Cli.of(stack)).state.providers.values()
+        return bool(versions) and is_behind(engine_state.export(Cli.of(stack)).state, versions)
     except AssistantError:
         return True
-    releases = (provider.release for provider in providers)
-    return any(upgrades.get(r.package, r.version) != r.version for r in releases)

@@ -1,4 +1,4 @@
-"""Keeps stacks open from the wizard's first look until the forecast, as each opening is slow."""
+"""Keeps stacks open between the wizard's first steps, because opening one is slow."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,7 +25,7 @@ class Sessions:
 
     @contextmanager
     def take(self, stack: StackHandle) -> Iterator[Session]:
-        """The kept session or a new one, which ends with its plugins after this use."""
+        """Use the kept session or a new one, then close it and stop its plugins."""
         self.keep(stack)
         session, exits = self._kept.pop(stack.name)
         with exits:

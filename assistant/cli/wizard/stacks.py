@@ -17,7 +17,7 @@ class Stacks:
     chosen: Sequence[StackHandle]
     others: Sequence[StackHandle]
     unlisted: AssistantError | None = None
-    """Why there may be more."""
+    """The error from listing the stacks. If it is set, the project may have more of them."""
 
 
 def choose_stacks(
@@ -36,13 +36,13 @@ def choose_stacks(
     if every:
         wanted = [*wanted, "*"]
     elif not wanted and not dialogue.asking:
-        # With nobody to ask, a selected stack is the only one that consent can mean.
+        # `--yes` consents for the selected stack alone, as it does for `pulumi up`.
         wanted = [selected] if selected else names
     elif not wanted:
         wanted = _asked(dialogue, names) if len(names) > 1 else names
 
     def listed_as(name: str) -> str:
-        """A stack can also be named with its organization and project."""
+        """The name as `pulumi stack ls` shows it, which may lack the organization."""
         return name if name in names else name.rpartition("/")[2]
 
     chosen: dict[str, str] = {}

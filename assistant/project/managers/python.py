@@ -84,7 +84,7 @@ class Python(Manager):
         return {
             self.key(found.name): Range.python(found.specifier)
             for found in filter(None, map(requirements.requirement_on, texts))
-            if found.marker is None or found.marker.evaluate({"extra": ""})
+            if requirements.applies_here(found)
         }
 
     def types(self, dependency: Dependency, version: str) -> set[str]:
@@ -198,7 +198,8 @@ class Python(Manager):
             lines = [x for text in self._requirements_files.values() for x in text.splitlines()]
             lines += self._pyproject_requirements
             for found in filter(None, map(requirements.requirement_on, lines)):
-                yield found.name, Range.python(found.specifier)
+                if requirements.applies_here(found):
+                    yield found.name, Range.python(found.specifier)
             poetry = self._pyproject.get("tool", {}).get("poetry", {})
             for group in (poetry, *poetry.get("group", {}).values()):
                 for name, entry in group.get("dependencies", {}).items():

@@ -55,6 +55,11 @@ def requirement_on(line: str) -> Requirement | None:
         return None
 
 
+def applies_here(found: Requirement) -> bool:
+    """False for a requirement that is only for another platform, Python or extra."""
+    return found.marker is None or found.marker.evaluate({"extra": ""})
+
+
 def with_pin(line: str, found: Requirement, version: str) -> str:
     """Only the version changes. The name, extras, marker and comment stay as they are spelt."""
     code = _COMMENT.sub("", line).partition(";")[0].rstrip()

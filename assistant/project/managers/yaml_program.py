@@ -1,6 +1,7 @@
 """YAML programs, which pin a provider in `packages:`, in `sdks/` or in `options.version`."""
 
 from collections.abc import Iterator, Mapping
+from os.path import relpath
 from pathlib import Path
 
 import yaml
@@ -22,10 +23,12 @@ class YamlProgram(Manager):
         for name, entry in self.project.packages.items():
             if entry.get("version") and not entry.get("parameters"):
                 pins.setdefault(name, []).append(entry["version"].removeprefix("v"))
-        installed = self._declared_in_sdks()
+        in_sdks = self._declared_in_sdks()
+        # Without an SDK, the pins are all there is. Resources may pin different releases.
+        installed = {name: found[0] for name, found in pins.items() if len({*found}) == 1} | in_sdks
         return [
             Dependency(
-                Release(name, installed.get(name) or pins[name][0]),
+                Release(name, installed.get(name, "")),
                 name,
                 tuple(map(Range.exactly, pins.get(name, ()))),
             )
@@ -45,6 +48,17 @@ class YamlProgram(Manager):
             if name not in only_in_options
         )
         return Bump(self._rewrites(wanted), commands)
+
+    def declarations(self) -> dict[str, str]:
+        """The `file:line` of each resource, by its name. State has none for a YAML program."""
+        file = self._program_file
+        resources = members(parsed(file, manifest_text(file))).get("resources")
+        place = Path(relpath(file, self.project.folder)).as_posix()
+        pairs = resources.value if isinstance(resources, yaml.MappingNode) else ()
+        return {
+            str(members(body).get("name", key).value): f"{place}:{key.start_mark.line + 1}"
+            for key, body in pairs
+        }
 
     def _rewrites(self, wanted: Mapping[str, str]) -> tuple[Rewrite, ...]:
         text = manifest_text(self._program_file)

@@ -1,4 +1,4 @@
-"""Asks which cohorts of a plan to repair."""
+"""Asks which groups of a plan to repair. A group is resources of one type with the same edits."""
 
 from typing import Final
 
@@ -13,21 +13,21 @@ _MOST_ASKED_SINGLY: Final = 5
 
 
 def left_out_by_user(terminal: Terminal, plan: Plan) -> list[str]:
-    """The URNs to leave alone."""
-    cohorts: dict[str, list[Repair]] = {}
+    """The URNs of the resources that the user does not want repaired."""
+    groups: dict[str, list[Repair]] = {}
     for repair in plan.repairs:
-        cohorts.setdefault(repair.cohort, []).append(repair)
-    if len(cohorts) < 2:
+        groups.setdefault(repair.cohort, []).append(repair)
+    if len(groups) < 2:
         return []
-    if len(cohorts) > _MOST_ASKED_SINGLY:
-        question = f"Include all {len(cohorts)} cohorts? If not, you choose one by one."
+    if len(groups) > _MOST_ASKED_SINGLY:
+        question = f"Include all {len(groups)} groups? If not, you choose one by one."
         if terminal.confirm(question, default=True):
             return []
     causes = {finding.cohort: " and ".join(finding.causes) for finding in plan.report.findings}
     left_out = []
-    for number, repairs in enumerate(sorted(cohorts.values(), key=len, reverse=True), 1):
+    for number, repairs in enumerate(sorted(groups.values(), key=len, reverse=True), 1):
         first = repairs[0]
-        title: Line = [f"Cohort {number} of {len(cohorts)}: ", Code(short_type(first.type))]
+        title: Line = [f"Group {number} of {len(groups)}: ", Code(short_type(first.type))]
         summary = [[f"{count(len(repairs), 'resource')}: {causes.get(first.cohort, 'renamed')}"]]
         terminal.say()
         terminal.show(
