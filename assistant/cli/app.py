@@ -48,8 +48,8 @@ def _root(
 
     Start with `assistant outdated` or `assistant upgrade` in a project, or `assistant demo`.
 
-    Exit codes: 0 nothing to act on, or safe to deploy; 1 failed, incomplete or declined; 2 wrong usage;
-    3 findings in the --fail-on set.
+    Exit codes: 0 nothing to act on, or safe to deploy; 1 failed, incomplete or declined;
+    2 wrong usage; 3 findings in the --fail-on set.
     """
 
 

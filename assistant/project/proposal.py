@@ -41,8 +41,8 @@ class Proposal(Model):
         return self.exit_code() == 0
 
     def exit_code(self) -> int:
-        """1 if a stack could not be judged, 3 if something is left to a person, else 0."""
-        return Report(stacks=self.stacks).exit_code() or (3 if self.left else 0)
+        """1 if a stack could not be judged, 3 if none was or something is left to do, else 0."""
+        return Report(stacks=self.stacks).exit_code() or (3 if self.left or not self.stacks else 0)
 
 
 def after_repair(plan: Plan, rules: Sequence[AcceptRule]) -> StackReport:

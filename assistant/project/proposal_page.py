@@ -26,7 +26,7 @@ def proposal_page(proposal: Proposal) -> Page:
     code, stacks = proposal.exit_code(), [stack.stack for stack in proposal.stacks]
     moves = ", ".join(f"{one.provider} {one.old or '?'} → {one.new}" for one in proposal.upgrades)
     checked: Line = (
-        ["Previewed on ", *listing(stacks), "."] if stacks else ["No stack is deployed."]
+        ["Previewed on ", *listing(stacks), "."] if stacks else ["No stack was previewed."]
     )
     summary: list[Line] = [[f"{moves}. ", *checked]]
     changes = list(_changes(proposal))
@@ -37,7 +37,7 @@ def proposal_page(proposal: Proposal) -> Page:
                 "The pipeline must apply it after the merge, and before `pulumi up`."
             ]
         )
-    if not changes and code != 1:
+    if stacks and not changes and code != 1:
         summary.append([f"`pulumi up` {'then ' * bool(proposal.repaired)}changes nothing."])
     sections = [
         Section("What pulumi up will change", changes, "warning"),
@@ -86,6 +86,8 @@ def _left(proposal: Proposal) -> Iterator[Entry]:
             yield Entry([Code(stack.stack), ": ", *entry.head], entry.details)
         for violation in stack.policy_violations:
             yield Entry([Code(stack.stack), " violates the policy ", Code(violation.policy), "."])
+    if not proposal.stacks and not proposal.left:
+        yield Entry(["No stack has resources to preview the bump on. Review it yourself."])
     for note in proposal.left:
         place: Line = [Code(f"{note.file}:{note.line}"), ": "] if note.file else []
         yield Entry([*place, note.reason], [[note.advice]] if note.advice else [])

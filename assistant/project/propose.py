@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from assistant.codemod.diffs import place_after
@@ -229,10 +230,16 @@ class _Work:
     def _edit(self, stacks: Sequence[StackHandle], upgrades: Sequence[Upgrade]) -> None:
         for upgrade in upgrades:
             name, project = upgrade.provider, self._project
+            # Where no stack has deployed the package, only its old pin tells what the code is for.
+            from_pin = replace(self.options, written_by={name: upgrade.old})
+            planned = partial(planned_codemod, project, stacks, name, upgrade.new)
             try:
-                plan = planned_codemod(
-                    project, stacks, name, upgrade.new, self.options, self.progress
-                )
+                try:
+                    plan = planned(self.options, self.progress)
+                except InputError:
+                    if self.options.written_by or not upgrade.old:
+                        raise
+                    plan = planned(from_pin, self.progress)
             except AssistantError as error:
                 self.warnings.append(f"No code was edited for {name}. {error.message}.")
                 continue

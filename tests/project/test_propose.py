@@ -28,7 +28,8 @@ def repository(engine, tmp_path):
     return sandbox
 
 
-def propose(sandbox, *releases, code=0):
+def propose(sandbox, *releases, code=3):
+    """Exit 3, since there is no resource to preview the bump on."""
     return assistant(sandbox, "propose", *releases, "--branch", "up", "--format", "json", code=code)
 
 
