@@ -105,9 +105,11 @@ def _to_review(finding: Finding, has_hazard: bool) -> list[PropertyFinding] | No
     doubtful = [item for item in left if item.cause not in ("program", "cascade")]
     # A false change to a value is harmless in an update that a real change causes anyway.
     real = [item for item in doubtful if item.cause != "churn" or item.replaces] or doubtful
-    if real and not has_hazard and not finding.rule:
+    if real and not has_hazard and finding.rule in ("", "unrecorded-settings"):
         return real
-    if finding.is_repairable and not (doubtful or has_hazard or "unexplained" in finding.causes):
+    if finding.is_repairable and not (
+        doubtful or has_hazard or {"unexplained", "drift"} & {*finding.causes}
+    ):
         return None
     return [item for item in left if item.rule != "side-effect"]
 

@@ -13,6 +13,7 @@ from assistant.diagnosis.remedies import remedies
 from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED, library
 from assistant.diagnosis.rules.component import instead_of_program
 from assistant.diagnosis.rules.edited import beside_edit
+from assistant.diagnosis.rules.live import unrecorded_settings
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence, Unread
 from assistant.model.paths import Path, format_path, look_up, touches
@@ -73,8 +74,12 @@ def _finding(case: Case) -> Finding:
             edited = (p for p in case.changes if case.likeness(p) is Likeness.DIFFERENT)
         explanation = next(filter(None, (beside_edit(case, path) for path in edited)), None)
         rule = "beside-edit" if explanation else ""
+    # This cause stands beside any other, since only a repair ends it.
+    unrecorded = unrecorded_settings(case)
+    if explanation is None and unrecorded:
+        rule, explanation = "unrecorded-settings", unrecorded
     explanations = [
-        *([explanation] if explanation else []),
+        *filter(None, (explanation, unrecorded)),
         *(found for _, found in judged.values()),
     ]
     if not explanations:

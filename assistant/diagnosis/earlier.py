@@ -12,6 +12,8 @@ from assistant.model.urn import package_of
 
 _ABOUT_UNSET_INPUTS: Final = frozenset({"live-value", "new-value", "unread", "baseline"})
 """Rules that apply only while the program does not set the value. Once it does, it is an edit."""
+_OUTLASTING: Final = {"beside-edit": "unexplained", "edited-in-both": "drift"}
+"""Rules about a whole resource whose cause no repair removes, each with that cause."""
 _DONE_BY_THE_REPAIR: Final = frozenset({"repair", "alias"})
 
 
@@ -50,11 +52,11 @@ def _without_repaired(finding: Finding) -> Finding:
     update: dict[str, object] = {"accepted": None, "accept_rules": "", "dependents": ()}
     if finding.is_repairable:
         properties = tuple(item for item in finding.properties if not _is_repaired(item))
-        whole = finding.rule == "beside-edit"
+        whole = _OUTLASTING.get(finding.rule)
         update |= {
             "op": finding.real_op,
             "properties": properties,
-            "causes": _in_report_order({*(i.cause for i in properties), *["unexplained"] * whole}),
+            "causes": _in_report_order({*(i.cause for i in properties), *filter(None, [whole])}),
             "rule": finding.rule if whole else "",
             "reason": finding.reason if whole else "",
             "remedies": tuple(r for r in finding.remedies if r.kind not in _DONE_BY_THE_REPAIR),

@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import Final
 
+from assistant.evidence.reconfiguring import reconfigured
 from assistant.model.comparison import Likeness, compare, differences
-from assistant.model.evidence import Trial
+from assistant.model.evidence import Target, Trial
 from assistant.model.paths import ABSENT, Path, look_up, touches, update_at
 from assistant.model.preview import Step
 from assistant.model.state import Resource
@@ -41,11 +42,12 @@ def with_edits_questioned(
     return replace(trial, old_plugin_on_program=old_plugin.ask(stored, known))
 
 
-def will_change(trial: Trial, step: Step) -> bool:
-    """False only if the repair removes every change and the program sends the deployed inputs."""
-    if trial.candidate is None or trial.candidate.answer.changes:
-        return True
-    return compare(trial.sent, without_defaults(step.inputs)) is not Likeness.EQUAL
+def is_edited(trial: Trial, step: Step | None, target: Target) -> bool:
+    """True if something other than the upgrade may cause this update or replacement."""
+    if step is None or step.op not in ("update", "replace"):
+        return False
+    differs = compare(trial.sent, without_defaults(step.inputs)) is not Likeness.EQUAL
+    return differs or trial.bump.op == "same" or bool(reconfigured(target.entry, target))
 
 
 def without_useless_repair(trial: Trial, step: Step | None) -> Trial:
@@ -53,6 +55,8 @@ def without_useless_repair(trial: Trial, step: Step | None) -> Trial:
     candidate = trial.candidate
     if candidate is None or trial.quiet_recipe or candidate.answer.op != trial.bump.op:
         return trial
+    if trial.live and trial.live.recorded:
+        return trial  # It keeps the update that remains from resetting those settings.
     left = beyond(candidate.answer, trial.baseline)
     program = without_defaults(step.inputs) if step and step.new else trial.sent
     # The user may have written the live values into the program, which ends those changes.

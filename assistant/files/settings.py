@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from assistant.files.documents import validated
-from assistant.files.text import encoded_like, read_text, write_through
+from assistant.files.text import encoded_like, read_text
 from assistant.model.errors import InputError
 from assistant.model.settings import AcceptRule, Settings
 
@@ -64,12 +64,19 @@ def append_to_settings(folder: Path, text: str) -> Path:
     """Add text to the folder's assistant.toml, in the file's own encoding and line endings."""
     path = folder / FILE_NAME
     present = read_text(path, LARGEST_SETTINGS) if path.exists() else ""
-    added = f"\n\n{text}\n" if present.strip() else f"{text}\n"
-    whole = present.rstrip() + (added.replace("\n", "\r\n") if "\r\n" in present else added)
+    added = f"\n{text}\n" if present.endswith("\n") or not present else f"\n\n{text}\n"
+    added = added.replace("\n", "\r\n") if "\r\n" in present else added
+    whole = present + added if present else added.lstrip()
     try:
         tomllib.loads(whole)
-        write_through(path, encoded_like(path.read_bytes() if present else b"", whole))
+        # Only appending keeps what the file holds, whatever happens to the write.
+        with path.open("a+b") as file:
+            file.seek(0)
+            stored = file.read()
+            file.write(encoded_like(stored, whole)[len(stored) :])
     except (tomllib.TOMLDecodeError, OSError) as error:
         why = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"Nothing was added to {path}: {why}", "Add the rule by hand.") from None
+        raise InputError(
+            f"The rule could not be added to {path}: {why}", "Add the rule by hand."
+        ) from None
     return path

@@ -121,6 +121,8 @@ class LiveObject:
     """Where the cloud differs from state, although the preview shows no change there."""
     corrected: tuple[Path, ...] = ()
     """The paths to which a recipe moved a stored value, while the cloud has another one there."""
+    recorded: tuple[Path, ...] = ()
+    """Settings that state lacks and that the repair stores, so that an update keeps them."""
 
 
 @dataclass(frozen=True, slots=True)

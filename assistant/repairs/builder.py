@@ -33,6 +33,8 @@ from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
 from assistant.repairs.sources import UnknownValueError
 
+_NO_RECIPE = "no recipe covers it, and --recipes-only is set"
+
 
 @dataclass
 class RepairBuilder:
@@ -111,7 +113,8 @@ class RepairBuilder:
         if _needs_no_repair(trial, search):
             best = Candidate(search.stored, (), trial.bump, complete=True)
         elif self.recipes_only and not trial.recipes:
-            return replace(trial, refusal="no recipe covers it, and --recipes-only is set")
+            # With `best`, the resource is still read, so its report is the one that `check` gives.
+            return replace(trial, best=search.attempt(given), refusal=_NO_RECIPE)
         elif self.recipes_only:
             best = search.attempt(given)
         else:
@@ -124,10 +127,12 @@ class RepairBuilder:
         trial: Trial,
         *,
         retyping: bool = False,
+        edited: bool = False,
         outputs: Collection[str] = (),
     ) -> Trial:
         """Read the resource from the cloud, and rebuild its repair with the values found there.
 
+        `edited` says that the program's own changes may update the resource.
         `outputs` are stored values that the program would lose, because the new release has them in
         an output that state lacks. Such outputs are filled.
         """
@@ -144,10 +149,14 @@ class RepairBuilder:
             if live.marker not in (best.resource.marker, IMPOSSIBLE_MARKER):
                 best = search.best(trial.carrying, live.marker)
         allowed = _paths_to_read(trial.recipes) if self.recipes_only else None
-        values = LiveValues(search, live, answer, self.redactor, allowed)
-        best, found = values.settled(best)
+        is_upgraded = trial.bumped or trial.new_type != stored.type
+        values = LiveValues(search, live, answer, self.redactor, allowed if is_upgraded else ())
+        best, found = values.settled(best, edited=edited)
+        search.needed = search.needed or bool(found.recorded)
         trial = replace(trial, live=found, candidate=None, refusal=None)
-        if not trial.bumped and trial.new_type == stored.type:
+        if self.recipes_only and not trial.recipes and not _needs_no_repair(trial, search):
+            return replace(trial, refusal=_NO_RECIPE)
+        if not is_upgraded:
             return trial
         if outputs and (filled := values.with_outputs(best, outputs)) is not best:
             best, search.needed = filled, True

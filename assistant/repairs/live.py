@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from assistant.model.comparison import Likeness, compare, differences, same_but_for_zeros
+from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate, LiveObject
+from assistant.model.loose_comparison import really_differ
 from assistant.model.paths import (
     ABSENT,
     Path,
@@ -55,8 +56,11 @@ class LiveValues:
     allowed: Collection[Path] | None = None
     """With `--recipes-only`, the paths that recipes say to fill. None allows all."""
 
-    def settled(self, best: Candidate) -> tuple[Candidate, LiveObject]:
-        """Return the repair with each guess confirmed or dropped, and the live object."""
+    def settled(self, best: Candidate, *, edited: bool = False) -> tuple[Candidate, LiveObject]:
+        """Return the repair with each guess confirmed or dropped, and the live object.
+
+        `edited` says that the program's own changes may update the resource.
+        """
         edits = [edit for e in best.edits if e != DROP_DELTA and (edit := self._confirmed(e))]
         best = self.search.attempt(edits) if best.edits else best
         complaints = beyond(best.answer, self.search.baseline)
@@ -66,7 +70,29 @@ class LiveValues:
         if corrected:
             reason = "a recipe moved the stored value here, but the cloud has this one"
             best = self._extended(best, [self._edit(best, path, reason) for path in corrected])
-        return best, LiveObject(self.live.outputs, self.answer, tuple(self._drift(best)), corrected)
+        unrecorded = list(self._unrecorded(best)) if edited or best.answer.op == "update" else []
+        if storable := [path for path in unrecorded if self._can_store(path)]:
+            reason = "the cloud has this value, which an update could reset while state lacks it"
+            filled = self._extended(best, [self._edit(best, path, reason) for path in storable])
+            best = filled if self._is_no_worse(filled, best) else best
+        left = [path for path in unrecorded if look_up(best.resource.outputs, path) is None]
+        drifted = tuple(dict.fromkeys((*self._drift(best), *left)))
+        recorded = tuple(path for path in unrecorded if path not in left)
+        return best, LiveObject(self.live.outputs, self.answer, drifted, corrected, recorded)
+
+    def _unrecorded(self, best: Candidate) -> Iterator[Path]:
+        """Yield the settings that the cloud has, state lacks, and the plugin does not compare.
+
+        Many providers send the whole object in an update, with a zero for what state lacks.
+        """
+        schema = self.search.schema
+        for name, value in children(self.live.outputs) if schema else ():
+            for path in _differing(best.resource.outputs.get(str(name)), value, (name,)):
+                is_setting = schema and schema.inputs.at(path) is not None
+                is_gap = look_up(best.resource.outputs, path) is None
+                if is_setting and is_gap and not is_blank(get_at(self.live.outputs, path)):
+                    if not self.answer.shows(path):
+                        yield path
 
     def with_outputs(self, best: Candidate, values: Collection[str]) -> Candidate:
         """Also fill the outputs that state lacks and that hold one of these values in the cloud.
@@ -137,7 +163,7 @@ class LiveValues:
                     look_up(best.resource.outputs, path),
                     look_up(self.live.outputs, path),
                 )
-                if stored is not None and touches(path, unshown) and _really_differ(stored, live):
+                if stored is not None and touches(path, unshown) and really_differ(stored, live):
                     yield path
 
     def _drift(self, best: Candidate) -> Iterator[Path]:
@@ -146,7 +172,7 @@ class LiveValues:
         noticed = beyond(self.answer, best.answer)
         for path in differences(stored, self.live.outputs):
             before, now = look_up(stored, path), look_up(self.live.outputs, path)
-            if not path or best.answer.surely_shows(path) or not _really_differ(before, now):
+            if not path or best.answer.surely_shows(path) or not really_differ(before, now):
                 continue
             is_setting = schema is not None and schema.inputs.child(path[0]) is not None
             # An update may send the stored value again, even one that the plugin does not compare.
@@ -221,17 +247,3 @@ def _items_line_up(stored: Value, live: Value) -> bool:
         for before, now in zip(stored, live, strict=True)
         for path in differences(before, now)
     )
-
-
-def _really_differ(one: Value, other: Value) -> bool:
-    """False where they differ only in zeros that stand for "not set", or in a list's order."""
-    first, second = opened(one), opened(other)
-    if isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
-        rest = list(second)
-        for item in first:
-            match = next((i for i, x in enumerate(rest) if same_but_for_zeros(item, x)), None)
-            if match is None:
-                return True
-            del rest[match]
-        return False
-    return not same_but_for_zeros(first, second)

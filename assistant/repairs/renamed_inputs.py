@@ -22,7 +22,12 @@ RENAMED: Final = "renamed"
 
 
 def with_renames_confirmed(
-    builder: RepairBuilder, stored: Resource, trial: Trial, *, retyping: bool = False
+    builder: RepairBuilder,
+    stored: Resource,
+    trial: Trial,
+    *,
+    retyping: bool = False,
+    edited: bool = False,
 ) -> Trial:
     """The trial with its renamed inputs moved. Unchanged unless the cloud confirms every one."""
     old, new = builder.old_schema().resource(stored.type), trial.schema
@@ -53,4 +58,8 @@ def with_renames_confirmed(
     recipes = Recipes(recipes=(*known.recipes, *moves), target_keys=known.target_keys)
     following = replace(builder, recipes=recipes)
     moved = following.run(stored, trial.new_type, retyping=retyping)
-    return following.with_live_read(stored, moved, retyping=retyping) if moved.best else trial
+    return (
+        following.with_live_read(stored, moved, retyping=retyping, edited=edited)
+        if moved.best
+        else trial
+    )

@@ -49,9 +49,8 @@ def rewrite(
         except EditError as error:
             raise PlanError(f"The plan does not fit {change.provider}: {error}", _ADVICE) from None
     result = retype(result, new_types(repairs))
-    problems = list(integrity_problems(result))
-    if len(problems) > len(list(integrity_problems(state))):
-        raise PlanError(f"The repair would leave state inconsistent: {problems[0]}")
+    if problems := {*integrity_problems(result)} - {*integrity_problems(state)}:
+        raise PlanError(f"The repair would leave state inconsistent: {min(problems)}")
     return result
 
 

@@ -81,6 +81,8 @@ class Search:
         """True if the candidate is good enough to offer as a repair."""
         if self.needed and candidate.complete:
             return True
+        if self.needed and self.bump.error is None and candidate.answer == self.bump:
+            return True  # It is needed for another reason than the step, and changes no step.
         return acceptable(candidate.answer, self.bump, self.baseline, retyping=self.retyping)
 
     def best(self, given: Sequence[Edit], marker: int | None = None) -> Candidate:

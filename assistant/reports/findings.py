@@ -217,9 +217,8 @@ def _accepted_entry(finding: Finding) -> Entry:
 def _doubtful_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> Iterator[Entry]:
     for group in joined(_grouped(findings, DOUBTFUL), partial(_entry_content, DOUBTFUL)):
         first = group[0]
-        details: list[Line] = (
-            [[f"{_resource_cause(first)}: {first.reason}"]] if first.reason else []
-        )
+        is_doubt = first.reason and first.rule != "unrecorded-settings"
+        details: list[Line] = [[f"{_resource_cause(first)}: {first.reason}"]] if is_doubt else []
         by_reason: dict[str, list[PropertyFinding]] = {}
         for item in first.properties:
             if item.cause in DOUBTFUL:
@@ -268,7 +267,8 @@ def _false_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> 
             else first.evidence == "probed"
         )
         cause = "renamed" if "renamed" in first.causes else "churn"
-        why = first.reason or next((item.reason for item in items), "")
+        own = first.reason if first.rule not in ("beside-edit", "edited-in-both") else ""
+        why = own or next((item.reason for item in items), "state needs a repair first")
         details = [*_names(group), [f"{_cause(cause, 'probed' if probed else 'inferred')}: {why}"]]
         if first.error:
             details.append(["fails: ", Code(first.error)])

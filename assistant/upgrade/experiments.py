@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from assistant.evidence.edits import will_change, with_edits_questioned, without_useless_repair
+from assistant.evidence.edits import is_edited, with_edits_questioned, without_useless_repair
 from assistant.evidence.reconfiguring import reconfigured, with_config_questioned
 from assistant.model.errors import PluginError
 from assistant.model.evidence import Evidence, Experiments, ResourceMapping, Target, Ternary, Trial
-from assistant.model.preview import Step
 from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
 from assistant.model.release import Release
@@ -72,7 +71,7 @@ class ExperimentRunner:
         self._progress = progress
         self._builders: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
         self._trials: dict[_Key, Trial] = {}
-        self._read_trials: dict[tuple[_Key, frozenset[str]], Trial] = {}
+        self._read_trials: dict[object, Trial] = {}
         self._replaces: dict[str, Ternary] = {}
         self._errors: dict[str, PluginError] = {}
         self.warnings: dict[str, None] = {}
@@ -160,19 +159,27 @@ class ExperimentRunner:
         lost_values: Mapping[str, frozenset[str]],
     ) -> dict[str, Trial]:
         """The trials with live values in the place of guesses, or with the guesses left out."""
-        keys = {u: (_key(state, mapping, u), lost_values.get(u, frozenset())) for u in builders}
-        trials = {urn: self._trials[key] for urn, (key, _) in keys.items()}
+        trials = {urn: self._trials[_key(state, mapping, urn)] for urn in builders}
         if self._reads is None:
             return trials
         reads: dict[str, Callable[[], Trial]] = {}
+        keys: dict[str, object] = {}
         for urn, trial in trials.items():
-            builder, stored, retyping = builders[urn], state.by_urn[urn], keys[urn][0][3]
+            builder, stored = builders[urn], state.by_urn[urn]
+            retyping, lost = urn in mapping.pairing.renamed, lost_values.get(urn, frozenset())
+            edited = is_edited(trial, mapping.steps.get(urn), mapping.targets[urn])
+            keys[urn] = (_key(state, mapping, urn), lost, edited)
             if keys[urn] in self._read_trials:
                 continue
             if trial.best is None:
                 if trial.unmapped_inputs and self._reads.live is not False:
                     reads[urn] = partial(
-                        with_renames_confirmed, builder, stored, trial, retyping=retyping
+                        with_renames_confirmed,
+                        builder,
+                        stored,
+                        trial,
+                        retyping=retyping,
+                        edited=edited,
                     )
             elif self._reads.live is False:
                 self._read_trials[keys[urn]] = builder.without_guesses(
@@ -180,11 +187,16 @@ class ExperimentRunner:
                 )
             elif (
                 is_undecided(trial, retyping=retyping)
-                or urn in lost_values
-                or self._needs_drift_check(trial, mapping.steps.get(urn))
+                or lost
+                or self._needs_drift_check(trial, edited)
             ):
                 reads[urn] = partial(
-                    builder.with_live_read, stored, trial, retyping=retyping, outputs=keys[urn][1]
+                    builder.with_live_read,
+                    stored,
+                    trial,
+                    retyping=retyping,
+                    edited=edited,
+                    outputs=lost,
                 )
         read = read_all(reads, self._reads.first_wait, self._progress)
         self._read_trials |= {keys[urn]: trial for urn, trial in read.items()}
@@ -192,7 +204,7 @@ class ExperimentRunner:
             self._redactor.learn([trial.live.outputs for trial in read.values() if trial.live])
         return {urn: self._read_trials.get(keys[urn], trial) for urn, trial in trials.items()}
 
-    def _needs_drift_check(self, trial: Trial, step: Step | None) -> bool:
+    def _needs_drift_check(self, trial: Trial, edited: bool) -> bool:
         """True if the resource should be read from the cloud to look for drift.
 
         That is so under `--live`, or if deploying the upgrade will write to it. The new release
@@ -201,7 +213,7 @@ class ExperimentRunner:
         assert self._reads
         if self._reads.live or not (trial.bumped or self._reads.awaiting_deployment):
             return bool(self._reads.live)
-        return step is not None and step.op in ("update", "replace") and will_change(trial, step)
+        return edited or bool(trial.outcome.changes)
 
     def drafts(self, state: State, evidence: Evidence) -> Iterator[Recipe]:
         """Yield draft recipes for the deployed inputs that the new schemas lack."""

@@ -92,3 +92,16 @@ def test_a_change_inside_a_block_names_its_key(size, wrap, expected):
     shown = edited(stored, {"db": {"size": size}}, "2.0.0", planned=planned)
     found = judged(stored, shown, {"a": trial(stored, bump=changes, live=live)})
     assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("live", "expected"),
+    [
+        ("", {"policy": "program", "": "drift"}),
+        pytest.param("list", {"policy": "program"}, id="adopted"),
+    ],
+)
+def test_an_edit_to_a_value_that_the_cloud_changed_too(live, expected):
+    stored = part("a", {"policy": "read"})
+    found = trial(stored, live=LiveObject({"policy": live}, Answer(), drifted=(("policy",),)))
+    assert judged(stored, edited(stored, {"policy": "list"}, "2.0.0"), {"a": found}) == expected

@@ -7,6 +7,7 @@ import pytest
 from assistant.evidence.edits import without_useless_repair
 from assistant.model.evidence import Reading, Unread
 from assistant.model.recipe import Recipe
+from assistant.model.values import Secret
 from assistant.repairs.live import needs_a_read
 from assistant.repairs.renamed_inputs import with_renames_confirmed
 from assistant.upgrade.live_reads import read_all
@@ -217,3 +218,21 @@ def test_a_setting_that_an_update_may_send_again_is_drift_though_the_plugin_igno
     stored, live, drifted
 ):
     assert run(lambda *_: [], cloud(**live), part("a", {}, stored)).live.drifted == drifted
+
+
+@pytest.mark.parametrize(
+    ("edited", "live", "outputs", "drifted"),
+    [
+        (True, "gold", {"tier": "gold"}, ()),
+        pytest.param(False, "gold", None, (), id="nothing updates it"),
+        pytest.param(True, "", None, (), id="a zero is what the update would send"),
+        pytest.param(True, Secret("gold"), None, (("tier",),), id="a plan cannot hold it"),
+    ],
+)
+def test_a_setting_that_state_lacks_is_stored_before_an_update_can_reset_it(
+    edited, live, outputs, drifted
+):
+    built, stored = builder(lambda *_: [], properties=PROPERTIES, types=TYPES), part()
+    built.new_plugin.read = cloud(tier=live)
+    trial = built.with_live_read(stored, built.run(stored), edited=edited)
+    assert (written(trial), trial.live.drifted) == (outputs, drifted)

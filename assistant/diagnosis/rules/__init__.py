@@ -45,6 +45,7 @@ RESOURCE_RULES: Final[dict[str, ResourceRule]] = {
     "lifecycle": lifecycle.judge,
     "needed-though-quiet": repaired.needed_though_quiet,
     "missing-object": live.missing_object,
+    "edited-in-both": live.edited_in_both,
 }
 
 PROPERTY_RULES: Final[dict[str, PropertyRule]] = {

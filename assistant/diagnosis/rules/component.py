@@ -83,12 +83,12 @@ def remedies_for_a_child(
         return list(remedies)
     name = package_of(owner.type)
     component = f"the {short_type(owner.type)} {name_of(owner.urn)}"
-    reworded = []
+    reworded, more = [], []
     if "unexplained" in causes and case.component:
         _, package, step = case.component
         if package.new and _argument_likeness(step) is not Likeness.EQUAL:
-            summary = f"To tell the bump from your edits, deploy on {name} {package.old} first."
-            reworded.append(Remedy(kind="review", summary=summary))
+            summary = f"To tell the upgrade from your edits, deploy on {name} {package.old} first."
+            more.append(Remedy(kind="review", summary=summary))
     for remedy in remedies:
         how = None
         if remedy.kind in _SETS_AN_INPUT:
@@ -104,7 +104,8 @@ def remedies_for_a_child(
         reworded.append(
             remedy.model_copy(update={"summary": f"{remedy.summary} {how}"}) if how else remedy
         )
-    return reworded
+    # The first remedy is the one that keeps the object.
+    return [*reworded[:1], *more, *reworded[1:]]
 
 
 def _owner(case: Case, components: Components) -> Resource | None:

@@ -3,7 +3,8 @@
 from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
 from assistant.model.evidence import Unread
-from assistant.model.paths import Path, among
+from assistant.model.loose_comparison import really_differ
+from assistant.model.paths import Path, among, format_path, look_up
 
 
 def drift(case: Case, path: Path) -> Explanation | None:
@@ -60,3 +61,28 @@ def missing_object(case: Case) -> Explanation | None:
         if case.step_remains:
             return Explanation("unexplained", f"{problem.message}, so this step may fail", "probed")
     return None
+
+
+def edited_in_both(case: Case) -> Explanation | None:
+    """Answer `drift` if the program edits a value that was also changed in the cloud.
+
+    Some providers read a deleted object as an empty one, and their update then creates it again.
+    """
+    for path in case.drifted:
+        present = case.present_value(path)
+        if case.likeness(path) is Likeness.DIFFERENT:
+            if really_differ(present, look_up(case.program, path)):
+                shown = case.evidence.redactor.value(present)
+                reason = f"the cloud has {shown} for `{format_path(path)}`, not what was deployed"
+                return Explanation("drift", f"{reason}. Your edit would overwrite that", "probed")
+    return None
+
+
+def unrecorded_settings(case: Case) -> Explanation | None:
+    """Answer `churn` for an update that could reset settings which state lacks."""
+    step = case.rehearsed or case.step
+    if not (case.live and case.live.recorded and step and step.op == "update"):
+        return None
+    names = ", ".join(f"`{format_path(path)}`" for path in case.live.recorded)
+    reason = f"this update could reset {names}, which the cloud has and state lacks"
+    return Explanation("churn", reason, "probed")
