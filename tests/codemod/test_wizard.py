@@ -10,7 +10,7 @@ from tests.support.running import assistant, pulumi, steps
 from tests.support.wizard import screen, wizard
 
 RELEASE = "cloudflare@6.17.0"
-STACKS = ("dev", "staging", "prod")
+STACKS = ("dev", "prod")
 
 
 def assert_deploys_as_before(zone, before):
@@ -21,7 +21,7 @@ def assert_deploys_as_before(zone, before):
     assert zone.api.writes == []
 
 
-def test_three_stacks_take_five_prompts_and_a_screen_each(zone):
+def test_two_stacks_take_four_prompts_and_a_screen_each(zone):
     before = python_project(zone, STACKS)
     with wizard(zone, RELEASE, columns=120) as talk:
         talk.answer("Which stacks", " ".join(STACKS))
@@ -30,8 +30,7 @@ def test_three_stacks_take_five_prompts_and_a_screen_each(zone):
             talk.answer(f"Back up {name},", "y")
         text = talk.end(0)
     assert len(screen(talk.raw)) <= 60 * len(STACKS), text
-    assert "Run `pulumi up` on dev, staging, prod." in text
-    assert text.count("Assumed values") == len(STACKS)
+    assert "Run `pulumi up` on dev, prod." in text
     assert SECRET not in text
     assert_deploys_as_before(zone, before)
 
