@@ -16,6 +16,7 @@ from assistant.upgrade.session import Session
 
 # Drift's names for values that the cloud has and state lacks.
 _MISSING_FROM_STATE: Final = ("server-default", "never-stored")
+_HARMED_BY_A_REFRESH: Final = "implicit-item"
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,17 @@ class DeploymentCheck:
     """None under `--no-live`."""
 
     @property
-    def stale(self) -> set[str]:
-        """The resources for which `pulumi refresh` would store values that state lacks."""
-        noise = self.drift.drift.noise if self.drift and self.drift.drift else ()
-        return {one.urn for one in noise if one.rule in _MISSING_FROM_STATE}
+    def stale(self) -> list[str]:
+        """The resources that are worth a refresh, because the cloud has values that state lacks.
+
+        A refresh would hide a resource's drift, and can make the next `up` replace some others.
+        """
+        if not (self.drift and self.drift.drift):
+            return []
+        noise = self.drift.drift.noise
+        unsafe = {one.urn for one in noise if one.rule == _HARMED_BY_A_REFRESH}
+        unsafe |= {finding.urn for finding in self.drift.findings}
+        return sorted({one.urn for one in noise if one.rule in _MISSING_FROM_STATE} - unsafe)
 
     @property
     def exit_code(self) -> int:

@@ -57,13 +57,21 @@ def test_outputs_are_compared_with_those_before_the_upgrade(journal, after, code
     assert line in as_text([deployment_page(check)])
 
 
-@pytest.mark.parametrize(("rule", "advised"), [("server-default", True), ("order", False)])
-def test_a_refresh_is_advised_where_state_lacks_values(rule, advised):
-    summary = DriftSummary(noise=[Noise(urn="u", path="p", rule=rule)])
-    check = DeploymentCheck(
-        "dev", 0, 0, (), (), StackReport(stack="dev", complete=True, drift=summary)
-    )
-    assert ("Run `pulumi refresh`" in as_text([deployment_page(check)])) is advised
+@pytest.mark.parametrize(
+    ("rules", "drifted", "advised"),
+    [
+        (["server-default"], False, True),
+        (["order"], False, False),
+        (["server-default", "implicit-item"], False, False),
+        (["server-default"], True, False),
+    ],
+)
+def test_a_refresh_is_advised_only_where_it_helps_and_does_no_harm(rules, drifted, advised):
+    summary = DriftSummary(noise=[Noise(urn="u", path="p", rule=rule) for rule in rules])
+    findings = [Finding(urn="u", type="t", op="update", causes=["drift"])] * drifted
+    drift = StackReport(stack="dev", complete=True, drift=summary, findings=findings)
+    text = as_text([deployment_page(DeploymentCheck("dev", 0, 0, (), (), drift))])
+    assert ("pulumi refresh --stack dev --target u\n" in text) is advised
 
 
 @pytest.mark.parametrize("status", [Status.UNDECIDED, Status.FAILED, Status.PARTIAL])

@@ -10,6 +10,12 @@ from tests.support.wizard import screen, wizard
 
 pytestmark = pytest.mark.exhaustive
 STACKS = ("dev", "prod")
+ZEROS = {
+    "disable_escaping": False,
+    "max_connection_lifetime": "0s",
+    "max_idle_connections": 0,
+    "username_template": "",
+}
 
 
 @pytest.fixture
@@ -42,6 +48,8 @@ def assert_only_the_announced_change(sandbox, before):
     for stack in STACKS:
         details = server[f"{stack}-database/config/orders"]["connection_details"]
         assert details.pop("password_authentication") == "password"
+        # The update also spells out four settings that were unset, as their zero values.
+        assert {key: details.pop(key) for key in ZEROS} == ZEROS
     assert server == before[1]
 
 
@@ -69,7 +77,7 @@ def test_the_wizard_takes_one_run_before_up_and_one_after(deployed):
             talk.answer(f"Finish the upgrade of {stack} all the same?", "y")
         after = talk.end(0)
     print(*screen(talk.raw), sep="\n")
-    assert after.count("Outputs: 8 as before") == after.count("Run `pulumi refresh` once") == 2
+    assert after.count("Outputs: 8 as before") == after.count("Refresh only those") == 2
     assert "The upgrade is finished." in after
     assert_only_the_announced_change(deployed, before)
 

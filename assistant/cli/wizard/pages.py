@@ -8,10 +8,11 @@ from assistant.forecast.page import forecast_page
 from assistant.model.plan import Plan
 from assistant.model.release import Release
 from assistant.model.report import Finding, StackReport
+from assistant.model.shell import command_line
 from assistant.model.urn import name_of, short_type
 from assistant.project.deployments import DeploymentCheck
 from assistant.reports.findings import headline, problem_entry, stack_page
-from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing
+from assistant.reports.outline import Action, Code, Entry, Line, Page, Section, count, listing
 from assistant.reports.repairs import cautions, cautions_section, repair_sections
 
 
@@ -84,6 +85,7 @@ def side_effects_page(findings: Iterable[tuple[Finding, str | None]]) -> Page:
 def deployment_page(check: DeploymentCheck) -> Page:
     """What the check after `pulumi up` found."""
     lines: list[Line] = []
+    sections: list[Section] = []
     if check.lost_outputs:
         lines.append(["Outputs that are gone: ", *listing(check.lost_outputs)])
     if check.changed_outputs:
@@ -96,14 +98,15 @@ def deployment_page(check: DeploymentCheck) -> Page:
     elif not (check.drift.findings or check.drift.errors):
         lines.append([f"Drift: none in {count(check.drift.quiet, 'resource')}."])
     if check.stale:
+        targets = (word for urn in check.stale for word in ("--target", urn))
+        command = command_line(["pulumi", "refresh", "--stack", check.stack, *targets])
         stale = count(len(check.stale), "resource")
-        lines.append(
-            [f"Run `pulumi refresh` once: the cloud has values for {stale} that state lacks."]
-        )
+        why = f"The cloud has values for {stale} that state lacks. Refresh only those:"
+        sections = [Section("Refresh", [Entry([why], actions=[Action(["Run:"], [command])])])]
     elif check.drift and not check.drift.verdict().exit_code:
         lines.append(["No refresh is needed."])
     title: Line = ["== After `pulumi up` on ", Code(check.stack), " =="]
-    return Page(title, lines, tone="warning" if check.exit_code else "good")
+    return Page(title, lines, sections, tone="warning" if check.exit_code else "good")
 
 
 def _merged(sections: Iterable[Section]) -> list[Section]:
