@@ -1,4 +1,4 @@
-"""Where development tools are kept between runs, and how conda-forge packages get there."""
+"""Installs development tools from conda-forge, in a cache that is kept between runs."""
 
 import os
 import shutil
@@ -37,13 +37,13 @@ def _install(prefix: Path, packages: tuple[str, ...]) -> Path | None:
 
 
 def conda_pulumi() -> Path | None:
-    """The folder of CLI 3.125 and the Python language host."""
+    """Install CLI 3.125 and the Python language host. Returns their folder, or None."""
     prefix = from_conda_forge("pulumi", "pulumi-core=3.125", "pulumi-sdk-python=3.125")
     return prefix / "bin" if prefix else None
 
 
 def run_with(folders: list[Path], env: dict[str, str] | None = None) -> int:
-    """Run the rest of the command line with these folders first on PATH."""
+    """Run this script's arguments as a command, with these folders first on PATH."""
     path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
     try:
         return subprocess.call(sys.argv[1:], env={**os.environ, **(env or {}), "PATH": path})

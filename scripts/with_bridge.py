@@ -33,7 +33,7 @@ BUILDS = {
 
 
 def _folder_for(kind: str, pins: bytes) -> Path:
-    """Named for its pins, so that tests see nothing that earlier pins installed."""
+    """The cache folder for these pinned versions. Changing a version gives a new, empty folder."""
     return CACHE / f"{kind}-{hashlib.sha256(pins).hexdigest()[:12]}"
 
 
@@ -44,7 +44,9 @@ def build_go_tools() -> Path:
         if (folder / name).exists():
             continue
         if not shutil.which("go"):
-            sys.exit("This tier builds its tools with Go 1.26 or later, which is not on PATH.")
+            sys.exit(
+                "The bridge tests build their tools with Go 1.26 or later, which is not on PATH."
+            )
         print(f"Building {name}; the first time takes minutes", file=sys.stderr)
         command = ["go", "build", "-o", str(folder / name), "-ldflags", f"-s -w {flags}", package]
         subprocess.run(
@@ -54,7 +56,7 @@ def build_go_tools() -> Path:
 
 
 def install_providers() -> Path:
-    """Lays them out as the bridge's own download cache, where it finds them offline."""
+    """Install the Terraform providers in the layout of the bridge's cache, for use offline."""
     pins = (TOOLS / "providers.txt").read_text()
     cache = _folder_for("terraform", pins.encode())
     for line in pins.split():
@@ -78,7 +80,7 @@ def main() -> int | str:
     python_host = conda_pulumi()
     vault = from_conda_forge("vault-server", "vault=1.21.4")
     if python_host is None or vault is None:
-        return "This tier needs micromamba or conda, for its packages from conda-forge."
+        return "The bridge tests install from conda-forge, which needs micromamba or conda on PATH."
     tools = build_go_tools()
     for host in python_host.glob("pulumi-*"):
         if not (tools / "bin" / host.name).exists():

@@ -1,4 +1,4 @@
-"""Runs a command with the linters of deploy/ on PATH, from conda-forge where they are absent."""
+"""Runs a command with actionlint and shellcheck on PATH, from conda-forge if need be."""
 
 import shutil
 import sys

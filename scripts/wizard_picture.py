@@ -25,7 +25,7 @@ WIDTH = 104
 
 
 def record() -> str:
-    real_cloudflare("6.17.0")  # Or a stand-in would take its place.
+    real_cloudflare("6.17.0")  # Stop if it is missing, rather than draw a stand-in's run.
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(DnsSandbox(Path(folder), SDK_CACHE)) as sandbox,

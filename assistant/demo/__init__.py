@@ -1,1 +1,4 @@
-"""The demo's loopback API and stand-in plugin. Only the demo and the tests import this."""
+"""What `assistant demo` runs on: a local Cloudflare API, a stand-in plugin and a sandbox.
+
+Only the demo and the tests import this package.
+"""

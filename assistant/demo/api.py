@@ -1,4 +1,4 @@
-"""Cloudflare's DNS records API on loopback. It remembers every request."""
+"""A local imitation of Cloudflare's DNS records API, which logs every request."""
 
 import ipaddress
 import json
@@ -40,14 +40,14 @@ _DATA_FIELDS = {
 
 
 class LoopbackApi:
-    """Plugins before 6 speak only HTTPS, so it has a certificate of its own."""
+    """Serves the API on 127.0.0.1, over HTTPS because plugins before 6 accept nothing else."""
 
     def __init__(self, folder: Path) -> None:
         self.records: dict[str, dict[str, Any]] = {}
         self.requests: list[tuple[str, str]] = []
         self.tokens: set[str] = set()
         self.fault: Callable[[str], int | None] = lambda path: None
-        """The status that a read of this path fails with, if any. 0 drops the connection."""
+        """Given a GET's path, the HTTP status to fail it with, or None. 0 drops the connection."""
         self.certificate = folder / "loopback.pem"
         key = folder / "loopback.key"
         _write_certificate(self.certificate, key)
@@ -62,6 +62,7 @@ class LoopbackApi:
 
     @property
     def env(self) -> dict[str, str]:
+        """The environment variables that point a Cloudflare plugin at this server."""
         host = f"127.0.0.1:{self._server.server_address[1]}"
         return {
             "CLOUDFLARE_API_TOKEN": "0" * 40,
@@ -69,7 +70,7 @@ class LoopbackApi:
             "CLOUDFLARE_BASE_URL": f"https://{host}/client/v4/",
             "CLOUDFLARE_RPS": "1000",
             "SSL_CERT_FILE": str(self.certificate),
-            # 3.6.0 has no setting for the host. Should it ever call out, it gets this server.
+            # 3.6.0 has no setting for the API's host, so only a proxy keeps its calls local.
             "HTTPS_PROXY": f"https://{host}",
             "NO_PROXY": "127.0.0.1,localhost",
         }
@@ -79,7 +80,10 @@ class LoopbackApi:
         return [request for request in self.requests if request[0] != "GET"]
 
     def forget_unused_data(self) -> None:
-        """Plugins before 6 send every field of `data`. Today's API keeps only a kind's own."""
+        """Drop the fields of `data` that a record's type does not use, as the real API does.
+
+        Plugins before 6 send every field, whatever the type.
+        """
         for record in self.records.values():
             if data := record.get("data"):
                 fields = _DATA_FIELDS[record["type"]].split()
@@ -92,7 +96,7 @@ class LoopbackApi:
         self._server.server_close()
 
     def answer(self, method: str, path: str, body: dict[str, Any]) -> Any:
-        """The request's result, or None for 404."""
+        """Carry out one request. Returns its result, or None for a 404."""
         self.requests.append((method, path))
         url = urlsplit(path)
         if url.path == "/client/v4/zones":
@@ -125,7 +129,7 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """Plugins are killed with their connections open."""
+        """Ignore broken connections: plugins are killed while theirs are still open."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -172,7 +176,7 @@ def _write_certificate(certificate_file: Path, key_file: Path) -> None:
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "loopback")])
     address = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
-    public = x509.DNSName("api.cloudflare.com")  # For 3.6.0, which only a proxy can divert.
+    public = x509.DNSName("api.cloudflare.com")  # 3.6.0 asks the proxy for this host.
     now = datetime.now(UTC)
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())

@@ -1,4 +1,4 @@
-"""Sets the stage for `assistant demo`."""
+"""Builds the stack that `assistant demo` checks and repairs."""
 
 import secrets
 from collections.abc import Callable, Iterator
@@ -20,7 +20,10 @@ EDITS: Final = {"host1": {"value": "198.51.100.7"}, "host2": {"name": "renamed"}
 
 @contextmanager
 def bumped_stack(progress: Callable[[str], None]) -> Iterator[tuple[DnsSandbox, bool]]:
-    """Fifty records from 3.6.0, with the bump and two edits made. Also whether plugins are real."""
+    """Deploy 50 DNS records on the old release, then bump the provider and edit two records.
+
+    Yields the sandbox, and True if it has the real plugins rather than the stand-in.
+    """
     with closing(Reaper()) as reaper, reaper.private_folder() as folder:
         progress("Looking for the Cloudflare plugins")
         host = plugin_host(Cli(open_workspace(folder), ""), folder)
@@ -28,7 +31,7 @@ def bumped_stack(progress: Callable[[str], None]) -> Iterator[tuple[DnsSandbox, 
             binaries = {v: host.locate(Release("cloudflare", v), exact=True) for v in (OLD, NEW)}
         except PluginError:
             binaries = {}
-        # One binary on PATH would serve as both versions.
+        # A plugin on PATH is found for every version, so require two different files.
         real = len(set(binaries.values())) == 2
         with closing(DnsSandbox(folder, Path(folder, "sdk"))) as sandbox:
             for version, binary in binaries.items() if real else ():

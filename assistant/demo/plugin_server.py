@@ -24,10 +24,12 @@ Functions = Mapping[str, Callable[[Properties], Properties]]
 
 
 class ProviderError(Exception):
-    """Reaches the caller as the plugin's error."""
+    """An error that the plugin returns to its caller."""
 
 
 class Behaviour(Protocol):
+    """What a provider does. `write` creates a resource if `id` is None, and else updates it."""
+
     version: str
 
     def schema(self) -> dict[str, Any]: ...
@@ -50,7 +52,7 @@ class Behaviour(Protocol):
 def diff_response(
     kinds: dict[str, str], *, detailed: bool = True, delete_first: bool = False
 ) -> protocol.DiffResponse:
-    """From each changed path's kind, such as `UPDATE_REPLACE`."""
+    """Build a Diff response from the kind of change at each path, such as `UPDATE_REPLACE`."""
     names = {path: re.split(r"[.\[]", path)[0] for path in kinds}
     replaces = [names[path] for path, kind in kinds.items() if kind.endswith("REPLACE")]
     details = {
@@ -69,17 +71,19 @@ def diff_response(
 
 class _Servicer:
     def __init__(self, behaviour: Behaviour, functions: Functions) -> None:
-        self._it = behaviour
+        self._provider = behaviour
         self._functions = functions
 
     def GetPluginInfo(self, request: Any) -> Any:
-        return plugin_pb2.PluginInfo(version=self._it.version)
+        return plugin_pb2.PluginInfo(version=self._provider.version)
 
     def GetSchema(self, request: Any) -> Any:
-        return protocol.GetSchemaResponse(schema=json.dumps(self._it.schema()))
+        return protocol.GetSchemaResponse(schema=json.dumps(self._provider.schema()))
 
     def DiffConfig(self, request: Any) -> Any:
-        keys = self._it.replaces_provider(from_struct(request.olds), from_struct(request.news))
+        keys = self._provider.replaces_provider(
+            from_struct(request.olds), from_struct(request.news)
+        )
         return (
             diff_response(dict.fromkeys(keys, "UPDATE_REPLACE"))
             if keys
@@ -87,7 +91,7 @@ class _Servicer:
         )
 
     def Configure(self, request: Any) -> Any:
-        self._it.configure(from_struct(request.args))
+        self._provider.configure(from_struct(request.args))
         return protocol.ConfigureResponse()
 
     def Invoke(self, request: Any) -> Any:
@@ -98,14 +102,16 @@ class _Servicer:
         return protocol.InvokeResponse(**fields)
 
     def Check(self, request: Any) -> Any:
-        checked = self._it.check(request.urn, from_struct(request.news))
+        checked = self._provider.check(request.urn, from_struct(request.news))
         return protocol.CheckResponse(inputs=to_struct(checked))
 
     def Diff(self, request: Any) -> Any:
-        return self._it.diff(request.urn, from_struct(request.olds), from_struct(request.news))
+        return self._provider.diff(
+            request.urn, from_struct(request.olds), from_struct(request.news)
+        )
 
     def Read(self, request: Any) -> Any:
-        outputs = self._it.read(request.urn, request.id, from_struct(request.properties))
+        outputs = self._provider.read(request.urn, request.id, from_struct(request.properties))
         if outputs is None:
             return protocol.ReadResponse()
         return protocol.ReadResponse(
@@ -113,15 +119,15 @@ class _Servicer:
         )
 
     def Create(self, request: Any) -> Any:
-        outputs = self._it.write(request.urn, None, from_struct(request.properties))
+        outputs = self._provider.write(request.urn, None, from_struct(request.properties))
         return protocol.CreateResponse(id=outputs["id"], properties=to_struct(outputs))
 
     def Update(self, request: Any) -> Any:
-        outputs = self._it.write(request.urn, request.id, from_struct(request.news))
+        outputs = self._provider.write(request.urn, request.id, from_struct(request.news))
         return protocol.UpdateResponse(properties=to_struct(outputs))
 
     def Delete(self, request: Any) -> Any:
-        self._it.delete(request.urn, request.id, from_struct(request.properties))
+        self._provider.delete(request.urn, request.id, from_struct(request.properties))
         return Empty()
 
 
@@ -138,6 +144,7 @@ def _handler(method: Callable[[Any], Any], request_type: Any) -> Any:
 
 
 def serve(behaviour: Behaviour, functions: Functions | None = None) -> None:
+    """Run as a plugin: print the port, then answer calls until the parent process ends."""
     servicer = _Servicer(behaviour, functions or {})
     handlers = {
         method.name: _handler(getattr(servicer, method.name), GetMessageClass(method.input_type))
@@ -159,7 +166,7 @@ def serve(behaviour: Behaviour, functions: Functions | None = None) -> None:
 
 
 def install(pulumi_home: Path, name: str, version: str, *python_arguments: str) -> None:
-    """Put a launcher where Pulumi looks for this version of a plugin."""
+    """Install a Python program as this version of a plugin. It gets the version as an argument."""
     folder = pulumi_home / "plugins" / f"resource-{name}-v{version}"
     folder.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-P", *python_arguments, version]

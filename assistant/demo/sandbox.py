@@ -1,4 +1,4 @@
-"""A Pulumi project with a home and a backend of its own, cut off from the user's accounts."""
+"""A Pulumi project with its own home and file backend, which never uses the user's accounts."""
 
 import json
 import os
@@ -33,12 +33,12 @@ class Sandbox:
     def __post_init__(self) -> None:
         for name in ("home", "backend", "project"):
             (self.folder / name).mkdir(parents=True, exist_ok=True)
-        # A workspace cannot unset a variable, only empty it.
+        # Blank the user's own settings. The Automation API cannot unset a variable.
         inherited = {name: "" for name in os.environ if name.startswith(_INHERITED_PREFIXES)}
         self.env = {
             **inherited,
             "PULUMI_HOME": str(self.home),
-            # Given `file:///C:/`, CLIs up to 3.259 double the drive.
+            # Not `as_uri()`: CLIs up to 3.259 repeat the drive letter of `file:///C:/`.
             "PULUMI_BACKEND_URL": f"file://{(self.folder / 'backend').as_posix()}",
             "PULUMI_CONFIG_PASSPHRASE": "sandbox",
             "PULUMI_PYTHON_CMD": self.python,
@@ -72,6 +72,7 @@ class Sandbox:
         return Cli.of(self.stack(name))
 
     def use_plugin(self, binary: Path, version: str) -> None:
+        """Install a plugin's binary in the sandbox as this version."""
         name = binary.stem.removeprefix("pulumi-resource-")
         folder = self.home / "plugins" / f"resource-{name}-v{version}"
         folder.mkdir(parents=True, exist_ok=True)
@@ -81,10 +82,11 @@ class Sandbox:
             shutil.copy2(binary, folder)
 
     def create_stack(self, name: str, resources: Sequence[Resource] = ()) -> Cli:
+        """Create a stack whose state holds these resources."""
         cli = self.cli(name)
         cli.output("create the stack", "stack", "init")
         if resources:
-            key = {"secrets_providers": _key_of(cli)}
+            key = {"secrets_providers": _secrets_provider(cli)}
             state = State(tuple(resources), {"version": 3, "deployment": key})
             cli.write("load the state", "stack", "import", stdin=json.dumps(state.to_export()))
         return cli
@@ -98,8 +100,8 @@ class Sandbox:
         self.cli(stack).write("set the config", "config", "set", "--secret", key, stdin=value)
 
 
-def _key_of(cli: Cli) -> object:
-    """A new stack's secrets provider: a passphrase, or what a service gave it."""
+def _secrets_provider(cli: Cli) -> object:
+    """A new stack's secrets provider: its passphrase, or the key that Pulumi Cloud gave it."""
     file = cli.project.config_file(cli.stack)
     if file.is_file() and (salt := read_settings(file).get("encryptionsalt")):
         return {"type": "passphrase", "state": {"salt": salt}}
@@ -123,12 +125,13 @@ class DnsSandbox(Sandbox):
             plugin_server.install(self.home, "cloudflare", version, "-m", "assistant.demo.stand_in")
 
     def use_sdk(self, version: str) -> None:
-        """This is the bump."""
+        """Make the program import this version of the SDK, which is how a user bumps it."""
         self.env["PYTHONPATH"] = os.pathsep.join(map(str, sdk_path(version, self._sdk_cache)))
 
     def deploy_3_6_0(
         self, token: str, stack: str = "dev", count: int = 50, *, explicit_provider: bool = False
     ) -> None:
+        """Create a stack, and its records in the API, as if 3.6.0 had deployed them."""
         resources, live = zone.deployed_by_3_6_0(
             stack.rpartition("/")[2], count, token, explicit_provider=explicit_provider
         )

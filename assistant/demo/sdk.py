@@ -1,4 +1,4 @@
-"""Versions of the real Cloudflare SDK, installed beside the environment rather than into it."""
+"""Installs releases of Cloudflare's Python SDK in a cache, leaving the environment as it is."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from assistant.model.errors import InputError
 
 
 def sdk_path(version: str, cache: Path) -> list[Path]:
-    """What to put on PYTHONPATH for a program to import this version."""
+    """The folders to put on PYTHONPATH for this version. Installs it if need be."""
     if _is_installed(version):
         return []
     folder = cache / f"pulumi-cloudflare-{version}"
@@ -40,7 +40,7 @@ def _install(folder: Path, sdk: str, *helpers: str) -> None:
     installer = [sys.executable, "-m", "pip", "install"]
     if not util.find_spec("pip") and (uv := shutil.which("uv")):
         installer = [uv, "pip", "install", "--python", sys.executable]
-    # An old SDK's build downloads its plugin if it finds `pulumi`, and fails if it cannot.
+    # Hide `pulumi`: if an old SDK's build finds it, it downloads its plugin, or fails offline.
     env = {**os.environ, "PATH": os.fspath(folder)}
     for packages in (["--no-deps", sdk], list(helpers)):
         command = [*installer, "--quiet", "--target", os.fspath(folder), *packages]

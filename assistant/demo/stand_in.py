@@ -1,7 +1,7 @@
 """A stand-in for the Record resource of pulumi-cloudflare 3.6.0, 4.15.0 and 5.49.1.
 
-It is for machines without the real plugins, and proves nothing about them. A contract test holds
-it to their recorded answers.
+It is for machines without the real plugins, and proves nothing about them. A test compares
+its answers with recordings of the real plugins.
 """
 
 import json
@@ -17,7 +17,7 @@ from assistant.demo.plugin_server import ProviderError, diff_response, serve
 from assistant.demo.zone import RECORD, outputs_of
 from assistant.model.values import DEFAULTS, META, Properties, revealed
 
-_MARKERS: Final = {"3.6.0": 1, "4.15.0": 2, "5.49.1": 3}
+_SCHEMA_VERSIONS: Final = {"3.6.0": 1, "4.15.0": 2, "5.49.1": 3}
 _REPLACING: Final = ("name", "type", "zoneId")
 _INPUTS: Final = {
     **dict.fromkeys(("name", "type", "value", "zoneId"), "string"),
@@ -33,7 +33,7 @@ _DATA: Final = {
 class StandIn:
     def __init__(self, version: str) -> None:
         self.version = version
-        self._marker = _MARKERS[version]
+        self._schema_version = _SCHEMA_VERSIONS[version]
         self._token = ""
 
     def schema(self) -> dict[str, Any]:
@@ -63,7 +63,7 @@ class StandIn:
             checked |= {DEFAULTS: ["allowOverwrite"], "allowOverwrite": False}
         if data := news.get("data"):
             data = {DEFAULTS: [], **(data[0] if isinstance(data, list) else data)}
-            checked["data"] = [data] if self._marker == 1 else data
+            checked["data"] = [data] if self._schema_version == 1 else data
         return checked
 
     def diff(self, urn: str, olds: Properties, news: Properties) -> protocol.DiffResponse:
@@ -78,37 +78,38 @@ class StandIn:
         if state.get("proxied") and "proxied" not in news:
             kinds["proxied"] = "DELETE"
         kinds |= self._data_changes(urn, state, news.get("data"))
-        return diff_response(kinds, delete_first=self._marker == 3)
+        return diff_response(kinds, delete_first=self._schema_version == 3)
 
     def _data_changes(self, urn: str, state: Properties, wanted: Any) -> dict[str, str]:
         stored = state.get("data")
-        if isinstance(wanted, list) and self._marker == 3:
+        if isinstance(wanted, list) and self._schema_version == 3:
             raise ProviderError(f"diffing {urn}: recoverCtyValue failed: Cannot reconcile slice")
-        if isinstance(wanted, list) and self._marker == 2 and stored:
+        if isinstance(wanted, list) and self._schema_version == 2 and stored:
             return {f"data.{key}": "DELETE" for key in stored}
         wanted = wanted[0] if isinstance(wanted, list) else wanted
         if not wanted:
-            return {"data": "DELETE"} if stored is not None and self._marker == 3 else {}
+            return {"data": "DELETE"} if stored is not None and self._schema_version == 3 else {}
         changed = (
             key for key in wanted.keys() - {DEFAULTS} if wanted[key] != (stored or {}).get(key)
         )
         return {f"data.{key}": "UPDATE" for key in changed}
 
     def _upgraded(self, doing: str, olds: Properties) -> Properties:
-        """The faults of the real upgraders."""
-        marker = int(json.loads(olds[META])["schema_version"]) if META in olds else self._marker
-        if self._marker == 2 and marker < 2:
+        """Upgrade stored outputs to this release's schema version, with the real plugins' bugs."""
+        own = self._schema_version
+        stored = int(json.loads(olds[META])["schema_version"]) if META in olds else own
+        if own == 2 and stored < 2:
             return {}
-        if self._marker == 3 and marker > 3:
+        if own == 3 and stored > 3:
             raise ProviderError(
-                f"{doing}: State version {marker} is greater than schema version 3 for resource "
+                f"{doing}: State version {stored} is greater than schema version 3 for resource "
                 "cloudflare_record. Please upgrade the provider to work with this resource."
             )
-        if self._marker == 3 and marker == 1:
+        if own == 3 and stored == 1:
             raise ProviderError(
                 f"{doing}: 1 error occurred:\n\t* [data[0]] missing expected {{\n\n"
             )
-        return {**olds, "value": None} if self._marker == 3 and marker == 2 else olds
+        return {**olds, "value": None} if own == 3 and stored == 2 else olds
 
     def read(self, urn: str, id: str, olds: Properties) -> Properties | None:
         state = self._upgraded(f"refreshing {urn}", olds)
@@ -131,8 +132,8 @@ class StandIn:
             raise ProviderError("the record does not exist")
 
     def _outputs(self, record: dict[str, Any], name: str) -> Properties:
-        outputs = outputs_of(record, name, self._marker)
-        if outputs["data"] and self._marker == 3:
+        outputs = outputs_of(record, name, self._schema_version)
+        if outputs["data"] and self._schema_version == 3:
             outputs["content"] = outputs["value"]
         return {**outputs, "data": outputs["data"] or None}
 
@@ -141,7 +142,7 @@ class StandIn:
 
     def _request(self, method: str, path: str, body: object = None) -> Any:
         host = os.environ.get("CLOUDFLARE_API_HOSTNAME", "")
-        if self._marker == 1 or not host.startswith("127.0.0.1:"):
+        if self._schema_version == 1 or not host.startswith("127.0.0.1:"):
             raise ProviderError("the stand-in calls only a loopback API, and 3.6.0 calls none")
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.load_verify_locations(os.environ["SSL_CERT_FILE"])

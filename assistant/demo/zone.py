@@ -1,4 +1,4 @@
-"""The example zone: as the API holds it, and as pulumi-cloudflare 3.6.0 wrote it to state."""
+"""The example's DNS records, both as the API holds them and as 3.6.0 wrote them to state."""
 
 import hashlib
 import json
@@ -21,6 +21,7 @@ ZONE_ID: Final[str] = _EXAMPLE["ZONE_ID"]
 
 
 def meta(version: int) -> str:
+    """The `__meta` output of a record with this schema version."""
     private = {"e2bfb730-ecaa-11e6-8f88-34363bc7c4c0": _TIMEOUTS, "schema_version": str(version)}
     return json.dumps(private, separators=(",", ":"))
 
@@ -60,6 +61,7 @@ def api_record(record_id: str, body: dict[str, Any]) -> dict[str, Any]:
 
 
 def outputs_of(record: dict[str, Any], name: str, version: int) -> Properties:
+    """The outputs that a plugin with this schema version stores for a record from the API."""
     data = record.get("data") or {}
     return {
         META: meta(version),
@@ -84,7 +86,10 @@ def outputs_of(record: dict[str, Any], name: str, version: int) -> Properties:
 def deployed_by_3_6_0(
     stack: str, count: int, token: str, *, explicit_provider: bool = False
 ) -> tuple[list[Resource], list[dict[str, Any]]]:
-    """The state and the API's records. 3.6.0 cannot be pointed at another API to create them."""
+    """The resources in state and the records in the API after a deployment by 3.6.0.
+
+    They are written here because 3.6.0 has no setting that points it at a local API.
+    """
     prefix = f"urn:pulumi:{stack}::dns::"
     root = Resource(f"{prefix}pulumi:pulumi:Stack::dns-{stack}", "pulumi:pulumi:Stack")
     config = {"version": "3.6.0"}

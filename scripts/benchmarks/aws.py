@@ -1,4 +1,4 @@
-"""Terraform's AWS provider from 5 to 6, whole, through the bridge and on moto."""
+"""Times `check` from Terraform's AWS provider 5 to 6, with its whole schema, on moto."""
 
 import logging
 import shutil
@@ -38,7 +38,7 @@ def _deployed_and_bumped(folder: Path, moto: str) -> BridgeSandbox:
 
 
 def _seconds_on_schemas(sandbox: BridgeSandbox) -> float:
-    """In one `check`: starting a plugin for its schema and waiting for it, or reading the cache."""
+    """How long one `check` spends getting schemas, from the plugins or from the cache."""
     spent, load = [], PluginPool._cached_schema
 
     def timed_load(*arguments: Any) -> PackageSchema:

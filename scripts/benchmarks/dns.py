@@ -1,4 +1,4 @@
-"""The DNS example's bad upgrade: one stack, and a fleet."""
+"""Times the commands on the DNS example's upgrade, for one stack and for twenty."""
 
 import os
 import sys
@@ -44,7 +44,7 @@ def dns_sandbox(stand_in: bool) -> Iterator[DnsSandbox]:
 
 
 def _deploy(sandbox: DnsSandbox, stack: str, count: int, *, secret: bool) -> None:
-    """Events mask a secret input, so only a rehearsal can tell whether it changed."""
+    """Deploy the example. Without `secret`, its one secret record gets a plain value."""
     sandbox.deploy_3_6_0(TOKEN, stack, count)
     if not secret:
         sandbox.set_secret("token", "unused", stack)
@@ -84,8 +84,8 @@ def one_stack(count: int, runs: int, stand_in: bool) -> None:
             f"with no bump {quiet.seconds:.1f} s; once with checkpoints {plain.seconds:.1f} s"
         )
         for name, cost in costs.items():
-            baseline = quiet if name == "check, no bump" else bare
-            show_ratio(name, cost, baseline, TARGETS.get(count, {}).get(name))
+            preview = quiet if name == "check, no bump" else bare
+            show_ratio(name, cost, preview, TARGETS.get(count, {}).get(name))
 
 
 def fleet(runs: int, stand_in: bool) -> None:

@@ -1,4 +1,4 @@
-"""`check` from saved files, beside the first release doing the same."""
+"""Times `check` on saved files, in this release and in the first one."""
 
 import json
 import shutil
@@ -20,7 +20,7 @@ FIRST_RELEASE = "f9607a6"
 
 
 def replacement_events(resources: list[Resource]) -> Iterator[dict[str, Any]]:
-    """As the engine writes them for this upgrade: three steps for each record, two events each."""
+    """The engine's events for this upgrade: three steps for each record, two events each."""
     provider = resources[1].reference.replace("3_6_0", "4_15_0")
     keys = ["name", "type", "zoneId"]
     for entry in resources[2:]:

@@ -22,11 +22,11 @@ Name = TypeVar("Name")
 class Cost:
     seconds: float
     megabytes: float = 0
-    """The peak of the command's own process, without its plugins."""
+    """The peak memory of the command's own process, without its plugins."""
 
 
 def timed(command: Sequence[str], codes: Sequence[int], sandbox: Sandbox, **extra: str) -> Cost:
-    """A wrong exit code ends the benchmark."""
+    """Run a command and measure it. An exit code outside `codes` ends the benchmark."""
     env = {key: value for key, value in {**os.environ, **sandbox.env, **extra}.items() if value}
     started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
@@ -45,7 +45,7 @@ def timed(command: Sequence[str], codes: Sequence[int], sandbox: Sandbox, **extr
 def bare_preview(
     sandbox: Sandbox, stack: str = "dev", *, fails: bool = False, checkpoints: bool = False
 ) -> Cost:
-    """By default with the one setting that the tool's own previews add."""
+    """Time plain `pulumi preview`. By default it skips checkpoints, as the tool's previews do."""
     command = ["pulumi", "preview", "--non-interactive", "-s", stack]
     skipped = "" if checkpoints else "true"
     # Old CLIs fail with 255.
@@ -53,7 +53,7 @@ def bare_preview(
 
 
 def medians(runs: int, measures: Mapping[Name, Callable[[], Cost]]) -> dict[Name, Cost]:
-    """The measures take turns, so that a slow minute falls on all of them."""
+    """Each measure's median time and peak memory. They take turns, so load affects all alike."""
     rounds = [{name: measure() for name, measure in measures.items()} for _ in range(runs)]
     return {
         name: Cost(
