@@ -9,7 +9,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 # Tests start Python thousands of times, so let it keep its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-bridge test-exhaustive tools twin mutation lint bench
+.PHONY: demo test test-long test-bridge test-exhaustive record tools twin mutation lint bench
 
 demo: .venv/installed
 	@$(WITH_PULUMI) $(BIN)/assistant demo
@@ -26,6 +26,10 @@ test-bridge: .venv/installed
 
 test-exhaustive: .venv/installed
 	$(WITH_BRIDGE) $(PYTEST) -m exhaustive $(ARGS)
+
+# Asks the installed Cloudflare plugins for the answers that tests/recordings/answers lacks.
+record: .venv/installed
+	ASSISTANT_TEST_RECORD=1 $(BIN)/python -m pytest -m "not (slow or bridge)" tests/cloudflare
 
 # Builds and installs what test-bridge needs, ahead of time.
 tools: .venv/installed

@@ -18,7 +18,7 @@ from assistant.repairs.questions import own_marker
 from tests.support.cloudflare import resource
 
 ID = "0123456789abcdef0123456789abcdef"
-_SCOPES = {"accountId": "a" * 32, "zoneId": "b" * 32}
+SCOPES = {"accountId": "a" * 32, "zoneId": "b" * 32}
 _SCALARS = {"number": 1, "boolean": True}
 _ZEROS = {"string": "", "number": 0, "boolean": False, "array": []}
 _MOMENT = re.compile(r"(On|At|[cC]reated|[mM]odified|Updated)$")
@@ -30,22 +30,22 @@ def samples():
 
 
 def generate(name, schema, plugin, sample=None):
-    """Raises ValueError where the plugin rejects the inputs."""
+    """Make up a stored resource of this type. Raises ValueError if the plugin rejects it."""
     sample = sample or samples().get(name, {})
     inputs = _made_up(schema.inputs, "") | sample.get("inputs", {})
-    if not _SCOPES.keys() & inputs.keys():
-        scopes = [key for key in _SCOPES if key in schema.inputs.properties]
-        inputs |= {key: _SCOPES[key] for key in scopes[:1]}
+    if not SCOPES.keys() & inputs.keys():
+        scopes = [key for key in SCOPES if key in schema.inputs.properties]
+        inputs |= {key: SCOPES[key] for key in scopes[:1]}
     answer = plugin.ask(resource(name, {}, {}), inputs)
     if answer.rejected_inputs:
         raise ValueError(answer.error)
     checked = answer.checked
     outputs = _stored(checked, schema.outputs, schema.inputs, zeros=DEFAULTS in checked)
     outputs = mark_secrets(outputs | sample.get("outputs", {}), checked)
-    entry = resource(name, checked, outputs, sample.get("id", ID).format(**_SCOPES))
+    entry = resource(name, checked, outputs, sample.get("id", ID).format(**SCOPES))
     if marker := sample.get("marker") or own_marker(plugin, entry, inputs):
         entry = apply_edit(entry, marker_edit(marker, "", ""))
-    # The plugin says which of the zero values it would not have stored.
+    # Drop each zero value that the plugin reports as a change: it would not have stored it.
     for path in plugin.ask(entry, inputs).changes:
         if path and path[0] not in checked:
             entry = replace(entry, outputs=update_at(entry.outputs, path[:1], lambda _: ABSENT))
@@ -63,7 +63,7 @@ def _made_up(shape, name):
         return _SCALARS[shape.kind]
     if _MOMENT.search(name):
         return "2024-01-02T03:04:05Z"
-    return _SCOPES.get(name) or ("c" * 32 if re.search("Ids?$", name) else f"sample{name.lower()}")
+    return SCOPES.get(name) or ("c" * 32 if re.search("Ids?$", name) else f"sample{name.lower()}")
 
 
 def _stored(value, shape, settable, *, zeros):
@@ -87,6 +87,6 @@ def _stored(value, shape, settable, *, zeros):
                 stored[key] = _made_up(inner, key)
         elif inner.kind == "array" and inner.item.kind == "object":
             stored[key] = []  # A block is never null.
-        elif zeros and key not in (*shape.required, *_SCOPES):
+        elif zeros and key not in (*shape.required, *SCOPES):
             stored[key] = _ZEROS.get(inner.kind)
     return stored

@@ -1,4 +1,4 @@
-"""Puts one made-up resource of each type to the real plugins, and records what they answer."""
+"""Upgrades one made-up resource of each type on the real plugins, for the docs' table."""
 
 from dataclasses import replace
 
@@ -9,14 +9,21 @@ from tests.support.cloudflare import NEW, OLD, resource, token, type_name
 
 
 def survey(bench, name, sample=None):
-    """`before` and `after` are the new plugin's steps, with the code edited as the recipes say."""
+    """One row of the table.
+
+    `before` and `after` are the new plugin's steps before and after the repair, with the code
+    edited as the recipes say.
+    """
     stored = generate(name, bench.schema_of(OLD).resource(token(name)), bench.plugin(OLD), sample)
     trial = bench.trial(stored)
     if trial.baseline.op != "same":
         raise ValueError(f"the made-up {name} is not quiet on {OLD}")
     row = {"before": "error" if trial.void else trial.bump.op}
     if any(recipe.steps for recipe in trial.recipes):
-        return row | {"after": "guided", "imports": _imports(bench, stored, trial.recipes)}
+        return row | {
+            "after": "guided",
+            "imports": imports_that_reach_the_api(bench, stored, trial.recipes),
+        }
 
     unrepaired = replace(stored, urn=trial.carried.urn, type=trial.new_type)
     entry = trial.candidate.resource if trial.candidate else unrepaired
@@ -31,14 +38,14 @@ def survey(bench, name, sample=None):
 
 
 def _left_over(trial):
-    """Outputs that only become unknown along with the change are left out."""
+    """Name the inputs that still change after the repair."""
     changed = beyond(trial.outcome, trial.baseline)
     names = sorted(format_path(path) for path in changed if path[0] in trial.deployed)
     return ", ".join(f"`{name}`" for name in names) + " would change" if changed else ""
 
 
 def _refresh(bench, stored, entry):
-    """A quiet Diff does not show that the new plugin can find the object."""
+    """Say how the new plugin finds the object on a refresh, which a Diff does not test."""
     old, new = (
         [path.partition("?")[0] for path in bench.reads(*asked)[:1]]
         for asked in ((OLD, stored), (NEW, entry))
@@ -51,8 +58,8 @@ def _refresh(bench, stored, entry):
     return "by ID" if own else "other URL"
 
 
-def _imports(bench, stored, recipes):
-    """By type: whether the plugin takes the import ID as far as a request to the API."""
+def imports_that_reach_the_api(bench, stored, recipes):
+    """For each type to import, True if the plugin turns the import ID into an API request."""
     asked = {}
     for item in (item for recipe in recipes for item in recipe.imports):
         if all(condition.holds(stored) for condition in item.when):

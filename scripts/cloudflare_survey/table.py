@@ -1,4 +1,4 @@
-"""The generated part of docs/cloudflare-6.md, from the recipes and the survey's results."""
+"""Writes the table in docs/cloudflare-6.md, from the recipes and the survey's results."""
 
 import json
 from pathlib import Path
@@ -20,7 +20,7 @@ def covering(name):
 
 
 def answer(name):
-    """None where no recipe answers for the type."""
+    """`guided`, `needs nothing` or `repaired`. None if no recipe covers the type."""
     found = covering(name)
     if not found:
         return None

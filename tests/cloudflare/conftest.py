@@ -1,14 +1,13 @@
 import pytest
 
-from tests.support.cloudflare import NEW, OLD, open_bench
+from tests.support.cloudflare import RecordedBench, open_bench
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def bench(tmp_path_factory):
-    with open_bench(tmp_path_factory.mktemp("bench")) as opened:
-        for release in (OLD, NEW):
-            opened.plugin(release)
+    with open_bench(tmp_path_factory.mktemp("bench"), RecordedBench) as opened:
         yield opened
+        opened.save()
 
 
 @pytest.fixture(params=[True, False], ids=["schema", "no-schema"])

@@ -1,4 +1,4 @@
-"""The Cloudflare resources in Pulumi's public test states, on the real plugins."""
+"""The Cloudflare resources in Pulumi's public test states, on the recorded answers of 6.17.0."""
 
 import json
 from dataclasses import replace

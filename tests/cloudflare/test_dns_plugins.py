@@ -1,4 +1,4 @@
-"""The recorded DNS states, put straight to the real plugins."""
+"""The recorded DNS states, put to the recorded answers of the real 6.17.0 without the engine."""
 
 import json
 

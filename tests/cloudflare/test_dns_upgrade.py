@@ -1,16 +1,15 @@
-"""DNS records from 3.6.0 and 5.49.1 to 6.17.0, on the real engine and the real plugins."""
+"""DNS records from 3.6.0 and 5.49.1 to 6.17.0, on the real engine and the real 6.17.0."""
 
 import shutil
 from contextlib import closing
 
 import pytest
 
-from assistant.demo.sandbox import DnsSandbox
 from assistant.model.state import Resource
 from assistant.model.values import Secret
 from tests.support.cloudflare import token
-from tests.support.dns import SECRET
-from tests.support.places import ROOT, SDK_CACHE, real_cloudflare
+from tests.support.dns import SECRET, dns_sandbox
+from tests.support.places import ROOT, real_cloudflare
 from tests.support.running import (
     assistant,
     exported,
@@ -28,10 +27,9 @@ NOW = ("--yes", "--skip-preview", "--stack", "dev")
 
 @pytest.fixture
 def zone(engine, tmp_path):
-    binaries = {version: real_cloudflare(version) for version in ("3.6.0", "5.49.1", "6.17.0")}
-    with closing(DnsSandbox(tmp_path, SDK_CACHE)) as sandbox:
-        for version, binary in binaries.items():
-            sandbox.use_plugin(binary, version)
+    binary = real_cloudflare("6.17.0")
+    with closing(dns_sandbox(tmp_path)) as sandbox:
+        sandbox.use_plugin(binary, "6.17.0")
         for name in ("__main__.py", "records.py"):
             shutil.copy(ROOT / "stacks" / "dns-6" / name, sandbox.project)
         yield sandbox
@@ -42,6 +40,7 @@ def deploy(zone, version, count=50, *, explicit=False):
     if version == "3.6.0":
         zone.deploy_3_6_0(SECRET, count=count, explicit_provider=explicit)
     else:
+        real_cloudflare(version)  # The stand-in cannot deploy these records.
         zone.create_stack("dev")
         zone.set_config({"count": count, "everyKind": count == 50, "explicitProvider": explicit})
         zone.set_secret("token", SECRET)
@@ -139,6 +138,7 @@ cloudflare.ZeroTrustTunnelCloudflaredRoute(
 
 
 def test_state_that_previews_as_unchanged_but_cannot_be_refreshed(zone):
+    real_cloudflare("5.49.1")  # The stand-in has only DNS records.
     prefix = "urn:pulumi:dev::dns::"
     root = Resource(f"{prefix}pulumi:pulumi:Stack::dns-dev", "pulumi:pulumi:Stack")
     kind, config = "pulumi:providers:cloudflare", {"version": "5.49.1"}

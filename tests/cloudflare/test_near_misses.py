@@ -1,4 +1,4 @@
-"""No Cloudflare 6 repair hides an edit or drift, on the real 5.49.1 and 6.17.0 plugins."""
+"""No Cloudflare 6 repair hides an edit or drift, on the recorded answers of the real 6.17.0."""
 
 from dataclasses import replace
 

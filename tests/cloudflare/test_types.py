@@ -1,4 +1,4 @@
-"""Made-up resources of Cloudflare's types, on the real 5.49.1 and 6.17.0 plugins."""
+"""Made-up resources of Cloudflare's types, on the recorded answers of the real 6.17.0."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +8,8 @@ import yaml
 
 from assistant.model.values import Secret, has_secret, revealed
 from scripts.cloudflare_survey import table
-from scripts.cloudflare_survey.states import generate
-from scripts.cloudflare_survey.survey import survey
+from scripts.cloudflare_survey.states import SCOPES, generate
+from scripts.cloudflare_survey.survey import imports_that_reach_the_api
 from tests.support.cloudflare import NEW, OLD, token
 
 
@@ -18,10 +18,53 @@ def made_up(bench, name, inputs=None, **sample):
     return generate(name, bench.schema_of(OLD).resource(token(name)), bench.plugin(OLD), sample)
 
 
-@pytest.mark.parametrize("name", sorted(table.results()))
-def test_the_survey_is_current(bench, name):
-    row, recorded = survey(bench, name), table.results()[name]
-    assert row == recorded
+def types(answer):
+    """The types for which the recipes give this answer."""
+    return [name for name in sorted(table.results()) if table.answer(name) == answer]
+
+
+def assert_a_refresh_finds(bench, entry):
+    """A quiet Diff does not show that the new plugin can find the object."""
+    paths = bench.reads(NEW, entry)
+    if paths:
+        parts = paths[0].partition("?")[0].split("/")[1:]
+        assert all(parts), paths[0]
+        assert {*parts} & {*entry.id.split("/"), *SCOPES.values()}, paths[0]
+    else:
+        assert bench.plugin(NEW).read(entry).error is None
+    assert bench.api.writes == []
+
+
+@pytest.mark.parametrize("name", types("needs nothing"))
+def test_a_type_that_needs_nothing_is_quiet_as_it_is(bench, name):
+    stored = made_up(bench, name)
+    trial = bench.trial(stored)
+    assert (trial.baseline.op, trial.bump.op) == ("same", "same")
+    assert (trial.candidate, trial.refusal) == (None, None)
+    assert_a_refresh_finds(bench, replace(stored, urn=trial.carried.urn, type=trial.new_type))
+
+
+@pytest.mark.parametrize("name", types("repaired"))
+def test_a_repaired_type_ends_quiet_and_keeps_its_id(bench, name):
+    stored = made_up(bench, name)
+    trial = bench.trial(stored)
+    assert (trial.baseline.op, trial.refusal) == ("same", None)
+    # 6.17.0 has no default for `ssl.type`, so that change is real.
+    assert trial.outcome.op == ("update" if name == "CustomHostname" else "same")
+    unrepaired = replace(stored, urn=trial.carried.urn, type=trial.new_type)
+    entry = trial.candidate.resource if trial.candidate else unrepaired
+    assert entry.id == stored.id
+    assert_a_refresh_finds(bench, entry)
+
+
+@pytest.mark.parametrize("name", types("guided"))
+def test_a_guided_type_is_never_rewritten_and_its_import_ids_reach_the_api(bench, name):
+    stored = made_up(bench, name)
+    trial = bench.trial(stored)
+    assert trial.candidate is None
+    assert "never rewritten" in trial.refusal
+    reached = imports_that_reach_the_api(bench, stored, trial.recipes)
+    assert [successor for successor, did in reached.items() if not did] == []
     assert bench.api.writes == []
 
 
@@ -93,7 +136,6 @@ def test_drift_in_access_rules_still_shows(bench):
     drifted = replace(stored, outputs={**stored.outputs, "includes": [{**rule, "everyone": True}]})
     trial = bench.trial(drifted)
     assert {"everyone": {}} in trial.carried.outputs["includes"]
-    assert trial.baseline.shows(("includes",))
     assert trial.outcome.shows(("includes",))
 
 
@@ -141,4 +183,6 @@ def test_a_quiet_database_is_repaired_so_that_a_refresh_finds_it(bench):
     trial = bench.trial(stored)
     assert trial.bump.op == "same"
     assert bench.reads(NEW, stored) == []
-    assert bench.reads(NEW, trial.candidate.resource) == bench.reads(OLD, stored) != []
+    assert bench.reads(NEW, trial.candidate.resource) == [
+        f"/client/v4/accounts/{SCOPES['accountId']}/d1/database/{stored.id}"
+    ]
