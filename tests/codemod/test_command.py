@@ -5,9 +5,11 @@ from contextlib import closing
 import pexpect
 import pytest
 
+from assistant.codemod.sdks import sdk_schema
 from assistant.demo.sandbox import DnsSandbox
 from tests.codemod.folders import EDITED, OLD, put
 from tests.codemod.support import PY
+from tests.support import cloudflare
 from tests.support.places import SDK_CACHE
 from tests.support.running import ASSISTANT, assistant, environment, pulumi
 from tests.support.wizard import Conversation
@@ -17,7 +19,10 @@ PROGRAM = f"{PY}if True:\n\tcloudflare.Record('r', type='A')\ncloudflare.Argo('a
 
 
 @pytest.fixture
-def project(engine, tmp_path):
+def project(engine, tmp_path, monkeypatch):
+    # The sandbox reaches no package index, so the two wheels are put in the cache beforehand.
+    monkeypatch.setenv("ASSISTANT_CACHE_DIR", str(SDK_CACHE))
+    assert all(sdk_schema(release, tmp_path) for release in (cloudflare.OLD, cloudflare.NEW))
     with closing(DnsSandbox(tmp_path, SDK_CACHE)) as sandbox:
         (sandbox.project / "__main__.py").write_text(PROGRAM)
         sandbox.env["ASSISTANT_CACHE_DIR"] = str(SDK_CACHE)

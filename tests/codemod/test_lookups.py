@@ -22,7 +22,8 @@ def zone(engine, tmp_path, monkeypatch):
     with closing(DnsSandbox(tmp_path, SDK_CACHE)) as sandbox:
         for file in sandbox.project.glob("*.py"):
             file.unlink()
-        use_real_or_stand_in(sandbox, "6.17.0")
+        for version in ("5.49.1", "6.17.0"):
+            use_real_or_stand_in(sandbox, version)
         dns = sandbox.api.answer
         monkeypatch.setattr(
             sandbox.api, "answer", lambda *request: ANSWERS.get(request[1]) or dns(*request)
