@@ -1,4 +1,4 @@
-"""Times each command against a bare `pulumi preview` of the same stack. See docs/speed.md."""
+"""Times each command against a bare `pulumi preview` of the same stack. See docs/evidence.md."""
 
 import argparse
 import os

@@ -60,7 +60,9 @@ def _cells(name, row):
         return name, kind, ", ".join(imports), ran, row["before"], "", "", _sentence(reasons)
     notes = [_sentence(row["reason"])] if row["reason"] else []
     if row["assumed"]:
-        notes.append("Assumes " + ", ".join(f"`{path}`" for path in row["assumed"]) + ".")
+        notes.append(
+            "The cloud must confirm " + ", ".join(f"`{path}`" for path in row["assumed"]) + "."
+        )
     notes += [f"Some are guided: {recipe.reason}." for recipe in found if recipe.steps]
     new_name = type_name(successor(token(name)))
     steps = (row["before"], row["after"], row["refresh"])
