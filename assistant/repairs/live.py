@@ -70,13 +70,16 @@ class LiveValues:
         if corrected:
             reason = "a recipe moved the stored value here, but the cloud has this one"
             best = self._extended(best, [self._edit(best, path, reason) for path in corrected])
-        unrecorded = list(self._unrecorded(best)) if edited or best.answer.op == "update" else []
+        is_updated = edited or best.answer.op == "update"
+        # A resource that is repaired anyway gets these too, for the updates of later deployments.
+        is_repaired = best.complete and any(edit.op in ("fill", "set") for edit in best.edits)
+        unrecorded = list(self._unrecorded(best)) if is_updated or is_repaired else []
         if storable := [path for path in unrecorded if self._can_store(path)]:
             reason = "the cloud has this value, which an update could reset while state lacks it"
             filled = self._extended(best, [self._edit(best, path, reason) for path in storable])
             best = filled if self._is_no_worse(filled, best) else best
         left = [path for path in unrecorded if look_up(best.resource.outputs, path) is None]
-        drifted = tuple(dict.fromkeys((*self._drift(best), *left)))
+        drifted = tuple(dict.fromkeys((*self._drift(best), *(left if is_updated else ()))))
         recorded = tuple(path for path in unrecorded if path not in left)
         return best, LiveObject(self.live.outputs, self.answer, drifted, corrected, recorded)
 

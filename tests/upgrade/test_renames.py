@@ -47,7 +47,8 @@ def test_a_hundred_resources_move_in_one_step(shop):
     shop.run("refresh")
     after = state_of(shop)
     root, *others = after.to_export()["deployment"]["resources"]
-    assert GADGET not in json.dumps(others)
+    # The repair's note quotes the stack output below.
+    assert GADGET not in json.dumps([e for e in others if "repair_note" not in e["urn"]])
     assert named(after)["group10"].outputs["owner"]["urn"] == named(after)["item10"].urn
     # A URN in a plain string is the user's data, which only the program rewrites.
     assert root["outputs"]["item10"] == before["item10"].urn

@@ -70,6 +70,7 @@ def test_two_stacks_from_one_reviewed_repair_to_an_unchanged_server(tmp_path, va
         details |= {"max_idle_connections": 0, "username_template": ""}
     after = vault.snapshot(), outputs(sandbox, "dev"), outputs(sandbox, "prod")
     assert after == before
+    assert library.check_drift(sandbox.stack("dev")).exit_code() == 0
     assert "assistantRepairNote" not in json.dumps(
         pulumi(sandbox, "stack", "export", "-s", "dev").json
     )
