@@ -25,7 +25,7 @@ def property_finding(
             return None
         if hidden:
             return "[hidden]"
-        if rule == "live-value" and value is after and is_zero(value):
+        if value is after and is_zero(value) and _is_the_providers(case, path):
             return case.evidence.redactor.value(opened(value))  # The provider's own default.
         return MASK if secret and not has_secret(value) else case.evidence.redactor.value(value)
 
@@ -41,6 +41,12 @@ def property_finding(
         before=shown(before),
         after=shown(after),
     )
+
+
+def _is_the_providers(case: Case, path: Path) -> bool:
+    """True if the resource was read, and the plugin makes this change for an unchanged program."""
+    is_unedited = case.likeness(path) in (None, Likeness.EQUAL, Likeness.MASKED)
+    return bool(case.live and case.probe and case.probe.outcome.shows(path)) and is_unedited
 
 
 def _fingerprint(case: Case, before: Value, after: Value) -> str:
@@ -76,6 +82,6 @@ def _before_and_after(case: Case, path: Path, rule: str) -> tuple[Value, Value]:
         and refresh.new
     ):
         return look_up(refresh.old.outputs, path), look_up(refresh.new.outputs, path)
-    if rule != "live-value" and case.likeness(path) not in (None, Likeness.EQUAL):
+    if case.likeness(path) not in (None, Likeness.EQUAL) and not _is_the_providers(case, path):
         return look_up(case.deployed, path), look_up(case.program, path)
     return case.present_value(path), case.wanted_value(path)

@@ -71,10 +71,7 @@ def test_the_wizard_takes_one_run_before_up_and_one_after(deployed):
     print(*screen(talk.raw), sep="\n")
     for stack in STACKS:
         pulumi(deployed, "up", "--yes", "--skip-preview", "--stack", stack)
-    # Drift cannot tell that one role's `signatureBits` is the server's default, so it asks.
     with wizard(deployed, "--all") as talk:
-        for stack in STACKS:
-            talk.answer(f"Finish the upgrade of {stack} all the same?", "y")
         after = talk.end(0)
     print(*screen(talk.raw), sep="\n")
     assert after.count("Outputs: 8 as before") == after.count("Refresh only those") == 2
