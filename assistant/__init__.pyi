@@ -5,6 +5,8 @@ from .codemod.writing import apply_codemod as apply_codemod
 from .drift.check import check_drift as check_drift
 from .fleet.render import render as render
 from .forecast.bisection import bisect as bisect
+from .forecast.bisection_result import Bisection as Bisection
+from .forecast.bisection_result import Probe as Probe
 from .forecast.forecasting import forecast as forecast
 from .model.edit import Edit as Edit
 from .model.edit import Rebind as Rebind
@@ -26,10 +28,8 @@ from .model.errors import StackNotFoundError as StackNotFoundError
 from .model.errors import StaleStateError as StaleStateError
 from .model.errors import UnverifiedRepairError as UnverifiedRepairError
 from .model.errors import VerificationError as VerificationError
-from .model.forecast import Bisection as Bisection
 from .model.forecast import CodeEdit as CodeEdit
 from .model.forecast import Forecast as Forecast
-from .model.forecast import Probe as Probe
 from .model.forecast import ResourceForecast as ResourceForecast
 from .model.plan import Backup as Backup
 from .model.plan import Plan as Plan

@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 
 from assistant.codemod.evidence import Evidence
 from assistant.codemod.result import CodeNote
-from assistant.codemod.sdks import sdk_schema, version_in_use
 from assistant.codemod.workspace import Workspace
 from assistant.engine.cli import Cli, StackLike, open_workspace
 from assistant.model.errors import InputError, PluginError
@@ -15,6 +14,7 @@ from assistant.model.schema import PackageSchema
 from assistant.plugins.pool import PluginPool
 from assistant.system.children import Reaper
 from assistant.upgrade.options import Options
+from assistant.upgrade.sdks import sdk_schema, version_in_use
 from assistant.upgrade.session import project_host
 
 

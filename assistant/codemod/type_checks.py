@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from assistant.codemod.local_packages import upwards
 from assistant.codemod.result import Codemod, CodeNote
+from assistant.program.local_packages import upwards
 from assistant.program.project import Project
 
 _ERROR: Final = re.compile(r"^ *(.+?)[(:](\d+)(?:[,:]\d+)?\)?(?::| -) error:? ([^\r\n]*)", re.M)

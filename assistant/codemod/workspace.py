@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from assistant.codemod.edits.modules import Folders, sdk_names
+from assistant.codemod.edits.modules import Folders
 from assistant.codemod.finding import files_in, with_imported
-from assistant.codemod.local_packages import local_packages, repository_of, text_of, upwards
 from assistant.model.errors import StackNotFoundError
+from assistant.program.local_packages import local_packages, repository_of, text_of, upwards
 from assistant.program.project import PROJECT_FILES, Project
+from assistant.program.sdk_names import sdk_names
 from assistant.program.source import SOURCE_EXTENSIONS
 
 _MARKS_OF_A_PACKAGE: Final = ("pyproject.toml", "setup.py", "package.json", "go.mod", ".git")

@@ -8,13 +8,13 @@ from itertools import groupby
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from assistant.engine.cli import StackLike
+from assistant.forecast.bisection_result import BadRange, Bisection, Probe, Recommendation
 from assistant.forecast.evidence import ForecastEvidence, look_ahead
 from assistant.forecast.forecasting import report_of
 from assistant.forecast.release_search import bad_ranges, explore
 from assistant.model.components import Components
 from assistant.model.errors import InputError, PluginError
 from assistant.model.evidence import Answer
-from assistant.model.forecast import BadRange, Bisection, Probe, Recommendation
 from assistant.model.paths import ANY, Path, format_path, look_up, parse_path, update_at
 from assistant.model.release import Release, in_range, version_key
 from assistant.model.report import stored_urn

@@ -1,6 +1,6 @@
 """The report page of `bisect`."""
 
-from assistant.model.forecast import BadRange, Bisection
+from assistant.forecast.bisection_result import BadRange, Bisection
 from assistant.model.urn import name_of
 from assistant.reports.outline import Code, Entry, Page, Section, listing
 

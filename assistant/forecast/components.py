@@ -1,15 +1,15 @@
 """Component packages, such as awsx, as the subject of a forecast or the owner of resources."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from assistant.forecast.code_edits import merged
 from assistant.forecast.findings import new_finding, with_edits
+from assistant.forecast.schemas import Schemas
 from assistant.model.components import Components
-from assistant.model.errors import InputError, PluginError
+from assistant.model.errors import InputError
 from assistant.model.forecast import ComponentChildren, Forecast, ResourceForecast
 from assistant.model.release import Release, version_key, writer_of
 from assistant.model.report import Problem, Remedy, StackReport, Upgrade
-from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, State
 from assistant.model.urn import is_default_provider, package_of
 from assistant.program.required_edits import needs_of
@@ -71,8 +71,10 @@ def component_forecast(
         return stack.model_copy(
             update={"forecast": forecast, "quiet": len(quiet), "warnings": (warning,)}
         )
-    schemas, errors = _schemas(sources, old, new)
-    needs = {e.urn: needs_of(e, e.type, (), schemas[old], schemas[new], None) for e in entries}
+    schemas = Schemas(sources.pool)
+    needs = {
+        e.urn: needs_of(e, e.type, (), schemas.of(old), schemas.of(new), None) for e in entries
+    }
     reason = (
         f"{new} decides which resources this component makes, and only a preview shows them: "
         "make the bump, then run `assistant check`"
@@ -100,8 +102,8 @@ def component_forecast(
     )
     return stack.model_copy(
         update={
-            "complete": not errors,
-            "errors": tuple(map(Problem.of, errors)),
+            "complete": not schemas.errors,
+            "errors": tuple(map(Problem.of, schemas.errors)),
             "findings": tuple(findings),
             "warnings": (warning,) if silent else (),
             "upgrades": (Upgrade(provider=package, old=old.version, new=version),),
@@ -115,16 +117,3 @@ def _deployed_release(state: State, package: str) -> Release:
     releases = (entry.release for entry in reversed([*state.providers.values()]))
     own = (release for release in releases if release.package == package)
     return max(own, key=lambda release: version_key(release.version))
-
-
-def _schemas(
-    sources: StateAndPlugins, *releases: Release
-) -> tuple[Mapping[Release, PackageSchema], list[PluginError]]:
-    schemas, errors = {}, []
-    for release in releases:
-        try:
-            schemas[release] = sources.pool.schema(release)
-        except PluginError as error:
-            schemas[release] = PackageSchema({})
-            errors.append(error)
-    return schemas, errors

@@ -66,15 +66,20 @@ def look_ahead(
     version: str,
     options: Options,
     only: Collection[str] | None = None,
+    schema_of: Callable[[Release], PackageSchema] | None = None,
 ) -> ForecastEvidence:
-    """`only` limits it to these URNs. The program is not run, and no cloud resource is read."""
+    """The program is not run, and no cloud resource is read.
+
+    `only` limits it to these URNs. Without `schema_of`, only the plugins are asked for schemas.
+    """
     state, recipes = sources.state, load_recipes({package}, options.recipes)
     targets = sources.targets(package, version, options)
     targets = {urn: target for urn, target in targets.items() if only is None or urn in only}
     runner = ExperimentRunner(
         sources.pool, sources.redactor, recipes, options, sources.other_configs
     )
-    mapping = map_bump(state, targets, Knowledge(recipes, schema_of=runner.schema))
+    schema_of = schema_of or runner.schema
+    mapping = map_bump(state, targets, Knowledge(recipes, schema_of=schema_of))
     experiments = runner.run(state, mapping, list(targets))
 
     answers = experiments.replaces_provider
@@ -98,7 +103,7 @@ def look_ahead(
         errors = [PluginError(f"The plugin {package} {version} gave no answer")]
     evidence = selection.added_to(evidence, state)
     return ForecastEvidence(
-        sources, package, version, evidence, selection, tuple(errors), runner.schema
+        sources, package, version, evidence, selection, tuple(errors), schema_of
     )
 
 

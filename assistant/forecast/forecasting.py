@@ -11,6 +11,7 @@ from assistant.forecast.components import component_forecast, left_to_components
 from assistant.forecast.evidence import ForecastEvidence, look_ahead
 from assistant.forecast.findings import new_finding, with_edits
 from assistant.forecast.removals import removals
+from assistant.forecast.schemas import Schemas
 from assistant.model.components import Components
 from assistant.model.forecast import ComponentChildren, Forecast, Notice, ResourceForecast
 from assistant.model.paths import look_up, parse_path
@@ -71,7 +72,8 @@ def forecasted(
     users = sources.users(package)
     left = left_to_components(sources.state, components, users)
     reached = {entry.urn for entry in users} - {urn for group in left for urn in group.urns}
-    return report_of(look_ahead(sources, package, version, options, reached), left)
+    ahead = look_ahead(sources, package, version, options, reached, Schemas(sources.pool).of)
+    return report_of(ahead, left)
 
 
 def unaffected(sources: StateAndPlugins, package: str, version: str) -> StackReport | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Final
 
-from assistant.model.forecast import BadRange, Probe
+from assistant.forecast.bisection_result import BadRange, Probe
 
 SAMPLES: Final = 12
 """How many evenly spaced releases are tried first. Each may be a large download."""

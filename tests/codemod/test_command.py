@@ -5,8 +5,8 @@ from contextlib import closing
 import pexpect
 import pytest
 
-from assistant.codemod.sdks import sdk_schema
 from assistant.demo.sandbox import DnsSandbox
+from assistant.upgrade.sdks import sdk_schema
 from tests.codemod.folders import EDITED, OLD, put
 from tests.codemod.support import PY
 from tests.support import cloudflare

@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from assistant.codemod import sdks
 from assistant.codemod.releases import schemas_of
 from assistant.codemod.workspace import Workspace
 from assistant.model.release import Release
 from assistant.schemas.properties import differences
+from assistant.upgrade import sdks
 from tests.codemod.folders import put
 from tests.support.cloudflare import OLD, corpus_schema
 from tests.support.places import SDK_CACHE

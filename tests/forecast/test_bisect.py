@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from assistant.forecast.bisection import bisect
+from assistant.forecast.bisection_result import Probe
 from assistant.forecast.release_search import SAMPLES, bad_ranges, explore
 from assistant.model.errors import InputError, PluginError
-from assistant.model.forecast import Probe
 from assistant.model.release import Release
 from assistant.plugins import releases
 from assistant.plugins.locate import PluginHost

@@ -9,14 +9,14 @@ from functools import cache
 
 import pytest
 
-from assistant.codemod.sdks import sdk_schema
 from assistant.forecast.evidence import look_ahead
-from assistant.forecast.forecasting import forecasted, report_of
+from assistant.forecast.forecasting import forecast, forecasted, report_of
 from assistant.model.release import Release
 from assistant.model.urn import package_of
 from assistant.plugins.schema_cache import CACHE_VARIABLE
 from assistant.saved.reading import read_state
 from assistant.upgrade.options import Options
+from assistant.upgrade.sdks import sdk_schema
 from tests.forecast.echo import echo_sources
 from tests.support.places import CORPUS, SDK_CACHE, needs_corpus
 
@@ -77,6 +77,18 @@ def test_a_release_with_the_same_schema_changes_nothing(file):
         assert (stack.complete, stack.forecast.removals, stack.quiet) == (True, (), len(urns))
         seen += len(urns)
     assert seen
+
+
+def test_without_plugins_the_code_edits_come_from_the_sdks(tmp_path, monkeypatch):
+    monkeypatch.setenv("PULUMI_HOME", str(tmp_path))
+    monkeypatch.setenv("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true")
+    for major in ("5", "6"):
+        schema_of("cloudflare", major)
+    state = CORPUS / "states" / "pulumi-cloudflare--ruleset_headers_v5--5.49.0.stack.json"
+    (stack,) = forecast(state, "cloudflare@6.17.0", from_version="5.49.1").stacks
+    assert (stack.complete, stack.forecast.basis) == (False, "schemas")
+    reshaped = [edit.path for edit in stack.forecast.code_edits if edit.kind == "reshaped-input"]
+    assert "rules[*].actionParameters.headers" in reshaped
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from functools import cache
 from string import Template
 
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.modules import sdk_names
 from assistant.codemod.languages.base import Language
 from assistant.codemod.syntax.patches import Patch, Span
 from assistant.codemod.syntax.tree import File, Member
+from assistant.program.sdk_names import sdk_names
 from assistant.recipes.code_recipe import OutputFunction
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assistant.codemod.syntax.tree import File, Import
+from assistant.program.sdk_names import sdk_names
 from assistant.schemas.tokens import SdkPath
 
 
@@ -29,13 +30,6 @@ class Folders:
 
 def _is_inside(path: str, folder: str) -> bool:
     return not path.startswith("../") if folder == "." else path.startswith(f"{folder}/")
-
-
-def sdk_names(package: str) -> tuple[str, ...]:
-    """What a program can import a provider's SDK as."""
-    python = package.replace("-", "_")
-    scoped = (f"@{scope}/{package}" for scope in ("pulumi", "pulumiverse"))
-    return (f"pulumi_{python}", f"pulumiverse_{python}", *scoped)
 
 
 class Modules:

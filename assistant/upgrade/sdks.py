@@ -20,8 +20,11 @@ from zipfile import BadZipFile, ZipFile
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from assistant.codemod.edits.modules import sdk_names
-from assistant.codemod.local_packages import (
+from assistant.files.text import write_durably
+from assistant.model.release import Release
+from assistant.model.schema import PackageSchema
+from assistant.plugins.schema_cache import CACHE_VARIABLE
+from assistant.program.local_packages import (
     json_in,
     requirements_of,
     site_packages,
@@ -30,10 +33,7 @@ from assistant.codemod.local_packages import (
     toml_in,
     upwards,
 )
-from assistant.files.text import write_durably
-from assistant.model.release import Release
-from assistant.model.schema import PackageSchema
-from assistant.plugins.schema_cache import CACHE_VARIABLE
+from assistant.program.sdk_names import sdk_names
 from assistant.schemas.python_sdk import index_of, schema_of
 
 _INDEX_SUFFIX: Final = ".index-1.json"
