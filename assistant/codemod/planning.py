@@ -168,9 +168,9 @@ def _edits(
     workspace: Workspace, sources: Sources, catalogue: Catalogue, evidence: Evidence
 ) -> Edits:
     by_hand = {
-        workspace.path_of(project.program_folder): project.runtime
+        workspace.path_of(project.program_folder): project.language
         for project in workspace.projects
-        if project.runtime not in BY_RUNTIME
+        if project.language not in BY_RUNTIME
     }
     unparsed = {
         path: text

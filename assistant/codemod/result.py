@@ -76,3 +76,10 @@ class Codemod(Model):
 
     def exit_code(self) -> int:
         return 3 if self.left or (self.files and not self.written) else 0
+
+
+class Codemods(Model):
+    """The result of `assistant codemod` for several packages."""
+
+    format_version: Literal[1] = 1
+    codemods: tuple[Codemod, ...]

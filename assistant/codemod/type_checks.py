@@ -64,11 +64,11 @@ def new_errors(
 
 def _checker(project: Project) -> list[str] | None:
     folder = project.program_folder
-    if project.runtime == "nodejs" and (folder / "tsconfig.json").is_file():
+    if project.language == "nodejs" and (folder / "tsconfig.json").is_file():
         places = os.pathsep.join(str(one / "node_modules" / ".bin") for one in upwards(folder))
         tsc = shutil.which("tsc", path=places)
         return [tsc, "--noEmit", "--pretty", "false"] if tsc else None
-    if project.runtime != "python":
+    if project.language != "python":
         return None
     environment = project.folder / str(project.runtime_options.get("virtualenv") or ".venv")
     places = os.pathsep.join(str(environment / name) for name in ("bin", "Scripts"))

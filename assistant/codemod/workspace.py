@@ -80,8 +80,8 @@ class Workspace:
     @classmethod
     def of(cls, project: Project) -> "Workspace":
         """One project, with the files and packages that it imports."""
-        main, extensions = project.program_folder.resolve(), SOURCE_EXTENSIONS.get(project.runtime)
-        packages = local_packages(main, project.runtime)
+        main, extensions = project.program_folder.resolve(), SOURCE_EXTENSIONS.get(project.language)
+        packages = local_packages(main, project.language)
         # A generated SDK is a local package too. One that holds the project is read as imported.
         packages = {n: path for n, path in packages.items() if not _is_generated_sdk(path)}
         shared = [path for path in packages.values() if path.is_dir()]
@@ -90,10 +90,10 @@ class Workspace:
         files += [path for path in packages.values() if path.is_file()]
         roots = [root / inner for root in (main, *shared) for inner in ("", "src")]
         files, guessed = with_imported(files if extensions else [], roots)
-        if project.runtime == "go":
+        if project.language == "go":
             manifests = (above / "go.mod" for above in upwards(main))
             files += [file for file in manifests if file.is_file()][:1]
-        named = packages if project.runtime == "nodejs" else {}
+        named = packages if project.language == "nodejs" else {}
         return cls(project.folder, [project], dict.fromkeys(files), [*shared, *guessed], named)
 
     def _merge(self, other: "Workspace") -> None:

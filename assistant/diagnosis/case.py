@@ -8,7 +8,7 @@ from typing import Final
 from assistant.model.comparison import Likeness, compare, differences, is_rearranged
 from assistant.model.evidence import ComponentPackage, Evidence, LiveObject, Target, Trial
 from assistant.model.failures import Failure
-from assistant.model.paths import Path, among, look_up, parse_path, touches
+from assistant.model.paths import Path, look_up, may_overlap_any, parse_path, surely_overlaps_any
 from assistant.model.preview import Changes, Step
 from assistant.model.recipe import KnownIssue, Recipe
 from assistant.model.release import Release, version_in_default_name
@@ -138,7 +138,7 @@ class Case:
         elif self.distrusted:
             later = self._edited_inputs()
         for path, replaces in later.items():
-            if path in changes or not among(path, changes):
+            if path in changes or not surely_overlaps_any(path, changes):
                 changes[path] = changes.get(path, False) or replaces
         if changes.keys() <= {()} and changes:
             return self._edited_inputs(changes[()]) or changes
@@ -198,7 +198,7 @@ class Case:
             if not (self.probe and self.probe.schema):
                 return False
             converted = (parse_path(e.path) for e in self.probe.carrying if e.op == "convert")
-            return bool(path) and not touches(path, converted)
+            return bool(path) and not may_overlap_any(path, converted)
         same_release = self.target is not None or bool(self.step and self.step.provider)
         return same_release and not self.evidence.upgrading
 
@@ -272,7 +272,7 @@ class Case:
     def can_pin(self, path: Path) -> bool:
         """Whether the program could keep the stored value by setting it."""
         if self.trial:
-            return not among(path, self.trial.unsettable)
+            return not surely_overlaps_any(path, self.trial.unsettable)
         return look_up(self.program, path) is None
 
     def stored_value(self, path: Path) -> Value:
@@ -361,7 +361,7 @@ class Case:
         for issue in issues:
             if issue.symptom == symptom:
                 paths = [parse_path(path) for path in issue.paths]
-                if not paths or any(touches(path, self.changes) for path in paths):
+                if not paths or any(may_overlap_any(path, self.changes) for path in paths):
                     yield issue
 
 

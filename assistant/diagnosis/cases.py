@@ -8,7 +8,7 @@ from assistant.diagnosis.rules.provider_step import is_new_name
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence, Ternary
 from assistant.model.failures import most_telling
-from assistant.model.paths import Path, look_up, touches
+from assistant.model.paths import Path, look_up, may_overlap_any
 from assistant.model.preview import Step
 from assistant.model.provider_config import BOOKKEEPING, config_likeness
 from assistant.model.state import Resource
@@ -100,7 +100,7 @@ def _provider_cases(evidence: Evidence) -> Iterator[Case]:
         stored = step.old and in_state.get(step.old.urn, step.old)
         if moved := evidence.moved_providers.get(urn):
             missing: dict[Path, bool] = {
-                (k,): False for k in moved if not touches((k,), step.changes)
+                (k,): False for k in moved if not may_overlap_any((k,), step.changes)
             }
             op = "update" if step.quiet else step.op
             step = replace(step, op=op, changes={**step.changes, **missing})

@@ -16,7 +16,7 @@ from assistant.diagnosis.rules.edited import beside_edit
 from assistant.diagnosis.rules.live import unrecorded_settings
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence, Unread
-from assistant.model.paths import Path, format_path, look_up, touches
+from assistant.model.paths import Path, format_path, look_up, may_overlap_any
 from assistant.model.report import CAUSES, Finding
 from assistant.model.state import digest
 from assistant.model.values import UNKNOWN
@@ -64,7 +64,7 @@ def _finding(case: Case) -> Finding:
     if explanation and explanation.cause == "churn":
         # An error names no property, so report those that the repair edits.
         culprit = Explanation("churn", "its stored form makes the new plugin fail", "probed")
-        judged |= {p: ("culprit", culprit) for p in case.culprits if not touches(p, judged)}
+        judged |= {p: ("culprit", culprit) for p in case.culprits if not may_overlap_any(p, judged)}
     if explanation is None:
         # Look for a second cause inside an edited block, unless its keys were already judged one by
         # one.

@@ -2,7 +2,7 @@
 
 from assistant.diagnosis.case import NOT_PLANNED, Case
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
-from assistant.model.paths import Path, among, children, look_up
+from assistant.model.paths import Path, children, look_up, surely_overlaps_any
 from assistant.model.schema import Shape
 from assistant.model.values import (
     Secret,
@@ -22,14 +22,14 @@ def changed_keys(case: Case, path: Path) -> list[Path]:
     """
     if not path or case.likeness(path) is Likeness.UNKNOWN:
         return [path]
-    edits = [edit for edit in case.edits if among(edit, [path])]
+    edits = [edit for edit in case.edits if surely_overlaps_any(edit, [path])]
     if any(len(edit) <= len(path) for edit in edits):
         return [path]
     outcome = case.probe.outcome if case.probe else None
     by_provider = outcome.surely_shows(path) if outcome else not edits
     if not by_provider:
         return edits or [path]
-    others = [key for key in _overwritten(case, path) if not among(key, edits)]
+    others = [key for key in _overwritten(case, path) if not surely_overlaps_any(key, edits)]
     if not edits:
         return others or [path]
     # Split the block only if a live read tells the provider's changes from the user's, and the

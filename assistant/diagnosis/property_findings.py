@@ -4,7 +4,14 @@ import json
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.model.comparison import Likeness
-from assistant.model.paths import Path, format_path, look_up, overlaps, related, touches
+from assistant.model.paths import (
+    Path,
+    format_path,
+    look_up,
+    may_overlap,
+    may_overlap_any,
+    surely_overlaps,
+)
 from assistant.model.report import PropertyFinding
 from assistant.model.serialized import PROVIDER_KEY
 from assistant.model.state import digest
@@ -57,10 +64,16 @@ def _fingerprint(case: Case, before: Value, after: Value) -> str:
 
 def _replaces(case: Case, path: Path, explanation: Explanation) -> bool:
     """True if this change forces a replacement. For a real change, the rehearsal decides."""
-    if explanation.cause != "churn" and case.rehearsed and touches(path, case.rehearsed.changes):
-        return any(flag and related(path, other) for other, flag in case.rehearsed.changes.items())
+    if (
+        explanation.cause != "churn"
+        and case.rehearsed
+        and may_overlap_any(path, case.rehearsed.changes)
+    ):
+        return any(
+            flag and may_overlap(path, other) for other, flag in case.rehearsed.changes.items()
+        )
     if path not in case.changes:
-        return any(flag and overlaps(path, block) for block, flag in case.changes.items())
+        return any(flag and surely_overlaps(path, block) for block, flag in case.changes.items())
     return case.changes[path]
 
 

@@ -180,7 +180,7 @@ def _actions(
         project=project.name,
         stack=location.full_name if location.on_service else location.name,
         folder=str(folder) if folder.parts else "",
-        runtime=project.runtime,
+        runtime=project.language,
         today=today,
         declarations=yaml_declarations(project),
     )

@@ -9,7 +9,7 @@ from assistant.drift.noise import ATTACHED, noise_rules
 from assistant.drift.observation import Difference, Observation, differences
 from assistant.drift.surroundings import Surroundings
 from assistant.drift.values import items_not_in, without_blanks
-from assistant.model.paths import Path, format_path, look_up, touches
+from assistant.model.paths import Path, format_path, look_up, may_overlap_any
 from assistant.model.redaction import Redactor
 from assistant.model.report import Finding, Noise, PropertyFinding
 from assistant.model.state import Resource, digest
@@ -77,7 +77,7 @@ def _input_differences(
     for difference in differences(seen.stored.inputs, live.inputs):
         path = difference.path
         if seen.would_change(path) and not seen.stored_diff.shows(path):
-            if look_up(live.outputs, path) is None and not touches(path, in_outputs):
+            if look_up(live.outputs, path) is None and not may_overlap_any(path, in_outputs):
                 yield difference
 
 
@@ -91,7 +91,8 @@ def _doubts_about_noise(
     doubts: dict[Path, str] = {
         path[:1]: "the plugin would now change it"
         for path in (seen.live_diff.changes if seen.live_diff else ())
-        if not seen.stored_diff.shows(path[:1]) and not touches(path[:1], (d.path for d in found))
+        if not seen.stored_diff.shows(path[:1])
+        and not may_overlap_any(path[:1], (d.path for d in found))
     }
     for difference in found:
         if rules.get(difference.path) == "respelled" and seen.changed_stamps():

@@ -11,7 +11,7 @@ from assistant.drift.observation import Difference, Observation
 from assistant.drift.server_defaults import is_known_unset, is_new_field, may_be_unrecorded
 from assistant.drift.surroundings import Surroundings
 from assistant.drift.values import canonical, is_reordered, name_words, singular
-from assistant.model.paths import Path, leaves, look_up, provider_path, touches
+from assistant.model.paths import Path, leaves, look_up, may_overlap_any, provider_path
 from assistant.model.values import has_secret, is_blank, is_object, opened
 
 
@@ -187,7 +187,7 @@ def _repeats(seen: Observation, copy: Difference, original: Difference) -> bool:
     return (
         str(key).startswith(str(other))
         and any(is_object(opened(look_up(side, (key,)))) for side in sides)
-        and touches(twin, [original.path])
+        and may_overlap_any(twin, [original.path])
         and canonical([look_up(side, twin) for side in sides]) == canonical(values)
     )
 

@@ -8,7 +8,7 @@ from typing import Final
 from assistant.evidence.reconfiguring import reconfigured
 from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.evidence import Target, Trial
-from assistant.model.paths import ABSENT, Path, look_up, touches, update_at
+from assistant.model.paths import ABSENT, Path, look_up, may_overlap_any, update_at
 from assistant.model.preview import Step
 from assistant.model.state import Resource
 from assistant.model.values import Properties, Value, has_masked, has_unknown, without_defaults
@@ -60,7 +60,7 @@ def without_useless_repair(trial: Trial, step: Step | None) -> Trial:
     left = beyond(candidate.answer, trial.baseline)
     program = without_defaults(step.inputs) if step and step.new else trial.sent
     # The user may have written the live values into the program, which ends those changes.
-    if all(touches(path, list(differences(trial.sent, program))) for path in left):
+    if all(may_overlap_any(path, list(differences(trial.sent, program))) for path in left):
         return trial
     return replace(trial, candidate=None, refusal="a repair would not remove this step")
 

@@ -14,7 +14,7 @@ from functools import cached_property
 from assistant.model.components import Components
 from assistant.model.edit import Edit
 from assistant.model.objections import Objection
-from assistant.model.paths import Path, among, touches
+from assistant.model.paths import Path, may_overlap_any, surely_overlaps_any
 from assistant.model.preview import Changes, Preview, Step
 from assistant.model.recipe import Recipe, Recipes
 from assistant.model.redaction import Redactor
@@ -56,11 +56,11 @@ class Answer:
 
     def shows(self, path: Path) -> bool:
         """True if the plugin may change this path. False means that it certainly does not."""
-        return touches(path, self.changes)
+        return may_overlap_any(path, self.changes)
 
     def surely_shows(self, path: Path) -> bool:
         """True if the plugin certainly changes this path, a part of it, or what contains it."""
-        return among(path, self.changes)
+        return surely_overlaps_any(path, self.changes)
 
 
 @dataclass(frozen=True, slots=True)

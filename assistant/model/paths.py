@@ -75,7 +75,7 @@ def format_path(path: Path) -> str:
 
 
 @lru_cache(maxsize=8192)
-def related(one: Path, other: Path) -> bool:
+def may_overlap(one: Path, other: Path) -> bool:
     """Whether one path may contain the other. Indexes are skipped, since sets move them."""
     first, second = _keys(one), _keys(other)
     if not first or not second:
@@ -83,18 +83,18 @@ def related(one: Path, other: Path) -> bool:
     return first[: len(second)] == second[: len(first)]
 
 
-def touches(path: Path, others: Iterable[Path]) -> bool:
-    return any(related(path, other) for other in others)
+def may_overlap_any(path: Path, others: Iterable[Path]) -> bool:
+    return any(may_overlap(path, other) for other in others)
 
 
-def overlaps(one: Path, other: Path) -> bool:
+def surely_overlaps(one: Path, other: Path) -> bool:
     """Whether one path surely contains the other: indexes count, but `a[0].b` is `a.b`."""
     return _same_branch(one, other) if one and other else one == other
 
 
-def among(path: Path, others: Iterable[Path]) -> bool:
-    """Like `touches`, for where a match clears a doubt."""
-    return any(overlaps(path, other) for other in others)
+def surely_overlaps_any(path: Path, others: Iterable[Path]) -> bool:
+    """Like `may_overlap_any`, for where a match clears a doubt."""
+    return any(surely_overlaps(path, other) for other in others)
 
 
 def _same_branch(one: Path, other: Path) -> bool:

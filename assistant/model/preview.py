@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from assistant.model.failures import Failure
-from assistant.model.paths import Path, provider_path, related
+from assistant.model.paths import Path, may_overlap, provider_path
 from assistant.model.state import Resource, State
 from assistant.model.urn import STACK_TYPE, is_default_provider, name_of
 from assistant.model.values import Properties
@@ -19,10 +19,12 @@ def changes_of(detailed: Mapping[str, bool], diffs: Iterable[str], keys: Iterabl
     """Merge the three ways in which a provider names what changed."""
     changes = {provider_path(path): replaces for path, replaces in detailed.items()}
     for name in diffs:
-        if name not in detailed and not any(related(provider_path(name), path) for path in changes):
+        if name not in detailed and not any(
+            may_overlap(provider_path(name), path) for path in changes
+        ):
             changes[provider_path(name)] = False
     for name in keys:
-        inside = [path for path in changes if related(provider_path(name), path)]
+        inside = [path for path in changes if may_overlap(provider_path(name), path)]
         if not any(changes[path] for path in inside):
             changes.update(dict.fromkeys(inside or [provider_path(name)], True))
     return changes

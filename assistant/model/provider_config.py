@@ -8,7 +8,7 @@ from typing import Final
 import yaml
 
 from assistant.model.comparison import Likeness, compare
-from assistant.model.paths import Path, expand, look_up, parse_path, touches
+from assistant.model.paths import Path, expand, look_up, may_overlap_any, parse_path
 from assistant.model.recipe import TargetKey
 from assistant.model.values import INTERNAL, Properties, Value, is_blank, is_masked, opened
 
@@ -66,7 +66,7 @@ def _moved_names(
         yield from names if key.absence_counts else ()
         return
     likeness = compare(_place(key, old[before]), _place(key, new[after]))
-    hidden_change = before != after or touches((after,), reported)
+    hidden_change = before != after or may_overlap_any((after,), reported)
     if likeness is Likeness.DIFFERENT or (likeness is Likeness.MASKED and hidden_change):
         yield from names
 

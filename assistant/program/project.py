@@ -51,6 +51,11 @@ class Project:
         return str(runtime.get("name") if isinstance(runtime, dict) else runtime)
 
     @property
+    def language(self) -> str:
+        """The runtime whose SDKs and source files the program uses. Bun takes those of Node.js."""
+        return "nodejs" if self.runtime == "bun" else self.runtime
+
+    @property
     def runtime_options(self) -> dict[str, Any]:
         runtime = self.settings.get("runtime")
         options = runtime.get("options") if isinstance(runtime, dict) else None

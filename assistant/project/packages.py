@@ -23,7 +23,6 @@ _PARALLEL_LOOKUPS: Final = 6
 _MANAGERS: Final[dict[str, type[Manager]]] = {
     "python": Python,
     "nodejs": Node,
-    "bun": Node,
     "go": Go,
     "dotnet": Dotnet,
     "yaml": YamlProgram,
@@ -36,7 +35,7 @@ class Packages:
     def __init__(self, project: Project, env: Mapping[str, str]) -> None:
         self.project = project
         self.env = env
-        self._language = _MANAGERS.get(project.runtime, Manager)(project, env)
+        self._language = _MANAGERS.get(project.language, Manager)(project, env)
         self._terraform = Terraform(project, env)
         self._versions: dict[str, list[str]] = {}
         self._requirements: dict[tuple[str, str], dict[str, Range]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.evidence import Evidence, Trial
-from assistant.model.paths import Path, among, format_path, look_up, parse_path
+from assistant.model.paths import Path, format_path, look_up, parse_path, surely_overlaps_any
 from assistant.model.plan import Expectation, Plan
 from assistant.model.preview import Preview, Step
 from assistant.model.state import State
@@ -105,7 +105,11 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
         return []
     inputs, old = without_defaults(program.inputs), trial.old_plugin_on_program
     answered = old if old and old.error is None else None
-    edits = [p for p in differences(trial.sent, inputs) if not among(p, trial.changed_defaults)]
+    edits = [
+        p
+        for p in differences(trial.sent, inputs)
+        if not surely_overlaps_any(p, trial.changed_defaults)
+    ]
     # Prefer the old plugin's list of changes: it may know that two values mean the same, as with
     # letter case.
     listed = answered.changes if answered else shown.changes if shown else ()
@@ -113,7 +117,7 @@ def real_edits(program: Step, trial: Trial, shown: Step | None) -> list[Path]:
     return [
         path
         for path in listed
-        if among(path, edits)
+        if surely_overlaps_any(path, edits)
         and (answered or look_up(inputs, path) is not None)
         and compare(look_up(present, path), look_up(inputs, path)) is not Likeness.EQUAL
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assistant.model.comparison import Likeness, compare
 from assistant.model.edit import Rebind
 from assistant.model.objections import Breach, Violation
-from assistant.model.paths import Path, among, format_path, look_up, parse_path
+from assistant.model.paths import Path, format_path, look_up, parse_path, surely_overlaps_any
 from assistant.model.plan import Expectation
 from assistant.model.preview import Preview, Step
 from assistant.model.state import State
@@ -80,11 +80,13 @@ def _violation(expected: Expectation, step: Step, exact: bool) -> Violation | No
     if not _is_allowed(step, expected, exact):
         return breach(Breach.OTHER_STEP)
     for text in (*expected.required, *(p for p in expected.assumed if _is_now_set(step, p))):
-        if not among(parse_path(text), changes):
+        if not surely_overlaps_any(parse_path(text), changes):
             return breach(Breach.HIDDEN_CHANGE, text)
     allowed = [parse_path(text) for text in expected.allowed]
     for path, replaces in changes.items():
-        if not among(path, allowed) and not (expected.unseen and _is_edit(step, path, replaces)):
+        if not surely_overlaps_any(path, allowed) and not (
+            expected.unseen and _is_edit(step, path, replaces)
+        ):
             return breach(Breach.UNPREDICTED_CHANGE, format_path(path))
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.model.evidence import Trial
-from assistant.model.paths import Path, format_path, generalised, touches
+from assistant.model.paths import Path, format_path, generalised, may_overlap_any
 from assistant.model.recipe import Recipe, RecipeEdit, Recipes
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema
@@ -43,7 +43,7 @@ def drafts_for(
     ignored = unseen_inputs(builder.new_plugin, state, tried.deployed, answer)
     against = [generalised(path) for path in (*beyond(answer, tried.baseline), *ignored)]
     for guess, draft in zip(guesses, drafts, strict=True):
-        if not touches(generalised(guess.to), against):
+        if not may_overlap_any(generalised(guess.to), against):
             yield draft
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer
-from assistant.model.paths import Path, overlaps, parse_path
+from assistant.model.paths import Path, parse_path, surely_overlaps
 from assistant.repairs.edits import MOVES
 
 
@@ -34,7 +34,7 @@ def beyond(answer: Answer, other: Answer) -> dict[Path, bool]:
         path: replaces
         for path, replaces in answer.changes.items()
         if not any(
-            overlaps(path, known) and (known_replaces or not replaces)
+            surely_overlaps(path, known) and (known_replaces or not replaces)
             for known, known_replaces in other.changes.items()
         )
     }

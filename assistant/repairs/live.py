@@ -15,15 +15,15 @@ from assistant.model.loose_comparison import really_differ
 from assistant.model.paths import (
     ABSENT,
     Path,
-    among,
     children,
     format_path,
     get_at,
     leaves,
     look_up,
+    may_overlap_any,
     parse_path,
     provider_path,
-    touches,
+    surely_overlaps_any,
 )
 from assistant.model.redaction import Redactor
 from assistant.model.state import Resource
@@ -166,7 +166,11 @@ class LiveValues:
                     look_up(best.resource.outputs, path),
                     look_up(self.live.outputs, path),
                 )
-                if stored is not None and touches(path, unshown) and really_differ(stored, live):
+                if (
+                    stored is not None
+                    and may_overlap_any(path, unshown)
+                    and really_differ(stored, live)
+                ):
                     yield path
 
     def _drift(self, best: Candidate) -> Iterator[Path]:
@@ -182,13 +186,15 @@ class LiveValues:
             # It does not send a block that state lacks, which the cloud fills with its defaults.
             is_new_block = is_blank(before) and any(map(is_object, walk(now)))
             resent = is_setting and None not in (before, now) and not is_new_block
-            resent = resent and not self._is_ignored(path)
+            # The plugin does compare what the program sets, and may know two spellings of it.
+            is_compared = look_up(self.search.deployed, path) is not None
+            resent = resent and not (is_compared or self._is_ignored(path))
             is_write_only = now is None and has_secret(before)
-            if (among(path, noticed) or resent) and not is_write_only:
+            if (surely_overlaps_any(path, noticed) or resent) and not is_write_only:
                 yield path
 
     def _is_ignored(self, path: Path) -> bool:
-        return touches(path, map(provider_path, self.live.ignore_changes))
+        return may_overlap_any(path, map(provider_path, self.live.ignore_changes))
 
     def _can_store(self, path: Path) -> bool:
         """True if the live value may go into a plan, which is not encrypted.
@@ -197,7 +203,7 @@ class LiveValues:
         """
         value = get_at(self.live.outputs, path)
         is_public = self.search.schema is not None and not self.redactor.holds_secret(value)
-        is_allowed = self.allowed is None or touches(path, self.allowed)
+        is_allowed = self.allowed is None or may_overlap_any(path, self.allowed)
         return is_allowed and (is_blank(value) or is_public)
 
     def _edit(self, best: Candidate, path: Path, reason: str) -> Edit:

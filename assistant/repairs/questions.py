@@ -6,7 +6,14 @@ from dataclasses import replace
 from typing import Final, Protocol
 
 from assistant.model.evidence import Answer, Reading
-from assistant.model.paths import Path, generalised, leaves, provider_path, touches, update_at
+from assistant.model.paths import (
+    Path,
+    generalised,
+    leaves,
+    may_overlap_any,
+    provider_path,
+    update_at,
+)
 from assistant.model.schema import ResourceSchema
 from assistant.model.secrecy import with_secrets_marked
 from assistant.model.state import Resource
@@ -78,7 +85,7 @@ def unseen_inputs(
     ignored = [provider_path(path) for path in resource.ignore_changes]
     samples = {generalised(path): (path, value) for path, value in leaves(deployed)}
     for path, value in samples.values():
-        if is_zero(value) or answer.shows(path) or touches(path, ignored):
+        if is_zero(value) or answer.shows(path) or may_overlap_any(path, ignored):
             continue
         if not isinstance(opened(value), str | int | float):
             continue

@@ -73,7 +73,7 @@ def headline(stack: StackReport) -> str:
     if stack.repair and stack.repair.status == "repaired":
         lead = f"Repaired and verified {count(len(stack.repair.repairs), 'resource')}. "
     if not findings:
-        quiet = f"The preview is quiet: {count(stack.quiet, 'resource')} unchanged."
+        quiet = f"The preview shows no changes: {count(stack.quiet, 'resource')} unchanged."
         return (lead + quiet) if stack.complete else lead.strip()
     open_ones = [finding for finding in findings if not finding.accepted]
     false = sum(map(is_false, open_ones))

@@ -69,7 +69,7 @@ def test_one_repair_leaves_no_false_step_and_a_whole_stack(zone, version):
     after = records_in(zone)
     assert {n: e.id for n, e in after.items()} == {n: e.id for n, e in before.items()}
     assert after["token"].outputs["content"] == Secret(SECRET)
-    assert zone.api.requests == []
+    assert zone.api.writes == []
 
     pulumi(zone, "refresh", *NOW)
     refreshed = records_in(zone)

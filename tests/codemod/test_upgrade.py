@@ -50,6 +50,7 @@ def test_python(zone):
     finish(zone, before)
 
 
+@pytest.mark.bridge
 def test_yaml(zone):
     if not os.environ.get("ASSISTANT_TEST_BRIDGE"):
         pytest.skip("needs the YAML host, which scripts/with_bridge.py provides")

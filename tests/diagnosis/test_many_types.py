@@ -4,7 +4,7 @@ import pytest
 
 import assistant
 from assistant.cli.terminal import Terminal
-from assistant.cli.wizard.cohorts import left_out_by_user
+from assistant.cli.wizard.groups import left_out_by_user
 from assistant.fleet.render import render
 from assistant.model.edit import Edit, Repair
 from assistant.model.plan import Plan

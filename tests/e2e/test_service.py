@@ -104,7 +104,7 @@ def test_a_reference_to_a_stack_in_the_service_is_rehearsed(shop):
     assert files_holding(shop.folder, CANARY) == []
 
 
-@pytest.mark.parametrize("mapped", [False, True])
+@pytest.mark.parametrize("mapped", [False, pytest.param(True, marks=pytest.mark.bridge)])
 def test_a_plugin_starts_as_the_engine_starts_it(shop, service, mapped):
     if mapped:
         require_cli(shop, "3.220", "envVarMappings")
@@ -143,6 +143,7 @@ def test_an_environment_that_cannot_be_opened_stops_the_read(shop, service):
 
 
 @pytest.mark.parametrize("kind", ["config", "managedEnvironment"])
+@pytest.mark.bridge
 def test_config_that_the_service_holds_is_what_is_previewed(shop, service, kind):
     require_cli(shop, "3.174" if kind == "config" else "3.277", "config in the service")
     definition = {"values": {"pulumiConfig": {"shop:note": "held"}}}
@@ -217,4 +218,4 @@ def test_bytes_that_are_no_text_do_not_stop_a_preview(shop):
     local_program(shop)
     with (shop.project / "app" / "__main__.py").open("a") as file:
         file.write("os.write(2, b'\\xff\\xfe' * 100_000 + b'\\n')\n")
-    assert "quiet" in run_assistant(shop, "check", "-s", STACK, code=0).stdout
+    assert "no changes" in run_assistant(shop, "check", "-s", STACK, code=0).stdout

@@ -32,7 +32,7 @@ def test_from_what_is_outdated_to_the_check_after_up(unbumped):
         text = talk.end(0)
     order = [
         "1 of 1 package can be upgraded",
-        "The preview is quiet: 9 resources",
+        "The preview shows no changes: 9 resources",
         "9 resources: 9 repairable",
         "venv/bin/python -m pip install pulumi-cloudflare==4.15.0",
         "9 only because of the upgrade",

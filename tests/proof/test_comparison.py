@@ -9,7 +9,7 @@ from assistant.model.comparison import (
     is_rearranged,
     same_but_for_zeros,
 )
-from assistant.model.paths import among, format_path, overlaps, parse_path
+from assistant.model.paths import format_path, parse_path, surely_overlaps, surely_overlaps_any
 from assistant.model.values import REFERENCE_SIGNATURE, SIGNATURE, UNKNOWN, Secret
 
 EQUAL, MASKED, UNDECIDED, DIFFERENT = Likeness
@@ -142,4 +142,7 @@ def test_zeros_that_stand_for_unset(one, other, same):
 )
 def test_two_paths(one, other, overlap):
     one, other = parse_path(one), parse_path(other)
-    assert (overlaps(one, other), among(other, [("z",), one])) == (overlap, overlap)
+    assert (surely_overlaps(one, other), surely_overlaps_any(other, [("z",), one])) == (
+        overlap,
+        overlap,
+    )

@@ -236,3 +236,11 @@ def test_a_setting_that_state_lacks_is_stored_before_an_update_can_reset_it(
     built.new_plugin.read = cloud(tier=live)
     trial = built.with_live_read(stored, built.run(stored), edited=edited)
     assert (written(trial), trial.live.drifted) == (outputs, drifted)
+
+
+@pytest.mark.parametrize(("live", "drifted"), [("www.example.com", ()), ("ftp", (("content",),))])
+def test_another_spelling_that_the_plugin_takes_for_the_programs_value_is_no_drift(live, drifted):
+    def plugin(outputs, inputs, marker):
+        return [] if outputs["content"].startswith(inputs["content"]) else ["content"]
+
+    assert run(plugin, cloud(content=live), part("a", {"content": "www"})).live.drifted == drifted

@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 import assistant
-from assistant.model.paths import parse_path, related
+from assistant.model.paths import may_overlap, parse_path
 from assistant.model.urn import name_of
 from tests.saved.oracle.cases import generate
 from tests.saved.oracle.plugin import DETAILED, NEW, OLD
@@ -28,7 +28,7 @@ def disagreement(truth, read):
         return f"its step is {read.op}, not {truth.op}"
     for item in read.properties:
         causes = {
-            p.cause for p in truth.properties if related(*map(parse_path, (p.path, item.path)))
+            p.cause for p in truth.properties if may_overlap(*map(parse_path, (p.path, item.path)))
         }
         if item.cause not in {"unexplained", *(causes or truth.causes)}:
             return f"{item.path} is {item.cause}, not {causes or truth.causes}"

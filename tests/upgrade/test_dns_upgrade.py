@@ -49,7 +49,7 @@ def test_fifty_false_steps_become_none(dns, version, op, code, provider):
     for name in check.findings:
         assert (after[name].id, after[name].protected) == (before[name].id, before[name].protected)
     assert after["token"].outputs["value"] == Secret(SECRET)
-    assert dns.api.requests == []
+    assert dns.api.writes == []
     assert SECRET not in check.output + repair.output
     assert files_holding(dns.folder, SECRET) == []
 

@@ -15,7 +15,13 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def codemod(
-    release: Annotated[str, typer.Argument(metavar="PROVIDER@VERSION", help="The new release.")],
+    release: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PROVIDER[@VERSION]...",
+            help="The new releases: aws, aws@7, aws@7.20.0 or aws@latest.",
+        ),
+    ],
     stack: Annotated[
         list[str] | None,
         typer.Option(
@@ -47,11 +53,12 @@ def codemod(
     --dry-run has edits to make.
     """
     from assistant.cli.arguments import options_from
-    from assistant.cli.releases import release_from
+    from assistant.cli.releases import releases_for, requests_from
     from assistant.cli.terminal import Terminal
     from assistant.codemod.page import after_writing, codemod_page, headline
     from assistant.codemod.planning import planned
     from assistant.codemod.renames import save_recipes
+    from assistant.codemod.result import Codemods
     from assistant.codemod.workspace import Workspace
     from assistant.codemod.writing import apply_codemod
     from assistant.model.errors import DeclinedError
@@ -59,10 +66,10 @@ def codemod(
     from assistant.reports.outline import Page
     from assistant.system.signals import diverted
 
-    wanted, options = (
-        release_from(release),
-        options_from(written_by, recipes, live=False if no_live else None),
-    )
+    requests = requests_from(release)
+    options = options_from(written_by, recipes, live=False if no_live else None)
+    if save_recipe and len(requests) > 1:
+        raise typer.BadParameter("it takes one provider only", param_hint="--save-recipe")
     terminal = Terminal(output, non_interactive=non_interactive)
     is_text = output == flags.Format.text
 
@@ -74,27 +81,39 @@ def codemod(
             show_codemod(terminal, plan, aside=True)
         return yes or terminal.confirm("Write these edits?")
 
-    with terminal.failures_reported():
-        workspace = Workspace.at(cwd, wanted[0])
+    def edited(package: str, version: str) -> "Codemod":
         stacks = _stacks(Project.find(cwd), stack) if stack else None
-        result = planned(workspace, stacks, *wanted, options, terminal.progress)
+        workspace = Workspace.at(cwd, package)
+        result = planned(workspace, stacks, package, version, options, terminal.progress)
         if is_text:
             show_codemod(terminal, result)
-        if save_recipe and result.renames:
-            save_recipes(result, save_recipe)
-            terminal.say(f"The renamed properties are saved in {save_recipe}.")
-        elif save_recipe:
-            terminal.say("No property was found to be renamed, so no recipe was saved.")
+        if save_recipe and package == requests[0].name:
+            if result.renames:
+                save_recipes(result, save_recipe)
+                terminal.say(f"The renamed properties are saved in {save_recipe}.")
+            else:
+                terminal.say("No property was found to be renamed, so no recipe was saved.")
         if not dry_run:
             result = apply_codemod(result, confirm=confirm, backup_dir=backup_dir)
         # Once files are written, an interruption must not keep that from being said.
         with diverted(lambda signal: None):
-            if not is_text:
-                terminal.document(result, [codemod_page(result)])
-            elif result.written:
+            if is_text and result.written:
                 terminal.out.print()
                 terminal.show([Page([headline(result)], after_writing(result), tone="good")])
-    raise typer.Exit(result.exit_code())
+        return result
+
+    with terminal.failures_reported():
+        # Exact releases need no project, and so work in a library too.
+        wanted = [(request.name, request.version) for request in requests]
+        if not all(request.is_exact for request in requests):
+            wanted = releases_for(terminal, cwd, requests, options)[: len(requests)]
+        # Each release is planned on the text that the one before it has left.
+        results = [edited(*one) for one in wanted]
+        with diverted(lambda signal: None):
+            if not is_text:
+                whole = results[0] if len(results) == 1 else Codemods(codemods=tuple(results))
+                terminal.document(whole, list(map(codemod_page, results)))
+    raise typer.Exit(max(result.exit_code() for result in results))
 
 
 def show_codemod(terminal: "Terminal", plan: "Codemod", *, aside: bool = False) -> None:

@@ -109,8 +109,6 @@ class CodeStep:
         self.written, self.plan = done, done.model_copy(update={"left": self.plan.left})
         for line in places_left(done):
             self.dialogue.show(Page(line))
-        if done.backup:
-            self.dialogue.terminal.say(f"The old text of uncommitted files is in {done.backup}.")
         if self.accepted:
             self._save_answers(done)
 

@@ -7,7 +7,7 @@ from os.path import relpath
 from pathlib import Path
 
 from assistant.cli.wizard.dialogue import Dialogue
-from assistant.cli.wizard.editing import CodeStep
+from assistant.cli.wizard.editing import CodeStep, type_checked
 from assistant.cli.wizard.pages import forecasts_page, previews_page
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
@@ -257,7 +257,7 @@ class Preparation:
         by_user = [(self.stacks.project.folder / name).resolve() for name in left]
         places = [*self.packages.files(), *self._code_files, *filter(Path.is_file, by_user)]
         self.journal.update(bumped=True)
-        with self.journal.changing(places):
+        with type_checked(self.code), self.journal.changing(places):
             before = snapshot(places)
             try:
                 self._write_edits()

@@ -69,6 +69,10 @@ class Wizard:
         try:
             if is_left_to_user := bool(preparation and not preparation.run()):
                 return 3
+            # The repair follows the renames that the user has just accepted for the code.
+            saved = (step.recipe_file for step in (preparation.code if preparation else ()))
+            recipes = (*self.options.recipes, *filter(None, saved))
+            checker.options = replace(self.options, recipes=recipes)
             # What a session has learnt is stale after the bump, or after another stack's prompts.
             sessions.close()
             for stack in waiting:

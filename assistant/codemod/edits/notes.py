@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from assistant.codemod.edits.context import Context
-from assistant.codemod.edits.modules import sdk_names
 from assistant.codemod.result import CodeNote, Hunk, Rename
 from assistant.codemod.syntax.tree import Member, Node
+from assistant.program.sdk_names import sdk_names
 from assistant.program.spelling import python_name
 
 BY_HAND: Final = "Edit it by hand. `assistant forecast` lists the edits."

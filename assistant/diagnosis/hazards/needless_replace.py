@@ -5,7 +5,7 @@ import re
 from assistant.diagnosis.case import Case
 from assistant.diagnosis.hazards.identity import renamed_in_place
 from assistant.model.comparison import Likeness
-from assistant.model.paths import Path, look_up, parse_path, touches
+from assistant.model.paths import Path, look_up, may_overlap_any, parse_path
 from assistant.model.recipe import KnownIssue
 
 
@@ -21,7 +21,7 @@ def matching_issue(case: Case) -> KnownIssue | None:
     forcing = forcing_edits(case)
     for issue in case.known_issues("needless-replace") if forcing else ():
         paths = [parse_path(path) for path in issue.paths] or forcing
-        covered = all(touches(path, paths) for path in forcing)
+        covered = all(may_overlap_any(path, paths) for path in forcing)
         if covered and (not issue.only_increase or all(_goes_up(case, p) for p in forcing)):
             return issue
     return None

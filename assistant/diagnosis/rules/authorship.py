@@ -8,7 +8,7 @@ import re
 
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
-from assistant.model.paths import Path, among, leaves, look_up, overlaps
+from assistant.model.paths import Path, leaves, look_up, surely_overlaps, surely_overlaps_any
 from assistant.model.provider_config import BOOKKEEPING, parsed
 from assistant.model.values import DEFAULTS, Value, is_zero, opened
 
@@ -21,7 +21,7 @@ def known_to_be_the_providers(case: Case, path: Path) -> Explanation | None:
     if case.probe or case.likeness(path) is not Likeness.DIFFERENT:
         return None
     written = case.evidence.recipes.provider_inputs_of(case.type)
-    edits = [edit for edit in case.edits if overlaps(edit, path)]
+    edits = [edit for edit in case.edits if surely_overlaps(edit, path)]
     if not edits or not all(_is_inside(edit, written) for edit in edits):
         return None
     # A checksum follows the user's other edits.
@@ -34,11 +34,13 @@ def known_to_be_the_providers(case: Case, path: Path) -> Explanation | None:
 
 def judge(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if a changed input may be the provider's default, and not an edit."""
-    edits = [edit for edit in case.edits if overlaps(edit, path)]
+    edits = [edit for edit in case.edits if surely_overlaps(edit, path)]
     if not edits:
         return None
     if case.probe:
-        if case.bumped and all(among(edit, case.probe.changed_defaults) for edit in edits):
+        if case.bumped and all(
+            surely_overlaps_any(edit, case.probe.changed_defaults) for edit in edits
+        ):
             reason = "the old and the new release have different defaults for this input"
             return Explanation("unexplained", reason, "probed")
         return None

@@ -2,7 +2,7 @@
 
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
-from assistant.model.paths import Path, leaves, look_up, touches
+from assistant.model.paths import Path, leaves, look_up, may_overlap_any
 from assistant.model.values import opened
 
 
@@ -11,7 +11,7 @@ def unknown_input(case: Case, path: Path) -> Explanation | None:
     if case.likeness(path) is not Likeness.UNKNOWN:
         return None
     after = case.rehearsed
-    if after and after.old and touches(path, after.changes):
+    if after and after.old and may_overlap_any(path, after.changes):
         settled = compare(look_up(after.old.inputs, path), look_up(after.inputs, path))
         if settled in (Likeness.DIFFERENT, Likeness.MASKED):
             return Explanation(

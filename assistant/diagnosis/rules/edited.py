@@ -3,7 +3,7 @@
 from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.diagnosis.rules import authorship
 from assistant.model.comparison import Likeness, compare, differences
-from assistant.model.paths import Path, among, look_up
+from assistant.model.paths import Path, look_up, surely_overlaps_any
 from assistant.model.values import is_blank
 
 
@@ -20,7 +20,11 @@ def judge(case: Case, path: Path) -> Explanation | None:
 
 def provider_config(case: Case, path: Path) -> Explanation | None:
     """Answer `program` for an update that an edit to the provider's config causes."""
-    if case.probe and among(path, case.probe.from_config) and not case.changes.get(path):
+    if (
+        case.probe
+        and surely_overlaps_any(path, case.probe.from_config)
+        and not case.changes.get(path)
+    ):
         return Explanation("program", "it follows from an edit to the provider's config", "probed")
     return None
 
@@ -34,7 +38,7 @@ def beside_edit(case: Case, path: Path) -> Explanation | None:
     if (
         not case.bumped
         or not path
-        or any(len(e) <= len(path) for e in case.edits if among(e, [path]))
+        or any(len(e) <= len(path) for e in case.edits if surely_overlaps_any(e, [path]))
     ):
         return None
     if probe := case.probe:
@@ -42,7 +46,11 @@ def beside_edit(case: Case, path: Path) -> Explanation | None:
     else:
         stored, wanted = case.stored_value(path), case.wanted_value(path)
         parts = () if wanted is NOT_PLANNED or stored is None else differences(stored, wanted, path)
-        also = any(_is_new_default(case, part) for part in parts if not among(part, case.edits))
+        also = any(
+            _is_new_default(case, part)
+            for part in parts
+            if not surely_overlaps_any(part, case.edits)
+        )
     reason = "the new release changes another part of it too"
     return Explanation("unexplained", reason, case.strength) if also else None
 

@@ -4,14 +4,14 @@ from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
 from assistant.model.comparison import Likeness, compare, same_but_for_zeros
 from assistant.model.evidence import Unread
 from assistant.model.loose_comparison import really_differ
-from assistant.model.paths import Path, among, format_path, look_up
+from assistant.model.paths import Path, format_path, look_up, surely_overlaps_any
 
 
 def drift(case: Case, path: Path) -> Explanation | None:
     """Answer `drift` if the cloud differs from state, and the program does not edit this value."""
     if case.live is None or case.likeness(path) is Likeness.DIFFERENT:
         return None
-    if not among(path, case.drifted):
+    if not surely_overlaps_any(path, case.drifted):
         return None
     risk = ", and this step may overwrite it" if case.step_remains else ""
     return Explanation("drift", f"the cloud has another value than state{risk}", "probed")
@@ -22,7 +22,7 @@ def moved_value(case: Case, path: Path) -> Explanation | None:
 
     The old release may have stored it without ever sending it.
     """
-    if case.live and among(path, case.live.corrected):
+    if case.live and surely_overlaps_any(path, case.live.corrected):
         if case.likeness(path) is not Likeness.DIFFERENT:
             return Explanation(
                 "drift", "the cloud does not have the value that was deployed", "probed"

@@ -2,7 +2,7 @@
 
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
-from assistant.model.paths import Path, among
+from assistant.model.paths import Path, surely_overlaps_any
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
@@ -10,7 +10,9 @@ def judge(case: Case, path: Path) -> Explanation | None:
         return None
     probe = case.probe
     if probe:
-        on_repaired = case.rehearsed is not None and among(path, case.rehearsed.changes)
+        on_repaired = case.rehearsed is not None and surely_overlaps_any(
+            path, case.rehearsed.changes
+        )
         answer = probe.outcome if on_repaired and case.key in case.evidence.repaired else probe.bump
         if answer.error is None and not answer.shows(path):
             reason = "the provider sees no change with the stored secret, so yours differs"

@@ -2,7 +2,7 @@
 
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
-from assistant.model.paths import Path, among, look_up
+from assistant.model.paths import Path, look_up, surely_overlaps_any
 
 
 def whole_object(case: Case) -> Explanation | None:
@@ -17,7 +17,7 @@ def whole_object(case: Case) -> Explanation | None:
 def computed_value(case: Case, path: Path) -> Explanation | None:
     """Answer `unexplained` if the refresh turns a computed value into an input."""
     refresh = case.refresh
-    if not (refresh and refresh.old and refresh.new and among(path, refresh.changes)):
+    if not (refresh and refresh.old and refresh.new and surely_overlaps_any(path, refresh.changes)):
         return None
     unset = all(look_up(side, path) is None for side in (refresh.old.inputs, case.program))
     copied = None not in (look_up(refresh.old.outputs, path), look_up(refresh.new.inputs, path))
@@ -29,7 +29,7 @@ def computed_value(case: Case, path: Path) -> Explanation | None:
 
 def changed_value(case: Case, path: Path) -> Explanation | None:
     """Answer `drift` if the refresh found another value, and the program does not edit it."""
-    if case.refresh and among(path, case.refresh.changes):
+    if case.refresh and surely_overlaps_any(path, case.refresh.changes):
         if case.likeness(path) is not Likeness.DIFFERENT:
             return Explanation("drift", "the refresh found another value in the cloud")
     return None

@@ -1,13 +1,13 @@
 """Changes that go away once state is repaired."""
 
 from assistant.diagnosis.case import Case, Explanation
-from assistant.model.paths import Path, touches
+from assistant.model.paths import Path, may_overlap_any
 
 
 def rehearsed(case: Case, path: Path) -> Explanation | None:
     """Judge a change that the preview shows, and the rehearsal on repaired state does not."""
     after = case.rehearsed
-    if after is None or (not after.quiet and touches(path, after.changes)):
+    if after is None or (not after.quiet and may_overlap_any(path, after.changes)):
         return None
     if after.op not in ("same", "update", "replace"):
         return None

@@ -5,7 +5,7 @@ import re
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Trial
-from assistant.model.paths import Path, look_up, touches
+from assistant.model.paths import Path, look_up, may_overlap_any
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
@@ -23,7 +23,7 @@ def _may_be_required_by_upgrade(case: Case, trial: Trial, path: Path) -> bool:
     """True if the upgrade may have required this edit, as the new spelling of the same value."""
     # An input on one side only may be another one under a new name.
     one_sided = None in (look_up(case.deployed, path), look_up(case.program, path))
-    if trial.unmapped_inputs and (one_sided or touches(path, trial.unmapped_inputs)):
+    if trial.unmapped_inputs and (one_sided or may_overlap_any(path, trial.unmapped_inputs)):
         return True
     if not trial.bump.rejected_inputs:
         return False
