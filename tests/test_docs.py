@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 import typer
 from markdown_it import MarkdownIt
+from rich.text import Text
 
 from assistant.cli.app import app
 from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES
@@ -21,11 +22,13 @@ from assistant.model.settings import (
     IgnoreRule,
     Settings,
 )
+from tests.project.repositories import publish
 from tests.support.faults import Faults
 from tests.support.places import ROOT
 from tests.support.running import assistant, exported, pulumi, run, steps
 from tests.support.transcripts import assert_shows, blocks, entries
 from tests.support.vault import NEW, VaultSandbox
+from tests.support.vault_wizard import deployed_example, upgrade_in_the_wizard
 
 DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), ROOT / "stacks" / "README.md", *DOCS.glob("*.md")])
@@ -58,8 +61,19 @@ def test_upgrade_a_provider(tmp_path, vault):
     replay(sandbox, repair + deploy)
 
 
+@pytest.mark.exhaustive
+def test_propose_and_use_the_wizard(tmp_path, vault):
+    sandbox = deployed_example(tmp_path, vault)
+    publish(sandbox)
+    replay(sandbox, blocks(DOCS / "pipelines.md", "console")[0])
+    transcripts = blocks(DOCS / "wizard.md", "console")
+    for lines, transcript in zip(upgrade_in_the_wizard(sandbox), transcripts, strict=True):
+        ((_, shown),) = entries(transcript)
+        assert_shows("\n".join(Text.from_ansi(line).plain for line in lines), shown)
+
+
 def test_gate_a_pull_request(bumped):
-    (transcript,) = blocks(DOCS / "pipelines.md", "console")
+    _, transcript = blocks(DOCS / "pipelines.md", "console")
     replay(bumped, transcript)
 
 

@@ -15,11 +15,15 @@ def entries(transcript):
     return [tuple(part.split("\n", 1)) for part in parts]
 
 
+def line_pattern(shown):
+    """`...` inside a line stands for any text."""
+    return ".*".join(map(re.escape, shown.split(GAP)))
+
+
 def assert_shows(printed, shown):
-    """A line of `...` stands for any lines, and `...` inside a line for any text."""
+    """A line of `...` stands for any lines."""
     pattern = "".join(
-        r"(?:.*\n)*?" if line == GAP else ".*".join(map(re.escape, line.split(GAP))) + "\n"
-        for line in shown.splitlines()
+        r"(?:.*\n)*?" if line == GAP else line_pattern(line) + "\n" for line in shown.splitlines()
     )
     lines = "".join(line.rstrip() + "\n" for line in printed.splitlines())
     assert re.fullmatch(pattern, lines), f"The page shows:\n{shown}\nIt printed:\n{printed}"
