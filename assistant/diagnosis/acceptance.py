@@ -49,9 +49,6 @@ def _reviewed(finding: Finding, report: StackReport, rules: Sequence[AcceptRule]
     covering = [next((r for r in rules if _covers(r, rule, finding)), None) for rule in wanted]
     if missing := [rule for rule, found in zip(wanted, covering, strict=True) if found is None]:
         return finding.model_copy(update={"accept_rules": "\n\n".join(map(_as_toml, missing))})
-    if finding.is_repairable:
-        # It cannot be accepted until the repair has removed the false part of the step.
-        return finding
     reason = "; ".join(dict.fromkeys(rule.reason for rule in covering if rule))
     return finding.model_copy(update={"accepted": reason, "accept_rules": ""})
 

@@ -156,7 +156,8 @@ class Case:
         edits = self.trial.candidate.edits if self.trial and self.trial.candidate else ()
         # Any edit of the outputs also drops the bridge's delta, so it counts only if it is alone.
         own = [edit for edit in edits if edit.source != "delta"] or edits
-        return tuple(dict.fromkeys(parse_path(edit.path) for edit in own))
+        paths = dict.fromkeys(parse_path(edit.path) for edit in own)
+        return tuple(path for path in paths if not (self.live and path in self.live.recorded))
 
     @cached_property
     def carried(self) -> Resource | None:

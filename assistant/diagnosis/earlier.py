@@ -12,8 +12,10 @@ from assistant.model.urn import package_of
 
 _ABOUT_UNSET_INPUTS: Final = frozenset({"live-value", "new-value", "unread", "baseline"})
 """Rules that apply only while the program does not set the value. Once it does, it is an edit."""
-_OUTLASTING: Final = {"beside-edit": "unexplained", "edited-in-both": "drift"}
-"""Rules about a whole resource whose cause no repair removes, each with that cause."""
+_ABOUT_THE_CLOUD: Final = frozenset(
+    {"live-drift", "edited-in-both", "missing-object", "unrecorded-settings"}
+)
+"""Rules that rest on a live read alone. Each run reads again, and its own answer stands."""
 _DONE_BY_THE_REPAIR: Final = frozenset({"repair", "alias"})
 
 
@@ -52,11 +54,11 @@ def _without_repaired(finding: Finding) -> Finding:
     update: dict[str, object] = {"accepted": None, "accept_rules": "", "dependents": ()}
     if finding.is_repairable:
         properties = tuple(item for item in finding.properties if not _is_repaired(item))
-        whole = _OUTLASTING.get(finding.rule)
+        whole = finding.rule == "beside-edit"
         update |= {
             "op": finding.real_op,
             "properties": properties,
-            "causes": _in_report_order({*(i.cause for i in properties), *filter(None, [whole])}),
+            "causes": _in_report_order({*(i.cause for i in properties), *["unexplained"] * whole}),
             "rule": finding.rule if whole else "",
             "reason": finding.reason if whole else "",
             "remedies": tuple(r for r in finding.remedies if r.kind not in _DONE_BY_THE_REPAIR),
@@ -78,6 +80,7 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
         item.path: old
         for item in now.properties
         if (old := judged.get((item.path, item.after)))
+        and _ABOUT_THE_CLOUD.isdisjoint((item.rule, old.rule))
         and not (item.cause == "program" and old.rule in _ABOUT_UNSET_INPUTS)
     }
     is_same_step = now.op == before.op and len(kept) == len(before.properties)
@@ -90,12 +93,13 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
         for item in now.properties
     )
     # A rule about the whole resource gave a cause that no property has.
-    whole = before if is_same_step and before.rule and now.op != "delete" else now
+    is_fresh = now.op == "delete" or not _ABOUT_THE_CLOUD.isdisjoint((now.rule, before.rule))
+    whole = before if is_same_step and before.rule and not is_fresh else now
     own_causes = {*whole.causes} - {item.cause for item in whole.properties}
     causes = _in_report_order({*(item.cause for item in properties), *own_causes})
     hazards = now.hazard_reasons | (_hazards_to_keep(before) if is_same_step else {})
-    remedies = [*before.remedies]
-    if len(kept) < len(properties):
+    remedies = [remedy for remedy in before.remedies if remedy.path in (None, *kept)]
+    if len(kept) < len(properties) or now.rule in _ABOUT_THE_CLOUD:
         remedies += [remedy for remedy in now.remedies if remedy not in remedies]
     update = {
         "properties": properties,

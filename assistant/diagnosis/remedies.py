@@ -170,13 +170,10 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
     if not items or any(recipe.steps for recipe in case.recipes):
         return
     pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
-    if pinnable:
-        values = ", ".join(
-            f"`{item.path}` to {_stored_value_text(item.before)}" for item in pinnable
-        )
-        yield Remedy(
-            kind="pin", summary=f"To keep what the cloud has, set {values} in the program."
-        )
+    for item in pinnable:
+        value = _stored_value_text(item.before)
+        summary = f"To keep what the cloud has, set `{item.path}` to {value} in the program."
+        yield Remedy(kind="pin", summary=summary, path=item.path)
     is_shown = not any(item.after in (MASK, '"[unknown]"') for item in items)
     if is_shown and not any(item.replaces for item in items):
         summary = f"{'Or accept' if pinnable else 'Accept'} the new value, and deploy."

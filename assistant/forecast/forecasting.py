@@ -243,6 +243,8 @@ def _verdict(
         if item.path not in pinned and (after is None or left.shows(parse_path(item.path))):
             refusal = ahead.refusal(entry.urn)
             no_repair = item.cause == "churn" and refusal
+            if no_repair and trial.best and trial.best.answer.error is None:
+                return "person", "only the cloud can tell, and `repair` reads it after the upgrade"
             return "person", f"no repair is offered: {refusal}" if no_repair else item.reason
     if after is None and (trial.quiet_recipe or (finding.op != "same" and not pinned)):
         return "person", ahead.refusal(entry.urn) or finding.reason

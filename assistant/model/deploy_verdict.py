@@ -30,7 +30,12 @@ def deploy_verdict(stack: "StackReport", fail_on: Collection[str]) -> DeployVerd
 
     Only the report is consulted, so the verdict is the same whichever command made the report.
     """
-    blocking = tuple(f for f in needing_review(stack.findings, fail_on) if f.accepted is None)
+    # Accepting the real part of a step does not stand in for repairing its false part.
+    blocking = tuple(
+        finding
+        for finding in needing_review(stack.findings, fail_on)
+        if finding.accepted is None or finding.is_repairable
+    )
     # A failed preview is no failure of a plan: it may have failed on the state that the plan
     # repairs.
     planned = stack.repair is not None and stack.repair.status == "planned"

@@ -80,6 +80,8 @@ class Remedy(Model):
 
     kind: str
     summary: str = ""
+    path: str | None = None
+    """For a pin, the property to set."""
     version: str | None = None
     link: str | None = None
     steps: tuple[str, ...] = ()
@@ -127,7 +129,7 @@ class Finding(Model):
     release: str | None = None
     """The provider release that the program uses for it, as in `vault@5.9.0`."""
     accepted: str | None = None
-    """The reason in the `[[accept]]` rules that cover all of it. It then stops no deployment."""
+    """The reason in the `[[accept]]` rules that cover it. It may still need a repair."""
     accept_rules: str = ""
     """Text for assistant.toml: the `[[accept]]` rules that are still missing to accept it."""
     status: str | None = None

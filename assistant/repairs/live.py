@@ -89,7 +89,7 @@ class LiveValues:
         Many providers send the whole object in an update, with a zero for what state lacks.
         """
         schema = self.search.schema
-        for name, value in children(self.live.outputs) if schema else ():
+        for name, value in _in_order(self.live.outputs) if schema else ():
             for path in _differing(best.resource.outputs.get(str(name)), value, (name,)):
                 is_setting = schema and schema.inputs.at(path) is not None
                 is_gap = look_up(best.resource.outputs, path) is None
@@ -105,7 +105,7 @@ class LiveValues:
         reason = "the program needs this value, which state has only under another name"
         fills = [
             self._edit(best, path, reason)
-            for name, value in children(self.live.outputs)
+            for name, value in _in_order(self.live.outputs)
             for path in _differing(best.resource.outputs.get(str(name)), value, (name,))
             if look_up(best.resource.outputs, path) is None
             and self._can_store(path)
@@ -232,13 +232,18 @@ class LiveValues:
         return distance(candidate.answer, baseline) <= distance(other.answer, baseline)
 
 
+def _in_order(value: Value) -> list[tuple[str | int, Value]]:
+    """A plugin sends the keys of an object in another order each time, and a plan must not vary."""
+    return sorted(children(value), key=lambda child: child[0])
+
+
 def _differing(stored: Value, live: Value, path: Path) -> Iterator[Path]:
     """The smallest paths at which the cloud has a value, and state has none or another."""
     before, now = opened(stored), opened(live)
     if now is None:
         return
     if (is_object(before) and is_object(now)) or _items_line_up(before, now):
-        for part, item in children(now):
+        for part, item in _in_order(now):
             inner = get_at(before, (part,))
             yield from _differing(None if inner is ABSENT else inner, item, (*path, part))
     elif compare(before, now, typed=True) is Likeness.DIFFERENT and not has_secret(stored):

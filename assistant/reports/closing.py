@@ -18,7 +18,11 @@ def stack_closing(stack: StackReport) -> Line:
         return [f"Safe to deploy: `pulumi up` {does}."]
     planned = stack.repair is not None and stack.repair.status == "planned"
     repairs = planned or any(_needs_repair(finding) for finding in verdict.blocking)
-    undecided = [name_in_report(f) for f in verdict.blocking if _outlasts_repair(f, repairs)]
+    undecided = [
+        name_in_report(f)
+        for f in verdict.blocking
+        if not f.accepted and _outlasts_repair(f, repairs)
+    ]
     todo: list[Line] = []
     if verdict.exit_code == FAILED and not repairs:
         todo.append(["fix the error above"])

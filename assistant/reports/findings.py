@@ -25,10 +25,12 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
     title: list[str | Code] = ["Stack ", Code(stack.stack)] if stack.stack else ["Stack"]
     findings = sorted(stack.findings, key=lambda finding: _natural_order(name_of(finding.urn)))
     accepted = [f for f in findings if f.accepted]
+    false = [
+        f for f in findings if FALSE_CAUSES & {*f.causes} and (f.is_repairable or not f.accepted)
+    ]
     findings = [f for f in findings if not f.accepted]
     own = [f for f in findings if "program" in f.causes]
     doubtful = [f for f in findings if DOUBTFUL & {*f.causes}]
-    false = [f for f in findings if FALSE_CAUSES & {*f.causes}]
     following = [f for f in findings if "cascade" in f.causes]
     written = stack.repair is not None and stack.repair.status == "repaired"
     errors = stack.errors
@@ -211,7 +213,7 @@ def _own_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> It
 def _accepted_entry(finding: Finding) -> Entry:
     changes = [change_line(item) for item in finding.properties if item.cause != "churn"]
     reason: Line = ["reason: ", Code(finding.accepted or "")]
-    return Entry(_head([finding], finding.op), [*changes, *hazard_lines([finding]), reason])
+    return Entry(_head([finding], finding.real_op), [*changes, *hazard_lines([finding]), reason])
 
 
 def _doubtful_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> Iterator[Entry]:

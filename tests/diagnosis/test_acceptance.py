@@ -88,6 +88,8 @@ def test_a_rule_never_stands_in_for_a_repair_and_still_holds_after_it(tmp_path):
     remedies = [Remedy(kind="repair")]
     before = report(false, TIER, op="replace", op_after_repair="update", remedies=remedies)
     assert not passes(before, tmp_path, printed(before))
+    waiting = Report(stacks=[with_acceptance(before, load_accept_rules(tmp_path))])
+    assert assistant.render(waiting).endswith("Not safe to deploy yet: run `assistant repair`.\n")
     assert passes(report(), tmp_path, printed(before))
 
 

@@ -10,6 +10,7 @@ from assistant.model.report import (
     Finding,
     PolicyViolation,
     Problem,
+    Remedy,
     RepairSummary,
     Report,
     StackReport,
@@ -53,6 +54,11 @@ def test_an_accepted_change_passes_and_the_one_beside_it_does_not():
     accepted = finding("a", "update", "provider-change", accepted="reviewed")
     assert verdict(stack(accepted)) == (0, [])
     assert verdict(stack(accepted, finding("b", "update", "unexplained"))) == (3, ["b"])
+
+
+def test_accepting_the_real_part_of_a_step_leaves_its_false_part_to_repair():
+    fields = {"accepted": "reviewed", "remedies": [Remedy(kind="repair")]}
+    assert verdict(stack(finding("a", "replace", "churn", "drift", **fields))) == (3, ["a"])
 
 
 @pytest.mark.parametrize(("op", "blocked"), [("update", []), ("replace", ["c"]), ("delete", ["c"])])
