@@ -24,7 +24,7 @@ from assistant.model.values import (
     revealed,
 )
 
-_IN_A_LIBRARY = re.compile(r"^project:///\.\./|/(?:node_modules|site-packages|dist-packages)/|@v\d")
+_IN_A_PACKAGE = re.compile(r"/(?:node_modules|site-packages|dist-packages)/|@v\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,13 @@ class Resource:
     @property
     def declared_in_a_library(self) -> bool:
         """True if the code that declares it is an installed package, or outside the project."""
-        return bool(_IN_A_LIBRARY.search(str(self.fields.get("sourcePosition") or "")))
+        is_outside = str(self.fields.get("sourcePosition")).startswith("project:///../")
+        return is_outside or self.declared_in_a_package
+
+    @property
+    def declared_in_a_package(self) -> bool:
+        """True if the code that declares it is an installed package."""
+        return bool(_IN_A_PACKAGE.search(str(self.fields.get("sourcePosition"))))
 
     @property
     def reference(self) -> str:

@@ -105,3 +105,19 @@ def test_an_edit_to_a_value_that_the_cloud_changed_too(live, expected):
     stored = part("a", {"policy": "read"})
     found = trial(stored, live=LiveObject({"policy": live}, Answer(), drifted=(("policy",),)))
     assert judged(stored, edited(stored, {"policy": "list"}, "2.0.0"), {"a": found}) == expected
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("../../app/web.py", "program"),
+        ("../../lib/web.py", "unexplained"),
+        ("../../app/venv/site-packages/web.py", "unexplained"),
+    ],
+)
+def test_an_inline_programs_own_component_is_no_library(file, cause):
+    position = {"sourcePosition": "project:///../../app/deploy.py#3"}
+    parent = Resource(urn("site", "lib:index:Web"), "lib:index:Web", fields=position)
+    child = part("a", {"name": "x"}, parent=parent.urn, sourcePosition=f"project:///{file}#9")
+    shown = [step("same", parent, version=None), *edited(child, {"name": "y"})]
+    assert judged(child, shown, others=[parent]) == {"name": cause}

@@ -109,3 +109,34 @@ def test_a_resource_that_a_library_creates_behind_a_false_step_is_shown(shop, tm
         "one": ("update", "churn"),
         "late": ("create", "program"),
     }
+
+
+COMPONENT = """
+import pulumi
+from tests.support.workshop import Thing
+class Site(pulumi.ComponentResource):
+    def __init__(self, name):
+        super().__init__("lib:index:Site", name)
+        Thing("widgets:index:Gadget", name, "1.0.0", {"name": f"{name}-v1"}, parent=self)
+"""
+
+
+def test_a_library_that_replaces_its_child_is_not_the_users_edit(shop, tmp_path):
+    """The same change to the project's own copy of the component is."""
+    files = [tmp_path / "lib" / "shared.py", shop.project / "own.py"]
+    files[0].parent.mkdir()
+    for file in files:
+        file.write_text(COMPONENT)
+    (shop.project / "Pulumi.yaml").write_text("name: shop\nruntime: python\n")
+    (shop.project / "__main__.py").write_text(
+        "import sys\nsys.dont_write_bytecode = True\n"
+        f"sys.path += {[str(files[0].parent), *sys.path]!r}\n"
+        "import own, shared\nshared.Site('theirs'), own.Site('ours')\n"
+    )
+    shop.run("up")
+    for file in files:
+        file.write_text(COMPONENT.replace("-v1", "-v2"))
+    assert causes(assistant.check(shop.stack())) == {
+        "theirs": ("replace", "unexplained"),
+        "ours": ("replace", "program"),
+    }

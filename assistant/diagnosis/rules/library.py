@@ -4,11 +4,17 @@ State does not record such a library's version. So a child's change is the user'
 component's own inputs changed.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Final
+
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.preview import Step
-from assistant.model.state import Resource
+from assistant.model.state import Resource, State
 from assistant.model.urn import STACK_TYPE, short_type
+
+_OUTSIDE: Final = "project:///../"
 
 
 def instead_of_program(case: Case) -> Explanation | None:
@@ -16,16 +22,15 @@ def instead_of_program(case: Case) -> Explanation | None:
     component = _library_component(case)
     if component is None or component.old is None:
         return None
-    name, before = short_type(component.type), component.old.inputs
-    if not before:
-        reason = f"the library component {name} makes this, and does not record its own inputs"
-        return Explanation(
-            "unexplained", f"{reason}. A new version of the library may be the cause"
-        )
-    if compare(before, component.inputs) in (Likeness.DIFFERENT, Likeness.UNKNOWN):
+    before = component.old.inputs
+    if before and compare(before, component.inputs) in (Likeness.DIFFERENT, Likeness.UNKNOWN):
         return None
-    reason = f"the library component {name} makes this, and its own inputs show no change"
-    return Explanation("unexplained", f"{reason}. A new version of the library may be the cause")
+    inputs = "its own inputs show no change" if before else "it does not record its own inputs"
+    return Explanation(
+        "unexplained",
+        f"the library component {short_type(component.type)} makes this, and {inputs}. "
+        "A new version of the library may be the cause",
+    )
 
 
 def _library_component(case: Case) -> Step | None:
@@ -34,18 +39,40 @@ def _library_component(case: Case) -> Step | None:
     entry = case.stored or (case.step.new if case.step else None)
     if state is None or entry is None:
         return None
-    # State has no source position for a new resource, so use that of a deployed sibling.
-    if case.stored is None:
-        siblings = [other for other in state.resources if other.parent == entry.parent]
+    # A new resource has no position in state yet, so its deployed siblings speak for it.
+    if case.stored is None and entry.parent:
+        siblings = (other for other in state.resources if other.parent == entry.parent)
         entry = next((other for other in siblings if other.declared_in_a_library), entry)
-    found, seen = None, set()
-    while entry and entry.declared_in_a_library and entry.urn not in seen:
-        seen.add(entry.urn)
-        entry = state.by_urn.get(entry.parent)
-        if entry and _is_component(entry):
-            step = preview.step_for(entry.urn)
-            found = step if step and step.new else None
-    return found
+    components = list(_components_above(state, entry))
+    if not components or entry.urn in case.evidence.components.owners:
+        return None  # State has the version of a component that a plugin serves.
+    outermost, found = components[-1], None
+    for child, parent in pairwise([entry, *components]):
+        if not _is_in_a_library(child, outermost):
+            break
+        found = preview.step_for(parent.urn)
+    return found if found and found.new else None
+
+
+def _components_above(state: State, entry: Resource) -> Iterator[Resource]:
+    """Nearest first."""
+    seen = {entry.urn}
+    while (parent := state.by_urn.get(entry.parent)) and parent.urn not in seen:
+        seen.add(parent.urn)
+        if _is_component(entry := parent):
+            yield parent
+
+
+def _is_in_a_library(entry: Resource, outermost: Resource) -> bool:
+    """True if an installed package, or code outside the program's own folder, declares it.
+
+    An inline program lies outside its project's folder. Its folder is where it declares the
+    outermost component.
+    """
+    file, program = (str(one.fields.get("sourcePosition", "")) for one in (entry, outermost))
+    folder = program.rpartition("/")[0] + "/"
+    is_beside = program.startswith(_OUTSIDE) and file.startswith(folder)
+    return entry.declared_in_a_package or (file.startswith(_OUTSIDE) and not is_beside)
 
 
 def _is_component(entry: Resource) -> bool:
