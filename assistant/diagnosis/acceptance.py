@@ -69,7 +69,7 @@ def _rules_for(finding: Finding, report: StackReport) -> list[AcceptRule]:
         return []  # No preview has shown what the repair leaves.
     items = _to_review(finding, bool(hazards))
     # A rule for a value that cannot be shown would cover any value.
-    if items is None or any(text in (item.after or "") for item in items for text in _HIDDEN):
+    if items is None or any(text in _change(item)["after"] for item in items for text in _HIDDEN):
         return []
     name = name_of(finding.urn)
     is_unique = sum(name_of(f.urn) == name and f.type == finding.type for f in report.findings) == 1
@@ -82,17 +82,16 @@ def _rules_for(finding: Finding, report: StackReport) -> list[AcceptRule]:
         "hazards": tuple(hazards),
         "reason": REASON_TO_FILL_IN,
     }
-    changes: list[dict[str, Any]] = [
-        {
-            "property": item.path,
-            "before": item.before or NOT_SET,
-            "after": item.after or NOT_SET,
-            "digest": item.fingerprint,
-        }
-        for item in items
-        if item.path
-    ]
+    changes = [_change(item) for item in items if item.path]
     return [AcceptRule.model_construct(**shared, **change) for change in changes or [{}]]
+
+
+def _change(item: PropertyFinding) -> dict[str, Any]:
+    """A rule's `from` is the present value, and its `to` is what the deployment may write."""
+    before, after = item.before or NOT_SET, item.after or NOT_SET
+    if item.rule == "live-drift":
+        before, after = after, before  # The finding goes from state's value to the cloud's.
+    return {"property": item.path, "before": before, "after": after, "digest": item.fingerprint}
 
 
 def _to_review(finding: Finding, has_hazard: bool) -> list[PropertyFinding] | None:

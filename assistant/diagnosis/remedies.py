@@ -22,6 +22,7 @@ from assistant.model.text_preview import TextPreview
 from assistant.model.urn import Urn, package_of
 from assistant.model.values import MASK
 
+_EMPTY = (None, '""', "[]", "{}")
 _AFTER_NO_READ = {
     Unread.NOT_ALLOWED: "Run this again without --no-live, so that the cloud is read.",
     Unread.FAILED: "Check that your credentials can read this resource, then run this again.",
@@ -172,18 +173,22 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
     pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
     for item in pinnable:
         value = _stored_value_text(item.before)
+        if value != item.before and case.stored_value(parse_path(item.path)) is None:
+            value = "its present value"  # Only the cloud has it, and the report cannot show it.
         summary = f"To keep what the cloud has, set `{item.path}` to {value} in the program."
         yield Remedy(kind="pin", summary=summary, path=item.path)
     is_shown = not any(item.after in (MASK, '"[unknown]"') for item in items)
     if is_shown and not any(item.replaces for item in items):
-        summary = f"{'Or accept' if pinnable else 'Accept'} the new value, and deploy."
+        erases = any(item.before not in _EMPTY and item.after in _EMPTY for item in items)
+        what = "the change, which erases a value" if erases else "the new value"
+        summary = f"{'Or accept' if pinnable else 'Accept'} {what}."
         yield Remedy(kind="accept", summary=summary)
 
 
 def _provider_inputs(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:
     if any(p.rule == "provider-input" and p.cause == "provider-change" for p in properties):
         yield _another_version(case, "Your program cannot set this input. To keep its value,")
-        yield Remedy(kind="accept", summary="Or accept the new value, and deploy.")
+        yield Remedy(kind="accept", summary="Or accept the new value.")
 
 
 def _stored_value_text(shown: str | None) -> str:
@@ -268,12 +273,24 @@ def _decisions(
         )
     if "drift" in causes:
         if live := [item for item in properties if item.cause == "drift" and item.path]:
-            values = ", ".join(f"`{item.path}` to {_live_value_text(item.after)}" for item in live)
+            values = ", ".join(
+                f"`{item.path}` to {_live_value_text(_in_the_cloud(item))}" for item in live
+            )
             summary = f"To keep what the cloud has, set {values} in the program."
             yield Remedy(kind="adopt", summary=summary)
-        yield Remedy(kind="revert", summary="To put it back, run `pulumi up --refresh`.")
+        summary = (
+            "To restore the deployed value, change it back in the cloud, or accept this step."
+            if case.step_remains
+            else "To restore the deployed value, run `pulumi up --refresh` once that is safe."
+        )
+        yield Remedy(kind="revert", summary=summary)
     if "pre-existing" in causes and case.trial and not (case.bumped or case.evidence.upgrading):
         summary = "If an older version wrote this state, name it with `--from`."
         yield Remedy(kind="review", summary=summary)
     if "unexplained" in causes:
         yield Remedy(kind="review", summary="Treat it as a real change until you know its cause.")
+
+
+def _in_the_cloud(item: PropertyFinding) -> str | None:
+    """Most drift goes from state's value to the cloud's. A step goes from the cloud's value."""
+    return item.before if item.rule in ("refreshed-input", "live-moved") else item.after

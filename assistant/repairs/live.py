@@ -66,6 +66,7 @@ class LiveValues:
         complaints = beyond(best.answer, self.search.baseline)
         for name in sorted({path[0] for path in complaints if path}, key=str):
             best = self._with_live_property(best, name)
+        best = self._without_masking_fills(best)
         corrected = tuple(self._wrongly_moved(best))
         if corrected:
             reason = "a recipe moved the stored value here, but the cloud has this one"
@@ -152,6 +153,23 @@ class LiveValues:
             if self._is_no_worse(updated, filled) and not updated.answer.shows((str(name),)):
                 return updated
         return filled
+
+    def _without_masking_fills(self, best: Candidate) -> Candidate:
+        """Drop the fills that end a step only because state still lacks a value beside them.
+
+        That value is a secret, which a plan cannot hold. The new release would really change it.
+        """
+        masked = {
+            name
+            for name, value in _in_order(self.live.outputs)
+            if self.answer.shows((name,)) and not best.answer.shows((name,))
+            for path in _differing(best.resource.outputs.get(str(name)), value, (name,))
+            if look_up(best.resource.outputs, path) is None
+            and not is_blank(get_at(self.live.outputs, path))
+        }
+        edits = [edit for edit in best.edits if edit != DROP_DELTA]
+        kept = [e for e in edits if not (e.op == "fill" and parse_path(e.path)[0] in masked)]
+        return best if kept == edits else self.search.attempt(kept)
 
     def _wrongly_moved(self, best: Candidate) -> Iterator[Path]:
         """Yield the paths to which a recipe moved a value that the cloud does not have.

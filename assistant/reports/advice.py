@@ -22,7 +22,9 @@ def accept_actions(group: Sequence[Finding]) -> list[Action]:
     if any(finding.real_op in ("replace", "delete") for finding in group):
         head = "Only if you mean to destroy the present object, add to `assistant.toml`:"
     else:
-        head = "If you have reviewed this and want it, add to `assistant.toml`:"
+        head = (
+            "If you have reviewed this and want `up` to make the change, add to `assistant.toml`:"
+        )
     more = len(rules) - _MOST_RULES
     rest = [f"# {more:,} more are in `--format json`. Without `resource`, a rule covers the type."]
     return [Action([head], ["\n\n".join([*rules[:_MOST_RULES], *(rest if more > 0 else ())])])]

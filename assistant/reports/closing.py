@@ -26,10 +26,10 @@ def stack_closing(stack: StackReport) -> Line:
     todo: list[Line] = []
     if verdict.exit_code == FAILED and not repairs:
         todo.append(["fix the error above"])
-    if repairs:
-        todo.append(["write the repair" if planned else "run `assistant repair`"])
     if undecided:
         todo.append(["decide on ", *listing(undecided, 3)])
+    if repairs:
+        todo.append(["write the repair" if planned else "run `assistant repair`"])
     if stack.policy_violations:
         todo.append(["fix the policy violation"])
     return ["Not safe to deploy yet: ", *_joined(todo or [["see above"]]), "."]

@@ -94,7 +94,9 @@ def headline(stack: StackReport) -> str:
     ]
     verb = "change or fail" if any(finding.op == "error" for finding in findings) else "change"
     unchanged = f" {stack.quiet:,} unchanged." if stack.quiet else ""
-    return f"{lead}{count(len(findings), 'resource')} would {verb}: {', '.join(parts)}.{unchanged}"
+    twice = sum("program" in f.causes and bool(DOUBTFUL & {*f.causes}) for f in open_ones)
+    counts = ", ".join(parts) + (f" ({twice:,} counted twice)" if twice else "")
+    return f"{lead}{count(len(findings), 'resource')} would {verb}: {counts}.{unchanged}"
 
 
 def problem_entry(problem: Problem) -> Entry:
@@ -196,7 +198,7 @@ def _own_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> It
         details: list[Line] = [change_line(item) for item in items if item.rule != "side-effect"]
         details += [[item.reason] for item in items if item.rule == "dynamic-provider"]
         if beside := [item.path for item in items if item.rule == "side-effect"]:
-            details.append(["changes along with it: ", *listing(beside)])
+            details.append(["the provider also updates, beside any edit: ", *listing(beside)])
         if first.error:
             details.append(["fails: ", Code(first.error)])
         # A finding with other causes too gets its advice once, under those.
@@ -280,8 +282,8 @@ def _false_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> 
                 details.append([label, *listing(paths)])
         if culprits := _by_frequency([path for finding in group for path in finding.culprits]):
             details.append(["caused by these stored values: ", *listing(culprits)])
-        if mixed := sum(not is_false(finding) for finding in group):
-            details.append([f"{mixed:,} of them also changed as listed above"])
+        if mixed := [name_of(finding.urn) for finding in group if not is_false(finding)]:
+            details.append(["a step remains, as listed above, for: ", *listing(mixed)])
         yield Entry(
             _head(group, first.op),
             [*details, *advice_lines(group, printed_steps, churn=True)],

@@ -128,3 +128,8 @@ def test_rules_at_the_root_of_a_repository_hold_for_its_projects(tmp_path):
 def test_a_rule_that_names_no_one_change_is_refused(tmp_path, rule, said):
     with pytest.raises(assistant.InputError, match=said):
         passes(report(), tmp_path, f"[[accept]]\n{rule}")
+
+
+def test_the_rule_for_drift_goes_from_the_clouds_value_to_the_one_that_up_may_write():
+    drift = {"path": "uses", "cause": "drift", "rule": "live-drift", "before": "50", "after": "7"}
+    assert 'from = "7"\nto = "50"' in printed(report(drift))

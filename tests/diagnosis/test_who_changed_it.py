@@ -121,3 +121,11 @@ def test_an_inline_programs_own_component_is_no_library(file, cause):
     child = part("a", {"name": "x"}, parent=parent.urn, sourcePosition=f"project:///{file}#9")
     shown = [step("same", parent, version=None), *edited(child, {"name": "y"})]
     assert judged(child, shown, others=[parent]) == {"name": cause}
+
+
+def test_to_keep_what_a_refresh_found_the_program_takes_the_stored_value():
+    stored = part("a", {"tier": "gold"})
+    refreshed = Refreshed(frozenset([stored.urn]), state(part("a", {"tier": "basic"})))
+    found = evidence(state(stored), preview(*edited(stored, {"tier": "basic"})))
+    (finding,) = diagnose(replace(found, refreshed=refreshed))
+    assert 'set `tier` to "gold"' in finding.remedies[0].summary

@@ -244,3 +244,13 @@ def test_another_spelling_that_the_plugin_takes_for_the_programs_value_is_no_dri
         return [] if outputs["content"].startswith(inputs["content"]) else ["content"]
 
     assert run(plugin, cloud(content=live), part("a", {"content": "www"})).live.drifted == drifted
+
+
+@pytest.mark.parametrize(("host", "repaired"), [("", True), (Secret("admin"), False)])
+def test_a_fill_does_not_hide_a_real_change_to_a_secret_beside_it(host, repaired):
+    def plugin(outputs, inputs, marker):
+        (block,) = outputs.get("blocks", [{}])
+        return ["blocks"] if block.get("mode") != "on" or block.get("host") else []
+
+    read = cloud(blocks=[{"mode": "on", "host": host}])
+    assert bool(written(run(plugin, read, part("a", {}, {"blocks": [{}]})))) is repaired
