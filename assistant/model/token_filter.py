@@ -34,7 +34,7 @@ def without_credentials(text: str, is_public: Callable[[str], bool]) -> str:
 
     def shown(match: re.Match[str]) -> str:
         token = match.group()
-        if is_harmless(token) or all(map(is_harmless, re.split("[/:=]", token))):
+        if is_harmless(token) or all(map(is_harmless, re.split(r"[/:=\[\]]", token))):
             return token
         start = _PATH_START.match(token)
         if start is None:

@@ -27,7 +27,7 @@ def stack_closing(stack: StackReport) -> Line:
     if verdict.exit_code == FAILED and not repairs:
         todo.append(["fix the error above"])
     if undecided:
-        todo.append(["decide on ", *listing(undecided, 3)])
+        todo.append(["decide on ", *listing(list(dict.fromkeys(undecided)), 3)])
     if repairs:
         todo.append(["write the repair" if planned else "run `assistant repair`"])
     if stack.policy_violations:

@@ -110,3 +110,8 @@ def test_no_secret_is_lost_when_threads_learn_at_once():
     with ThreadPoolExecutor(8) as threads:
         assert set(threads.map(learn_and_use, range(400))) == {'"x [secret]"'}
     assert all(redactor.holds_secret(f"pass{number}word") for number in range(400))
+
+
+def test_go_types_in_an_error_stay_and_a_credential_inside_one_goes():
+    said = Redactor().message("got map[string]interface {}, then map[key:x9Qz7Lp2Wk4]")
+    assert said == "got map[string]interface {}, then [hidden]"
