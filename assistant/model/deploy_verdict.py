@@ -53,13 +53,14 @@ def needing_review(findings: Sequence["Finding"], fail_on: Collection[str]) -> l
     resource that depends on it.
     """
     matching = {finding.urn for finding in findings if finding.matches(fail_on)}
-    following: set[str] = set()
-    while more := {
-        finding.urn
-        for finding in findings
-        if finding.urn not in following and {*finding.roots} & (matching | following)
-    }:
-        following |= more
+    followers: dict[str, list[str]] = {}
+    for finding in findings:
+        for root in finding.roots:
+            followers.setdefault(root, []).append(finding.urn)
+    reached = list(matching)
+    for urn in reached:  # The list grows as it is read.
+        reached += followers.pop(urn, ())
+    following = set(reached)
     return [
         finding
         for finding in findings

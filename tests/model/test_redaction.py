@@ -52,7 +52,7 @@ def test_an_address_loses_only_its_doubtful_segments():
         ("731", "pin 731 is wrong, as is pin=731.", "pin [secret] is wrong, as is pin=[secret]."),
         (731, "pins [731]", "pins [[secret]]"),
         ("5", "5 is bad in rules[5] of 5.9.0", "[secret] is bad in rules[5] of 5.9.0"),
-        ("qwhzkpleyrta", "user.qwhzkpleyrta failed", "[hidden] failed"),
+        ("qwhzkpleyrta", "user.qwhzkpleyrta failed", "user.[secret] failed"),
         ('it\'s "mine"', repr('it\'s "mine"'), "'[secret]'"),
         ('{"password": "opensesame"}', "opensesame is weak", "[secret] is weak"),
     ],
