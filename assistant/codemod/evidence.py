@@ -17,7 +17,7 @@ from assistant.upgrade.options import Options
 
 
 @dataclass
-class Evidence:
+class StateEvidence:
     stacks: list[str] = field(default_factory=list)
     deployed: list[Deployed] = field(default_factory=list)
     releases: set[Release] = field(default_factory=set)

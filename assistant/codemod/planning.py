@@ -10,7 +10,7 @@ from assistant.codemod.diffs import changed_lines, diff_of
 from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.edits.notes import Edits
 from assistant.codemod.edits.plan import plan_edits
-from assistant.codemod.evidence import Evidence
+from assistant.codemod.evidence import StateEvidence
 from assistant.codemod.languages import BY_RUNTIME, YAML, language_of
 from assistant.codemod.releases import old_releases, schemas_of
 from assistant.codemod.renames import LiveCheck, as_recipe
@@ -32,7 +32,7 @@ from assistant.upgrade.options import (
     silent,
 )
 
-__all__ = ["Evidence", "edited", "plan_codemod", "planned"]
+__all__ = ["StateEvidence", "edited", "plan_codemod", "planned"]
 
 
 def plan_codemod(
@@ -69,7 +69,7 @@ def planned(
     version: str,
     options: Options,
     progress: Progress,
-    evidence: Evidence | None = None,
+    evidence: StateEvidence | None = None,
     accepted: Sequence[Rename] = (),
 ) -> Codemod:
     """Plans the edits for a project and for the code that it shares with others.
@@ -80,7 +80,7 @@ def planned(
     recipes = load_recipes([package], options.recipes).recipes
     code_recipes = load_code_recipes([package], options.recipes)
     workspace = code if isinstance(code, Workspace) else Workspace.around(code, package)
-    evidence = evidence or Evidence()
+    evidence = evidence or StateEvidence()
     reader = StackReader(workspace, evidence, package, version, options, progress)
     warnings = reader.read(stacks)
     opened = reader.opened
@@ -109,7 +109,7 @@ def planned(
 def edited(
     code: Project | Workspace,
     catalogue: Catalogue,
-    evidence: Evidence,
+    evidence: StateEvidence,
     warnings: Sequence[str] = (),
     left: Sequence[CodeNote] = (),
 ) -> Codemod:
@@ -165,7 +165,7 @@ def _with_renames(catalogue: Catalogue, renames: Iterable[Rename]) -> Catalogue:
 
 
 def _edits(
-    workspace: Workspace, sources: Sources, catalogue: Catalogue, evidence: Evidence
+    workspace: Workspace, sources: Sources, catalogue: Catalogue, evidence: StateEvidence
 ) -> Edits:
     by_hand = {
         workspace.path_of(project.program_folder): project.language

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 
-from assistant.codemod.evidence import Evidence
+from assistant.codemod.evidence import StateEvidence
 from assistant.codemod.result import CodeNote
 from assistant.codemod.workspace import Workspace
 from assistant.engine.cli import Cli, StackLike, open_workspace
@@ -20,7 +20,7 @@ from assistant.upgrade.session import project_host
 
 def old_releases(
     workspace: Workspace,
-    evidence: Evidence,
+    evidence: StateEvidence,
     package: str,
     version: str,
     options: Options,

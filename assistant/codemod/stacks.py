@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from assistant.codemod.evidence import Evidence, NewPlugin
+from assistant.codemod.evidence import NewPlugin, StateEvidence
 from assistant.codemod.renames import LiveCheck
 from assistant.codemod.workspace import Workspace
 from assistant.engine.cli import StackHandle, StackLike, open_workspace, stack_names
@@ -17,7 +17,7 @@ from assistant.upgrade.options import Options, Progress
 @dataclass
 class StackReader:
     workspace: Workspace
-    evidence: Evidence
+    evidence: StateEvidence
     package: str
     version: str
     options: Options

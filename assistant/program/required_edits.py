@@ -6,23 +6,22 @@ from dataclasses import dataclass, field
 from assistant.model.edit import Edit
 from assistant.model.evidence import Trial
 from assistant.model.paths import (
-    ABSENT,
     Path,
     children,
     format_path,
     generalised,
-    get_at,
     look_up,
     parse_path,
 )
 from assistant.model.recipe import Recipe
-from assistant.model.schema import PackageSchema, ResourceSchema, Shape
+from assistant.model.schema import PackageSchema, ResourceSchema
 from assistant.model.state import Resource
 from assistant.model.urn import short_type
-from assistant.model.values import Value, is_object, opened, without_defaults
+from assistant.model.values import Value, without_defaults
 from assistant.repairs.edits import MOVES
 from assistant.repairs.fit import carry, deployed_inputs, fitting_edits, input_is_gone, type_is_gone
 from assistant.repairs.reshape import EditError
+from assistant.schemas.inputs import missing_inputs, reshaped_inputs, unknown_inputs
 
 
 @dataclass(frozen=True)
@@ -88,19 +87,23 @@ def _property_needs(
     sent = without_defaults(carried.inputs)
     # Without a schema, these are the inputs that the plugin was seen to ignore.
     unmapped_inputs = trial.unmapped_inputs if trial else ()
-    for path in dict.fromkeys((*unmapped_inputs, *(_unknown(sent, new.inputs) if new else ()))):
+    unknown = unknown_inputs(sent, new.inputs) if new else ()
+    for path in dict.fromkeys((*unmapped_inputs, *unknown)):
         if not new or input_is_gone(stored, lambda: old, path):
             yield _unmapped_input(path)
     if new:
-        already_missing = set(_missing(stored.inputs, old.inputs)) if old else set()
-        for path in _missing(deployed_inputs(carried, new)[0], new.inputs):
+        already_missing = set(missing_inputs(stored.inputs, old.inputs)) if old else set()
+        for path in missing_inputs(deployed_inputs(carried, new)[0], new.inputs):
             if path not in already_missing:
                 yield _required(path, look_up(carried.outputs, path))
         for name in set(new.inputs.required) & (carried.inputs.keys() - sent.keys()):
             if old and name not in old.inputs.required:
                 yield _required((name,), carried.inputs[name])
     if old and new:
-        yield from _reshaped(without_defaults(stored.inputs), old.inputs, new.inputs)
+        in_use = without_defaults(stored.inputs)
+        for path, before, after in reshaped_inputs(in_use, old.inputs, new.inputs):
+            summary = f"The input `{_pattern(path)}` is now {after.noun}, not {before.noun}"
+            yield Need("reshaped-input", summary, _pattern(path))
     yield from _outputs(stored, edits, old, new)
 
 
@@ -135,45 +138,6 @@ def _unmapped_input(path: Path) -> Need:
 def _required(path: Path, value: Value) -> Need:
     summary = f"Set the input `{_pattern(path)}`, which is now needed"
     return Need("required-input", summary, _pattern(path), value=value)
-
-
-def _shaped(value: Value, shape: Shape, path: Path = ()) -> Iterator[tuple[Path, Value, Shape]]:
-    """Every object in a value that the schema describes as one."""
-    inner = opened(value)
-    if shape.kind == "object" and is_object(inner):
-        yield path, value, shape
-    if shape.kind in (("array",) if isinstance(inner, list) else ("object", "map")):
-        for part, _ in children(value):
-            if child := shape.child(part):
-                yield from _shaped(get_at(value, (part,)), child, (*path, part))
-
-
-def _unknown(inputs: Value, schema: Shape) -> Iterator[Path]:
-    for path, value, shape in _shaped(inputs, schema):
-        for name, item in children(value):
-            if name not in shape.properties and opened(item) is not None:
-                yield (*path, name)
-
-
-def _missing(inputs: Value, schema: Shape) -> Iterator[Path]:
-    for path, value, shape in _shaped(inputs, schema):
-        for name in shape.required:
-            if opened(get_at(value, (name,))) in (ABSENT, None):
-                yield (*path, name)
-
-
-def _reshaped(inputs: Value, old: Shape, new: Shape) -> Iterator[Need]:
-    """The inputs in use whose type differs between the two schemas.
-
-    The stored value does not decide, because a plugin may store another shape than it is sent.
-    """
-    for path, value, shape in _shaped(inputs, old):
-        for name, _ in children(value):
-            before, after = shape.child(name), new.at((*path, name))
-            if before and after and len({before.kind, after.kind} - {"any"}) == 2:
-                text = _pattern((*path, name))
-                summary = f"The input `{text}` is now {after.noun}, not {before.noun}"
-                yield Need("reshaped-input", summary, text)
 
 
 def _outputs(

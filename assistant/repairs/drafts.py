@@ -12,7 +12,7 @@ from assistant.model.state import Resource
 from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.guards import beyond, hides
 from assistant.repairs.questions import unseen_inputs
-from assistant.repairs.successors import Guess, successor
+from assistant.schemas.successors import Guess, successor
 
 
 def drafts_for(

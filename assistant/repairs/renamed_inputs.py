@@ -15,7 +15,7 @@ from assistant.model.state import Resource
 from assistant.repairs.builder import RepairBuilder
 from assistant.repairs.drafts import move_recipe
 from assistant.repairs.questions import read_live
-from assistant.repairs.successors import successor
+from assistant.schemas.successors import successor
 
 RENAMED: Final = "renamed"
 """The `source` of the edits that follow such a rename."""

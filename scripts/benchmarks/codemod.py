@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.edits.deployed import Deployed
-from assistant.codemod.planning import Evidence, edited
+from assistant.codemod.planning import StateEvidence, edited
 from assistant.codemod.writing import apply_codemod
 from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
@@ -70,10 +70,10 @@ export function describe{n}(items: Item[], limit = {n}) {{
 RUNTIMES = {"python": (".py", *PYTHON), "nodejs": (".ts", *TYPESCRIPT)}
 
 
-def write_program(folder: Path, runtime: str, files: int, records: int) -> Evidence:
+def write_program(folder: Path, runtime: str, files: int, records: int) -> StateEvidence:
     ending, head, site, other = RUNTIMES[runtime]
     (folder / "Pulumi.yaml").write_text(f"name: site\nruntime: {runtime}\n")
-    evidence = Evidence()
+    evidence = StateEvidence()
     for number in range(files):
         names = [f"host-{number}-{n}" for n in range(records)]
         text = head + "".join(site.format(n=n, name=name) for n, name in enumerate(names))

@@ -3,7 +3,7 @@
 import subprocess
 
 import assistant
-from assistant.codemod.planning import Evidence, edited
+from assistant.codemod.planning import StateEvidence, edited
 from assistant.codemod.workspace import Workspace
 from tests.codemod.support import PY, catalogue
 
@@ -25,7 +25,7 @@ def commit(folder):
 
 def plan(folder, evidence=None, known=None):
     known = known or catalogue()
-    return edited(Workspace.at(folder, known.new.package), known, evidence or Evidence())
+    return edited(Workspace.at(folder, known.new.package), known, evidence or StateEvidence())
 
 
 def apply(planned):

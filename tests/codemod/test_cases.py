@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from assistant.codemod.planning import Evidence
+from assistant.codemod.planning import StateEvidence
 from assistant.model.release import Release
 from tests.codemod import releases
 from tests.codemod.folders import apply, plan
@@ -21,8 +21,8 @@ def edit(folder):
 
     def run(case, file, known=None, state=(), inside="."):
         root = shutil.copytree(CASES / case, folder.parent / case)
-        done = apply(plan(root / inside, Evidence(deployed=list(state)), known))
-        assert plan(root / inside, Evidence(deployed=list(state)), known).files == ()
+        done = apply(plan(root / inside, StateEvidence(deployed=list(state)), known))
+        assert plan(root / inside, StateEvidence(deployed=list(state)), known).files == ()
         return (root / file).read_text(), done
 
     return run

@@ -8,7 +8,7 @@ import pytest
 
 import assistant
 from assistant.codemod.page import codemod_page
-from assistant.codemod.planning import Evidence
+from assistant.codemod.planning import StateEvidence
 from assistant.fleet.render import formatted
 from assistant.model.redaction import Redactor
 from assistant.model.values import Secret
@@ -158,7 +158,7 @@ def test_a_read_only_file_stops_every_write(folder, monkeypatch):
 def test_no_report_holds_a_secret_or_live_markup(folder, format):
     config = "config:\n  cloudflare:apiToken: in-config\n  cloudflare:rps: 77777\n"
     put(folder, {"a.py": f"{OLD}ip = 'in-the-state' # <b>\x1b[2J\n", "Pulumi.dev.yaml": config})
-    planned = plan(folder, Evidence(redactors=[Redactor(others=[Secret("in-the-state")])]))
+    planned = plan(folder, StateEvidence(redactors=[Redactor(others=[Secret("in-the-state")])]))
     report = formatted(planned, [codemod_page(planned)], format) + repr(planned)
     assert "cloudflare:rps" in report
     assert not any(text in report for text in ("in-config", "77777", "in-the-state", "\x1b"))
@@ -172,7 +172,7 @@ def test_a_go_program_gets_the_list_of_edits(folder):
     put(folder, {"main.go": "package main\n"})
     position = "project:///main.go#12"
     state = [deployed("Record", "r", {"value": "x", "ttl": 1}, sourcePosition=position)]
-    planned = plan(folder, Evidence(deployed=state))
+    planned = plan(folder, StateEvidence(deployed=state))
     (note,) = planned.left
     assert (planned.files, planned.exit_code(), note.file, note.line) == ((), 3, "main.go", 12)
     assert "`value` to `content`" in note.advice

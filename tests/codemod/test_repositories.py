@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.codemod.planning import Evidence
+from assistant.codemod.planning import StateEvidence
 from tests.codemod.folders import EDITED, OLD, apply, commit, plan, put
 from tests.codemod.support import PY, TS, reasons, record
 
@@ -102,8 +102,8 @@ def test_shared_code_must_suit_the_state_of_every_project(folder):
     root = folder.parent / "repository"
     monorepo(root, "python", "editable")
     one, two = record("one", "a", stored_ttl=60), record("two", "b", stored_ttl=90)
-    assert "ttl=60" in plan(root / "one", Evidence(deployed=[one])).diff
-    both = Evidence(deployed=[one, replace(two, project="../two")])
+    assert "ttl=60" in plan(root / "one", StateEvidence(deployed=[one])).diff
+    both = StateEvidence(deployed=[one, replace(two, project="../two")])
     assert "different values" in reasons(plan(root / "one", both).left)
 
 
@@ -150,7 +150,7 @@ def test_a_folder_that_cannot_be_listed_is_named(folder, monkeypatch):
 
 
 def test_a_deployed_resource_with_no_code_is_left(folder):
-    done = apply(plan(folder, Evidence(deployed=[record("r", "a"), record("elsewhere", "b")])))
+    done = apply(plan(folder, StateEvidence(deployed=[record("r", "a"), record("elsewhere", "b")])))
     assert ("elsewhere" in reasons(done.left), done.exit_code()) == (True, 3)
 
 

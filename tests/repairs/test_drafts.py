@@ -7,7 +7,7 @@ from assistant.model.paths import format_path, parse_path
 from assistant.model.schema import PackageSchema
 from assistant.recipes.loading import load_recipes
 from assistant.repairs.drafts import drafts_for
-from assistant.repairs.successors import successor
+from assistant.schemas.successors import successor
 from tests.support.building import TYPE, builder, differing, part
 
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}

@@ -1,7 +1,7 @@
 """Holds the guesses from two schemas to the moves that the shipped recipes make."""
 
 from assistant.model.paths import format_path, generalised, parse_path
-from assistant.repairs.successors import successor
+from assistant.schemas.successors import successor
 
 _DEEPEST = 7
 

@@ -12,7 +12,7 @@ from assistant.cli.commands.codemod import show_codemod
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.cli.wizard.stacks import Stacks
 from assistant.codemod.page import codemod_page, places_left
-from assistant.codemod.planning import Evidence, planned
+from assistant.codemod.planning import StateEvidence, planned
 from assistant.codemod.renames import save_recipes
 from assistant.codemod.result import Codemod, CodeNote, Rename
 from assistant.codemod.type_checks import new_errors, type_errors
@@ -50,7 +50,7 @@ class CodeStep:
         package: str,
         version: str,
         options: Options,
-        evidence: Evidence,
+        evidence: StateEvidence,
         forecasts: Sequence[StackReport] = (),
     ) -> "CodeStep":
         """Plans the edits, asks about each suggested rename, and shows the result."""

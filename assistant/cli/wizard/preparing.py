@@ -11,7 +11,7 @@ from assistant.cli.wizard.editing import CodeStep, type_checked
 from assistant.cli.wizard.pages import forecasts_page, previews_page
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
-from assistant.codemod.planning import Evidence
+from assistant.codemod.planning import StateEvidence
 from assistant.fleet.render import pages_of
 from assistant.forecast.forecasting import forecasted, unaffected
 from assistant.model.errors import AssistantError, DeclinedError
@@ -40,7 +40,7 @@ class _Subject:
 
     release: Release
     old: str
-    evidence: Evidence = field(default_factory=Evidence)
+    evidence: StateEvidence = field(default_factory=StateEvidence)
     forecasts: list[StackReport] = field(default_factory=list)
 
 

@@ -9,7 +9,7 @@ from assistant.codemod.result import Rename
 from assistant.model.paths import Path, format_path
 from assistant.model.schema import ResourceSchema, Shape
 from assistant.program.spelling import folded, python_name
-from assistant.repairs.successors import successor
+from assistant.schemas.successors import successor
 
 _NEGATIONS: Final = frozenset(
     {"disable", "disabled", "no", "not", "skip", "deny", "block", "ignore", "exclude", "prevent"}
