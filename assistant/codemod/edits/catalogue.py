@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from assistant.codemod.edits.majors import Stage, conflicts, stages_of
 from assistant.model.patterns import is_pattern
 from assistant.model.recipe import Recipe, RecipeEdit
 from assistant.model.release import Release
@@ -30,6 +31,8 @@ class Change:
     is_gone: bool
     is_new: bool
     """The old release lacks this type, so someone has already edited the site."""
+    all_recipes: tuple[Recipe | CodeRecipe, ...]
+    """Both kinds, in the order of their edits: major by major, and in each the state's first."""
 
     @property
     def renamed(self) -> bool:
@@ -46,10 +49,6 @@ class Change:
     @property
     def advice(self) -> str:
         return " ".join(dict.fromkeys(text for recipe in self.recipes for text in recipe.code))
-
-    @property
-    def all_recipes(self) -> tuple[Recipe | CodeRecipe, ...]:
-        return (*self.recipes, *self.code_recipes)
 
     @property
     def has_own_recipe(self) -> bool:
@@ -80,6 +79,10 @@ class Catalogue:
     @property
     def provider(self) -> str:
         return f"pulumi:providers:{self.new.package}"
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return stages_of(self.olds, self.new)
 
     @cached_property
     def moves(self) -> Moves:
@@ -113,13 +116,28 @@ class Catalogue:
         return {}
 
     @cached_property
+    def _successors_by_stage(self) -> list[dict[str, str]]:
+        return [
+            {
+                token: recipe.successor
+                for recipe in self.recipes
+                for token in recipe.types
+                if recipe.successor and self._covers(recipe, token, stage)
+            }
+            for stage in self.stages
+        ]
+
+    @cached_property
     def _successors_in_recipes(self) -> dict[str, str]:
-        return {
-            token: recipe.successor
-            for recipe in self.recipes
-            for token in recipe.types
-            if recipe.successor and self._covers(recipe, token)
-        }
+        renamed = (token for successors in self._successors_by_stage for token in successors)
+        return {token: self._names_on_the_way(token)[-1] for token in renamed}
+
+    def _names_on_the_way(self, token: str) -> list[str]:
+        """What recipes call a type before each stage, and after the last."""
+        names = [token]
+        for successors in self._successors_by_stage:
+            names.append(successors.get(names[-1], names[-1]))
+        return names
 
     def find(self, path: SdkPath) -> Change | None:
         """The type or function at this path of an SDK."""
@@ -153,12 +171,12 @@ class Catalogue:
         ends = (end for end in range(len(class_name) - 1, 0, -1) if class_name[end].isupper())
         return next(filter(None, (self.find((*modules, class_name[:end])) for end in ends)), None)
 
-    def _covers(self, recipe: Recipe | CodeRecipe, token: str) -> bool:
+    def _covers(self, recipe: Recipe | CodeRecipe, token: str, stage: Stage) -> bool:
         if isinstance(recipe, Recipe) and (recipe.state_only or token in self._functions):
             return False
         if isinstance(recipe, CodeRecipe) and token in self._functions and not recipe.functions:
             return False
-        if not any(recipe.covers(token, old, self.new) for old in self.olds):
+        if not stage.covers(recipe, token):
             return False
         return not isinstance(recipe, Recipe) or recipe.suits(self.new_schema.resource(token))
 
@@ -172,6 +190,24 @@ class Catalogue:
             return schema.provider
         return schema.function(token) if token in self._functions else schema.resource(token)
 
+    def _recipes_by_stage(
+        self, token: str, earlier: Sequence[str]
+    ) -> list[tuple[Stage, list[Recipe | CodeRecipe]]]:
+        """Each recipe is in the first stage that it covers. `earlier` are the type's old names."""
+        found: list[tuple[Stage, list[Recipe | CodeRecipe]]] = []
+        waiting: list[Recipe | CodeRecipe] = [*self.recipes, *self.code_recipes]
+        for stage, name in zip(self.stages, self._names_on_the_way(token), strict=False):
+            own, taken, others = list(dict.fromkeys((token, name))), [], []
+            for recipe in waiting:
+                names = own if isinstance(recipe, Recipe) and recipe.steps else [*own, *earlier]
+                if any(self._covers(recipe, one, stage) for one in names):
+                    taken.append(recipe)
+                else:
+                    others.append(recipe)
+            found.append((stage, taken))
+            waiting = others
+        return found
+
     def _change(self, token: str) -> Change:
         new_token = self._successor(token) or token
         new = self._definition(self.new_schema, new_token)
@@ -180,11 +216,8 @@ class Catalogue:
         earlier = [old for old in dict.fromkeys(known) if self._successor(old) == token]
         tokens = [token, *sorted(earlier, key=lambda old: len(modules_of(old)))]
         old = next(filter(None, (self._definition(self.old_schema, one) for one in tokens)), None)
-        recipes = tuple(
-            recipe
-            for recipe in self.recipes
-            if any(self._covers(recipe, one) for one in (tokens[:1] if recipe.steps else tokens))
-        )
+        by_stage = self._recipes_by_stage(token, earlier)
+        recipes = (*(one for _, group in by_stage for one in group), *conflicts(token, by_stage))
         is_function = token in self._functions
 
         def lacks(schema: PackageSchema, one: str) -> bool:
@@ -196,11 +229,12 @@ class Catalogue:
             token,
             new_token,
             frozenset({new_token, *tokens}),
-            recipes,
-            tuple(r for r in self.code_recipes if any(self._covers(r, one) for one in tokens)),
+            tuple(recipe for recipe in recipes if isinstance(recipe, Recipe)),
+            tuple(recipe for recipe in recipes if isinstance(recipe, CodeRecipe)),
             old,
             new,
             is_function=is_function,
             is_gone=lacks(self.new_schema, new_token),
             is_new=lacks(self.old_schema, token) and not lacks(self.new_schema, token),
+            all_recipes=recipes,
         )

@@ -9,6 +9,7 @@ from assistant.codemod.edits import config, library, mentions, names
 from assistant.codemod.edits.catalogue import Catalogue, Change
 from assistant.codemod.edits.constants import Constants
 from assistant.codemod.edits.context import Context, IsPublic
+from assistant.codemod.edits.deploy_between import deployments_between
 from assistant.codemod.edits.deployed import Deployed, Matcher
 from assistant.codemod.edits.drafts import Drafter
 from assistant.codemod.edits.flow import Flow
@@ -108,6 +109,7 @@ class _Planner:
             (self.result.left if matters else self.result.warnings).append(note)
         for note, is_editable in undeclared(self.catalogue, self.without_code):
             (self.result.left if is_editable else self.result.warnings).append(note)
+        self.result.warnings += deployments_between(self.catalogue, self.deployed)
         for node, reason in stale_tests(self.flow, self.used):
             self.result.left.append(note_at(node, reason, "Use the new name there."))
         texts = {file: self._text(file) for file in dict.fromkeys((*self.patches, *self.renames))}
