@@ -68,7 +68,7 @@ class DomainSource(StrictModel):
 
 
 class OutputFunction(StrictModel):
-    """Source that takes a resource and gives an old output. It is added to the file that reads it.
+    """Source that gives a value which the new release lacks. It is added to the file that needs it.
 
     `$name` stands for its name, and `$pulumi` and `$sdk` for the two modules.
     """
@@ -77,6 +77,14 @@ class OutputFunction(StrictModel):
     python: str = ""
     typescript: str = ""
     warning: str
+
+
+class Replacement(StrictModel):
+    """What to call in place of a function that is gone, with the same arguments and result."""
+
+    plain: OutputFunction
+    output: OutputFunction
+    """For the function's twin that returns an Output."""
 
 
 class OutputRule(StrictModel):
@@ -139,11 +147,14 @@ class CodeRecipe(StrictModel):
     """True if the new type declares an alias for the old. Used only where there is no schema."""
     warnings: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
+    replacement: Replacement | None = None
 
     @model_validator(mode="after")
     def _names_something(self) -> "CodeRecipe":
         if bool(self.types) == bool(self.functions):
             raise ValueError("a code recipe needs either `types` or `functions`")
+        if self.replacement and len(self.functions) != 1:
+            raise ValueError("a `replacement` is for exactly one function")
         return self
 
     @property

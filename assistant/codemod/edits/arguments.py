@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 
 from assistant.codemod.edits import moving
 from assistant.codemod.edits.catalogue import Change, edits_inputs
@@ -19,6 +19,7 @@ from assistant.codemod.edits.drafts import (
     literal_of,
 )
 from assistant.codemod.edits.reshaping import Reshaper, node_of
+from assistant.codemod.edits.results import is_text_from_old_function
 from assistant.codemod.edits.supplying import Supplier
 from assistant.codemod.languages.base import Language
 from assistant.codemod.syntax.patches import Leave
@@ -45,7 +46,9 @@ class Arguments:
         self.drafter, self.root, self.change, self.deployed = drafter, root, change, deployed
         self.context, self.language = context, language
         self.conditions = Conditions(drafter, deployed)
-        self.reshaper = Reshaper(drafter, change.renamed)
+        self.reshaper = Reshaper(
+            drafter, change.renamed, partial(is_text_from_old_function, context)
+        )
         self.supplier = Supplier(self.conditions, root, change, language, context)
         self.warnings: list[str] = []
         self.unseen = False

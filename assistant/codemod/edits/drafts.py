@@ -47,6 +47,8 @@ class Source:
     """It can also be null, or a scalar."""
     fallback: Scalar = None
     """What to give in its place where it is null."""
+    wrapper: tuple[str, str] | None = None
+    """The text before and after it of a call that makes it JSON."""
 
 
 @dataclass(eq=False)

@@ -1,5 +1,6 @@
-"""Adds a recipe's function to a file, for an old output that no short expression gives."""
+"""Adds a recipe's function to a file, in place of an output or a function that is gone."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from string import Template
@@ -7,9 +8,10 @@ from string import Template
 from assistant.codemod.edits.flow import Flow
 from assistant.codemod.languages.base import Language
 from assistant.codemod.syntax.patches import Patch, Span
-from assistant.codemod.syntax.tree import File, Member
+from assistant.codemod.syntax.tree import Call, File, Member, is_plain
 from assistant.program.sdk_names import sdk_names
-from assistant.recipes.code_recipe import OutputFunction
+from assistant.program.spelling import folded
+from assistant.recipes.code_recipe import OutputFunction, Replacement
 
 
 @dataclass
@@ -28,13 +30,37 @@ class Functions:
     def call(self, read: Member, function: OutputFunction) -> Patch | None:
         """Replaces `a.b` by `f(a)`. None if the call or the function cannot be written there."""
         file = read.file
-        source = getattr(function, file.language.name, "")
         owner = file.text(read.start, read.name_start).rstrip()
-        is_suited = file.language.accepts_functions(file)
         # After `?.` there may be no resource to pass.
         is_plain_read = read.form == "dot" and owner.endswith(".") and "?." not in owner
-        sdk = self._sdk(file.language)
-        if not (source and is_suited and is_plain_read and sdk and _place(file)):
+        name = self._add(file, function) if is_plain_read else None
+        if name is None:
+            return None
+        end = read.start + len(owner.encode()) - 1
+        return Patch(file, read.start, read.end, (f"{name}(", Span(read.start, end), ")"))
+
+    def replace(self, call: Call, replacement: Replacement) -> tuple[Patch, str] | None:
+        """Replaces `sdk.f(...)` by `g(...)`, with a warning. None if that cannot be written there.
+
+        A function that is imported by its name stays, since that import would fail all the same.
+        """
+        callee, file = call.callee, call.file
+        if not (isinstance(callee, Member) and callee.form == "dot" and is_plain(callee)):
+            return None
+        if not self._flow.sdk_path(callee) or not re.fullmatch(r"[\w$.]+", callee.text):
+            return None
+        is_output = folded(callee.name).endswith("output")
+        is_awaited = file.data[: call.start].rstrip(b" \t\r\n(").endswith(b"await")
+        if is_awaited and not is_output and file.language.plain_results_are_awaitable:
+            return None
+        function = replacement.output if is_output else replacement.plain
+        name = self._add(file, function)
+        return (Patch(file, callee.start, callee.end, (name,)), function.warning) if name else None
+
+    def _add(self, file: File, function: OutputFunction) -> str | None:
+        """Gives the file the function and its imports, and returns its name there."""
+        source, sdk = getattr(function, file.language.name, ""), self._sdk(file.language)
+        if not (source and file.language.accepts_functions(file) and sdk and _place(file)):
             return None
         added, name = self._added.get(file, _Additions()), file.language.spelled(function.name)
         modules = {"pulumi": file.language.core_module, "sdk": sdk}
@@ -53,8 +79,7 @@ class Functions:
             if _free(self._taken(file), name) != name or added.functions.get(name, text) != text:
                 return None
             self._added[file] = _Additions(added.names | new, added.functions | {name: text})
-        end = read.start + len(owner.encode()) - 1
-        return Patch(file, read.start, read.end, (f"{name}(", Span(read.start, end), ")"))
+        return name
 
     def patches(self) -> list[Patch]:
         """For each file, the imports and the functions that its calls need."""

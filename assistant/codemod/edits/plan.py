@@ -146,6 +146,8 @@ class _Planner:
     def _edit_sites(self) -> None:
         edits: dict[Call, SiteEdit] = {}
         for call, change in self.sites.items():
+            if self._replace_function(call, change):
+                continue
             try:
                 if len(self.flow.origins(call.callee)) > 1 and (change.edits or change.renamed):
                     raise Leave("it can be one of several types")
@@ -175,6 +177,16 @@ class _Planner:
         for node, _ in self.sdk_names:
             if any(call not in edits for call in self._sites_around(node)):
                 self.accounted.add(node)
+
+    def _replace_function(self, call: Call, change: Change) -> bool:
+        """Calls a recipe's function in place of one that is gone, where that can be written."""
+        replacement = next((r.replacement for r in change.code_recipes if r.replacement), None)
+        replaced = self.reads.functions.replace(call, replacement) if replacement else None
+        if replaced:
+            self.patches[call.file].append(replaced[0])
+            self.result.edited.append(note_at(call, f"`{name_in(change.token)}`"))
+            self.result.warnings.append(note_at(call, replaced[1]))
+        return replaced is not None
 
     def _sites_around(self, node: Node) -> Iterable[Call]:
         """Those in whose arguments the node is written, the nearest first."""

@@ -60,7 +60,7 @@ class Printer:
 
     def _stays(self, value: Draft, node: Node) -> bool:
         if isinstance(value, Source):
-            return value.node is node and value.fallback is None
+            return value.node is node and value.fallback is None and value.wrapper is None
         if not isinstance(value, Group) or value.node is not node or value.class_text:
             return False
         if isinstance(node, Items):
@@ -196,6 +196,8 @@ def _joined(members: Iterable[Sequence[Piece]], separator: str) -> list[Piece]:
 
 def _source(draft: Source) -> list[Piece]:
     node, language = draft.node, draft.node.file.language
+    if draft.wrapper:
+        return [draft.wrapper[0], *language.moved(node), draft.wrapper[1]]
     if draft.fallback is None:
         return language.moved(node)
     pieces = language.with_fallback(node, language.scalar(draft.fallback, node.file))

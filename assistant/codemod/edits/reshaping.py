@@ -23,6 +23,7 @@ from assistant.codemod.edits.drafts import (
 from assistant.codemod.edits.origins import is_null
 from assistant.codemod.syntax.patches import Leave
 from assistant.codemod.syntax.tree import (
+    Call,
     Either,
     Items,
     Literal,
@@ -42,6 +43,8 @@ class Reshaper:
     drafter: Drafter
     is_old: bool
     """The site names a type of the old release, so its values have the old shapes."""
+    is_text: Callable[[Node], bool]
+    """Whether a schema shows that a computed value is text."""
     unsorted: bool = field(default=False, init=False)
     """A list whose order matters to the new plugin could not be sorted."""
 
@@ -61,7 +64,8 @@ class Reshaper:
         node = value.node
         while isinstance(node, Either) and len(node.options) == 1:
             node = node.options[0]
-        if isinstance(node, Member) and node.name == "id":
+        is_id = isinstance(node, Member) and node.name == "id"
+        if is_id or _is_json_text(value) or self.is_text(node):
             return "scalar"
         names = {Items: "array", Object: "object", Literal: "scalar", Text: "scalar"}
         origins = self.drafter.flow.origins(value.node)
@@ -80,12 +84,16 @@ class Reshaper:
                 return value if is_same else None if made is None else constant(made)
             if self._is_unaffected(op, value, argument):
                 return value
+            if op == "to-json" and (written := _as_json(value)):
+                return written
         except EditError as error:
             raise Leave(f"a value cannot be carried over: {error}") from None
         raise Hidden(node_of(value))
 
     def _is_unaffected(self, op: str, value: Draft, argument: Value) -> bool:
         kind = self.kind(value)
+        if op == "convert" and argument == "string" and _is_json_text(value):
+            return True
         if op == "to-json":
             return kind == "scalar" or any(w in node_of(value).text[:40] for w in _JSON_WRITERS)
         if op == "translate" and kind in ("array", "object"):
@@ -210,6 +218,30 @@ class Reshaper:
                 if folded(only.key) in known and not is_one:
                     return False
         return True
+
+
+def _is_json_text(value: Draft) -> bool:
+    """True if the whole value is a call such as `JSON.stringify(...)`, or is to become one."""
+    if not isinstance(value, Source):
+        return False
+    is_call = isinstance(value.node, Call) and f"{value.node.callee.text}(".endswith(_JSON_WRITERS)
+    return is_call or value.wrapper is not None
+
+
+def _as_json(value: Draft) -> Source | None:
+    """A map of literal texts under computed keys, in a call that makes JSON of it.
+
+    A computed key shows that the keys are data, which no SDK would have spelt in another way.
+    """
+    node = value.written if isinstance(value, Group) and value.call is None else None
+    if not isinstance(node, Object) or all(entry.key is not None for entry in node.entries):
+        return None
+    for entry in node.entries:
+        is_text = isinstance(entry.value, Literal) and isinstance(entry.value.value, str)
+        if entry.form != "pair" or not is_text:
+            return None
+    wrapper = node.file.language.json_writer(node)
+    return Source(node, groups=[], may_be_other=True, wrapper=wrapper) if wrapper else None
 
 
 def node_of(value: Draft) -> Node:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from assistant.codemod.syntax.patches import Leave, Patch, Piece, Span
-from assistant.codemod.syntax.tree import Call, File, Import, Member, Node, Scalar
+from assistant.codemod.syntax.tree import Call, File, Import, Member, Node, Object, Scalar
 from assistant.program.source import SOURCE_EXTENSIONS
 from assistant.program.spelling import string_literal
 
@@ -50,6 +50,8 @@ class Language(ABC):
     """A class's fields can be set by a constructor that the source does not show."""
     nested_invoke_arguments_are_plain: ClassVar[bool] = False
     """The SDK's types allow no Output inside an object that is passed to a function."""
+    plain_results_are_awaitable: ClassVar[bool] = False
+    """An SDK function's result can be used as it is or awaited, and a recipe's only as it is."""
     get_reads_a_key: ClassVar[bool] = False
     """`a.get("b")` reads the member `b` of an object."""
     all_takes_a_list: ClassVar[bool] = True
@@ -106,6 +108,10 @@ class Language(ABC):
 
     def with_fallback(self, node: Node, fallback: str) -> list[Piece] | None:
         """An expression that gives `fallback` where `node` is null, if one can be written."""
+        return None
+
+    def json_writer(self, value: Object) -> tuple[str, str] | None:
+        """The text before and after a map of texts that makes it compact JSON with sorted keys."""
         return None
 
     def applied(self, parameter: str, body: str) -> str:

@@ -8,12 +8,19 @@ from collections.abc import Sequence
 from assistant.codemod.languages.base import ImportedModule, Language
 from assistant.codemod.syntax import layout, python
 from assistant.codemod.syntax.patches import Patch, Piece, Span
-from assistant.codemod.syntax.tree import Call, File, Import, Node, Scalar, is_plain
+from assistant.codemod.syntax.tree import Call, File, Import, Node, Object, Scalar, is_plain
 from assistant.program.spelling import python_name
 
 _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+([.\w]+)[ \t]+import[ \t]*(\([^)]*|.*)|import[ \t]+(.*))", re.MULTILINE
 )
+
+
+def _pulumi_in(file: File) -> str | None:
+    """The name under which the whole file has Pulumi's own module."""
+    imports = (one for one in file.imports if (one.module, one.name) == ("pulumi", None))
+    local = next((one.local for one in imports), None)
+    return local if local in file.scope.variables else None
 
 
 class Python(Language):
@@ -25,6 +32,7 @@ class Python(Language):
     exports_every_name = True
     has_keyword_constructors = True
     nested_invoke_arguments_are_plain = True
+    plain_results_are_awaitable = True
     get_reads_a_key = True
     all_takes_a_list = False
 
@@ -72,14 +80,18 @@ class Python(Language):
         value = Span(node.start, node.end)
         return [f"{fallback} if ", value, " is None else ", value]
 
+    def json_writer(self, value: Object) -> tuple[str, str] | None:
+        pulumi = _pulumi_in(value.file)
+        comma, colon = (self.scalar(mark, value.file) for mark in ",:")
+        closing = f", separators=({comma}, {colon}), sort_keys=True)"
+        return (f"{pulumi}.Output.json_dumps(", closing) if pulumi else None
+
     def applied(self, parameter: str, body: str) -> str:
         return f"lambda {parameter}: {body}"
 
     def add_alias(self, call: Call, options: Node | None, token: str) -> list[Patch] | None:
-        file = call.file
-        imports = (one for one in file.imports if (one.module, one.name) == ("pulumi", None))
-        pulumi = next((one.local for one in imports), None)
-        if pulumi is None or pulumi not in file.scope.variables:
+        file, pulumi = call.file, _pulumi_in(call.file)
+        if pulumi is None:
             return None
         member = f"aliases=[{pulumi}.Alias(type_={self.scalar(token, file)})]"
         if options is None:

@@ -47,6 +47,10 @@ class TypeScript(Language):
             return [value, f" ?? {fallback}"]
         return ["(", value, f") ?? {fallback}"]
 
+    def json_writer(self, value: Object) -> tuple[str, str] | None:
+        # `JSON.stringify` does not sort keys.
+        return ("JSON.stringify(", ")") if len(value.entries) == 1 else None
+
     def applied(self, parameter: str, body: str) -> str:
         return f"{parameter} => {body}"
 
