@@ -96,7 +96,7 @@ def _reshaped(
 ) -> Iterator[Path]:
     """Leaves out an edit that the later recipes repeat, to take in older state themselves."""
     repeated = [(e.op, e.path, e.value) for r in later for edit in r.edits for e in edit.placed()]
-    for edit in (placed for r in recipes for edit in r.edits for placed in edit.placed()):
+    for edit in (placed for r in recipes for one in r.edits for placed in one.placed()):
         is_reshaping = edit.op not in (*_REMOVING, *_TIDYING)
         if is_reshaping and (edit.op, edit.path, edit.value) not in repeated:
             yield parse_path(edit.path)
