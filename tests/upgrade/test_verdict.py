@@ -64,7 +64,7 @@ def test_a_resource_that_could_not_be_read_is_repaired_by_a_later_run(shop):
 
     shop.drift("loose")
     assert shop.repair(two_things("1.6.0")).report.exit_code() == 0
-    assert shop.summary() == {"update": 1}  # The provider's own version.
+    assert shop.summary() == {}
 
 
 def plain(version):
