@@ -129,3 +129,11 @@ def test_to_keep_what_a_refresh_found_the_program_takes_the_stored_value():
     found = evidence(state(stored), preview(*edited(stored, {"tier": "basic"})))
     (finding,) = diagnose(replace(found, refreshed=refreshed))
     assert 'set `tier` to "gold"' in finding.remedies[0].summary
+
+
+@pytest.mark.parametrize(("name", "hazards"), [("region", ()), ("tier", ("same-object",))])
+def test_the_same_name_in_another_region_is_another_object(name, hazards):
+    stored = part("a", {"name": "web", name: "north"}, id="web")
+    shown = step("replace", stored, {"name": "web", name: "south"}, changed=[name], keys=[name])
+    (finding,) = diagnose(evidence(state(stored), preview(shown)))
+    assert finding.hazards == hazards

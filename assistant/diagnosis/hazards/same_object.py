@@ -31,6 +31,8 @@ def judge(case: Case) -> str | None:
         return next(filter(None, (_has_the_id(stored, create) for create in creates)), None)
     if case.op != "replace" or case.carried is None:
         return None
+    if naming_inputs(case.carried) and _moves_to_another_place(case):
+        return None
     if not step.delete_first and (found := _has_the_id(case.carried, step)):
         return found
     if case.rehearsed and case.rehearsed.op != "replace":
@@ -61,6 +63,19 @@ def has_real_edit(case: Case) -> bool:
     return not (
         all(any(_refer_alike(one, other) for other in new) for one in old)
         and all(any(_refer_alike(one, other) for other in old) for one in new)
+    )
+
+
+def _moves_to_another_place(case: Case) -> bool:
+    """True if the resource's own region or the like changes. A bare name holds only within one."""
+    places = {name for key in case.evidence.recipes.target_keys for name in key.names}
+    forcing = (path for path, replaces in case.changes.items() if replaces and len(path) == 1)
+    return any(
+        path[0] in places
+        and case.likeness(path) is Likeness.DIFFERENT
+        and compare(case.stored_value(path), look_up(case.program, path)) is Likeness.DIFFERENT
+        and None not in (case.stored_value(path), look_up(case.program, path))
+        for path in forcing
     )
 
 
