@@ -1,6 +1,6 @@
 """Runs the rules on every resource that changes, and builds a finding from their answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from assistant.diagnosis.case import NOT_PLANNED, Case, Explanation
@@ -17,7 +17,7 @@ from assistant.diagnosis.rules.live import unrecorded_settings
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Evidence, Unread
 from assistant.model.paths import Path, format_path, look_up, may_overlap_any
-from assistant.model.report import CAUSES, Finding
+from assistant.model.report import CAUSES, Finding, PropertyFinding
 from assistant.model.state import digest
 from assistant.model.values import UNKNOWN
 
@@ -103,7 +103,7 @@ def _finding(case: Case) -> Finding:
         rule=rule,
         reason=explanation.reason if explanation else "",
         hazard_reasons=hazards,
-        culprits=tuple(map(format_path, case.culprits)),
+        culprits=() if _only_records(rule, properties) else tuple(map(format_path, case.culprits)),
         roots=tuple(dict.fromkeys(root for found in explanations for root in found.roots)),
         dependents=tuple(state.dependents.get(case.key, ())) if state else (),
         error=_error(case),
@@ -112,6 +112,11 @@ def _finding(case: Case) -> Finding:
         release=_release(case),
         cohort=digest([case.type, case.op, causes, [remedy.kind for remedy in advice]])[:8],
     )
+
+
+def _only_records(rule: str, properties: Sequence[PropertyFinding]) -> bool:
+    """True if the repair only stores live settings, so that no stored value is at fault."""
+    return rule == "unrecorded-settings" and all(item.cause != "churn" for item in properties)
 
 
 def _release(case: Case) -> str | None:

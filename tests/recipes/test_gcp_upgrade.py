@@ -105,7 +105,7 @@ def for_terraform(file):
     return file
 
 
-def test_the_recipes_leave_only_real_edits_and_a_new_default(google, tmp_path):
+def test_the_recipes_and_a_live_read_leave_only_real_edits(google, tmp_path):
     program, includes = google.project / "Pulumi.yaml", terraform_names(PROGRAM, "google")
     program.write_text(PROGRAM)
     google.use_provider("google", OLD, includes=includes)
@@ -127,13 +127,15 @@ def test_the_recipes_leave_only_real_edits_and_a_new_default(google, tmp_path):
         for item in found["properties"]
     }
     assert left == {
-        ("archive", "update", "retentionPolicy", "program"),
+        ("archive", "update", "retentionPolicy.retentionPeriod", "program"),
         ("reader", "replace", "instanceName", "program"),
-        *((name, "update", "deletionPolicy", "provider-change") for name in WITH_NEW_DEFAULT),
     }
 
     program.write_text(migrated)
-    assert steps(google) == dict.fromkeys(WITH_NEW_DEFAULT, "update")
+    assert steps(google) == {}
+    # The provider's own read gives the default of this new argument, which no API holds.
+    stored = named(state_of(google))
+    assert all(stored[name].outputs["deletionPolicy"] for name in WITH_NEW_DEFAULT)
     pulumi(google, "refresh", "--yes", "--skip-preview", "-s", "dev")
     after = named(state_of(google))
     assert all(after[name].id == entry.id for name, entry in before.items() if entry.is_managed)

@@ -29,7 +29,8 @@ def test_redis_replacement_is_real_but_needless(tmp_path, moto):
     assert exported(sandbox) == before
 
     sandbox.use_provider("aws", "5.22.0")
-    fixed = assistant(sandbox, "check", *JSON, code=0).findings["sessions"]
+    # The group is in state alone, so a read would rightly say that the update cannot work.
+    fixed = assistant(sandbox, "check", *JSON, "--no-live", code=0).findings["sessions"]
     assert (fixed["op"], fixed["causes"], fixed["hazards"]) == ("update", ["program"], [])
     assert fixed["notes"] == [
         "For this edit, aws 4.40.0 would replace it, aws 5.22.0 would update it."
@@ -72,9 +73,10 @@ def test_passwords_churn_and_stay_secret(tmp_path):
 
     repair = assistant(sandbox, "repair", "--yes", *JSON, code=0)
     edits = [edit for item in repair.stack["repair"]["repairs"] for edit in item["edits"]]
-    assert {(e["path"], e["value"], e["source"]) for e in edits if e["assumed"]} == {
+    assert {(e["path"], e["value"], e["source"]) for e in edits if e["op"] == "fill"} == {
         ("overrideSpecial", "", "empties")
     }
+    assert not any(edit["assumed"] for edit in edits)
     assert steps(sandbox) == {}
     pulumi(sandbox, "refresh", "--yes", "--skip-preview", "--stack", "dev")
     cases.up(sandbox)

@@ -63,8 +63,8 @@ def test_a_recipe_that_fills_an_empty_block_ends_the_replacement(google):
 
     for recipe in ("recipe-that-works.yaml", "recipe.yaml"):
         assistant(google, "repair", "-s", "dev", "--yes", "--recipes", CASE / recipe, code=0)
-        # The plugin computes `effectiveLabels`, so no zero is filled there and an update stays.
-        assert steps(google) == {"mailer": "update"}
+        # The plugin computes `effectiveLabels`, so that value comes from a live read.
+        assert steps(google) == {}
         assistant(google, "rollback", "-s", "dev", "--yes", code=0)
 
     run_on("5.7.0", "{userManaged: {replicas: [{location: us-east1}]}}")

@@ -76,7 +76,7 @@ def test_a_certificate_outlives_its_providers_move_to_the_plugin_framework(tmp_p
     sandbox = certificate(tmp_path)
     before = named(state_of(sandbox))["ca"]
     assert steps(sandbox) == {"ca": "replace"}
-    ran = assistant(sandbox, "repair", "--yes", "--stack", "dev", "--format", "json", code=0)
+    ran = assistant(sandbox, "repair", "--yes", "--stack", "dev", "--format", "json", code=3)
     for remedy in ran.findings["ca"]["remedies"]:
         assert remedy["kind"] != "pin"
         assert opened(before.outputs["privateKeyPem"]) not in str(remedy)
