@@ -74,7 +74,8 @@ def test_passwords_churn_and_stay_secret(tmp_path):
     repair = assistant(sandbox, "repair", "--yes", *JSON, code=0)
     edits = [edit for item in repair.stack["repair"]["repairs"] for edit in item["edits"]]
     assert {(e["path"], e["value"], e["source"]) for e in edits if e["op"] == "fill"} == {
-        ("overrideSpecial", "", "empties")
+        ("overrideSpecial", "", "empties"),
+        ("numeric", True, "live"),
     }
     assert not any(edit["assumed"] for edit in edits)
     assert steps(sandbox) == {}
