@@ -89,7 +89,7 @@ def harms(story, real, edited_by_hand, twin):
             if key not in edit.reaches or step != twin().steps.get(key):
                 found.append(Harm("wrong step", key, edit.steps.get(key), step))
     for place in real.changed:
-        if edit.states(place, real.after.get(place)):
+        if edit.states(place, real.after.get(place)) or _is_new_empty_output(place, real):
             continue
         if _owner(place) in edit.reaches and _twin_shows(place, real, twin(), edited_by_hand):
             continue
@@ -132,6 +132,12 @@ class _Edit:
 def _edited(old, new):
     old, new = dict(_flat(old)), dict(_flat(new))
     return [(name, new.get(name)) for name in changed_places(old, new)]
+
+
+def _is_new_empty_output(place, real):
+    """True if a null output is now `[]` or `{}`. A refresh does this with no upgrade too."""
+    fields = [field for name, field in real.after if name == place[0]]
+    return place[0].startswith(_OUTPUT) and place not in real.before and fields == [place[1]]
 
 
 def _owner(place):

@@ -45,6 +45,21 @@ def test_with_no_edit_any_difference_is_harm_whatever_a_twin_does(real, kind):
     assert set(kinds(UNEDITED, real, twin=real)) == {kind}
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "found"),
+    [
+        (None, [], set()),
+        (None, {}, set()),
+        (None, ["a"], {"output changed"}),
+        ([], None, {"output lost"}),
+        (["a"], [], {"output changed"}),
+    ],
+)
+def test_a_null_output_may_become_empty_and_nothing_else(old, new, found):
+    real = Deployment(leaves({}, {"r0-list": old}), leaves({}, {"r0-list": new}))
+    assert set(kinds(UNEDITED, real)) == found
+
+
 def test_a_lost_output_is_harm_even_where_the_edit_replaces_its_resource():
     replaced = {"r0": {"max_ttl": 2, "id": "second"}, "steps": {"r0": "replace"}}
     twin = deployment(**replaced, outputs={"r0-id": "third"}, start=BEFORE | {"id": "twin's"})
