@@ -146,3 +146,15 @@ def test_two_paths(one, other, overlap):
         overlap,
         overlap,
     )
+
+
+@pytest.mark.parametrize(("value", "text"), [(80, "80"), (1.5, "1.5"), (True, "true")])
+def test_a_value_differs_from_its_text_only_if_types_count(value, text):
+    old, new = ({"rules": [{"port": port, "name": "web"}]} for port in (value, text))
+    assert list(differences(old, new)) == []
+    assert list(differences(old, new, typed=True)) == [("rules", 0, "port")]
+
+
+@pytest.mark.parametrize(("old", "new"), [(1, 1.0), (1.0, 1), ("a", "a"), (None, None)])
+def test_equal_values_stay_equal_if_types_count(old, new):
+    assert compare(old, new, typed=True) is EQUAL

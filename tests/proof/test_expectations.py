@@ -87,6 +87,20 @@ def test_a_planned_delete_stays_a_delete():
         pytest.param(INPUTS, INPUTS, {}, (), id="no edit"),
         pytest.param({"x": 2, "y": 1}, INPUTS, {}, ("x",), id="an edit"),
         pytest.param({"x": 2, "y": 1}, {"x": 2}, {}, (), id="one that the cloud has"),
+        pytest.param(
+            {"x": 2, "y": 1},
+            INPUTS,
+            {"live": LiveObject({"x": 2}, answer())},
+            (),
+            id="one that a live read finds, and state lacks",
+        ),
+        pytest.param(
+            {"x": 2, "y": 1},
+            {"x": 2},
+            {"live": LiveObject({"x": 1}, answer())},
+            ("x",),
+            id="one that state has, and a live read does not find",
+        ),
         pytest.param(INPUTS | {"w": 1}, INPUTS, {}, (), id="one that the provider ignores"),
         pytest.param({"y": 1}, INPUTS, {}, (), id="a removal that no plugin judged"),
         pytest.param(
