@@ -6,6 +6,7 @@ from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Trial
 from assistant.model.paths import Path, look_up, may_overlap_any
+from assistant.program.spelling import folded
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
@@ -27,12 +28,8 @@ def _may_be_required_by_upgrade(case: Case, trial: Trial, path: Path) -> bool:
         return True
     if not trial.bump.rejected_inputs:
         return False
-    words = set(re.findall(r"\w+", _folded(trial.bump.error or "")))
+    # A bridged provider's errors use Terraform's names.
+    words = set(re.findall(r"\w+", folded(trial.bump.error or "")))
     edited = (other for other in case.changes if case.likeness(other) is Likeness.DIFFERENT)
-    named = [other for other in edited if other and _folded(str(other[0])) in words]
+    named = [other for other in edited if other and folded(str(other[0])) in words]
     return path in named or not named
-
-
-def _folded(text: str) -> str:
-    """Drop case and underscores, since a bridged provider's errors use Terraform's names."""
-    return text.replace("_", "").lower()
