@@ -112,12 +112,13 @@ def test_trap_a_record_keeps_its_payload_its_secret_and_its_zeros(bench, with_sc
     assert bench.plugin(NEW).ask(repaired, edited).shows(("content",))
 
 
-def test_trap_a_live_read_leaves_the_secret_secret(bench):
+def test_trap_a_live_read_leaves_the_secret_secret(bench, monkeypatch):
     record = valued_record()
     here = {"zoneId": ZONE_ID}
     record = replace(record, inputs=record.inputs | here, outputs=record.outputs | here)
     body = {"name": record.outputs["name"], "type": "A", "content": "192.0.2.1", "ttl": 3600}
-    bench.api.records[record.id] = api_record(record.id, body)
+    # The recording of a read depends on what the API holds, so no later test may find this.
+    monkeypatch.setitem(bench.api.records, record.id, api_record(record.id, body))
     start = len(bench.api.requests)
     candidate = bench.trial(record, live=True).candidate
     assert len(bench.api.requests) > start
