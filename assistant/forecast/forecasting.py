@@ -13,7 +13,13 @@ from assistant.forecast.findings import new_finding, with_edits
 from assistant.forecast.removals import removals
 from assistant.forecast.schemas import Schemas
 from assistant.model.components import Components
-from assistant.model.forecast import ComponentChildren, Forecast, Notice, ResourceForecast
+from assistant.model.forecast import (
+    NEEDS_A_READ,
+    ComponentChildren,
+    Forecast,
+    Notice,
+    ResourceForecast,
+)
 from assistant.model.paths import look_up, parse_path
 from assistant.model.recipe import KnownIssue
 from assistant.model.release import version_key
@@ -238,14 +244,18 @@ def _verdict(
             return "code-edit", "what else changes shows only once the code is edited"
         return "person", finding.reason
     pinned = {need.path for need in edits if need.kind == "pin"}
-    left = trial.outcome
+    left, needs_a_read = trial.outcome, False
     for item in finding.properties:
         if item.path not in pinned and (after is None or left.shows(parse_path(item.path))):
             refusal = ahead.refusal(entry.urn)
             no_repair = item.cause == "churn" and refusal
-            if no_repair and trial.best and trial.best.answer.error is None:
-                return "person", "only the cloud can tell, and `repair` reads it after the upgrade"
-            return "person", f"no repair is offered: {refusal}" if no_repair else item.reason
+            is_unrecorded = (item.rule, item.cause) == ("new-value", "unexplained")
+            if is_unrecorded or (no_repair and trial.best and trial.best.answer.error is None):
+                needs_a_read = True
+            else:
+                return "person", f"no repair is offered: {refusal}" if no_repair else item.reason
+    if needs_a_read:
+        return "person", NEEDS_A_READ
     if after is None and (trial.quiet_recipe or (finding.op != "same" and not pinned)):
         return "person", ahead.refusal(entry.urn) or finding.reason
     if edits:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from assistant.model.forecast import (
-    VERDICTS,
+    NEEDS_A_READ,
     CodeEdit,
     Forecast,
     ResourceForecast,
@@ -21,6 +21,7 @@ _LABELS: Final = {
     "quiet": "unchanged",
     "repairable": "repairable",
     "code-edit": "in need of a code edit",
+    "unread": "to be decided by a read of the cloud",
     "person": "in need of review",
 }
 
@@ -32,15 +33,14 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
     olds = ", ".join(upgrade.old for upgrade in stack.upgrades)
     versions = f"{olds} → {forecast.version}" if olds else forecast.version
     findings = {stored_urn(finding): finding for finding in stack.findings}
-    tally = ", ".join(
-        f"{number:,} {_LABELS[verdict]}"
-        for verdict in VERDICTS
-        if (number := len(forecast.having(verdict)))
-    )
+    kinds: dict[str, list[ResourceForecast]] = {kind: [] for kind in _LABELS}
+    for resource in forecast.resources:
+        kinds["unread" if resource.reason == NEEDS_A_READ else resource.verdict].append(resource)
+    tally = ", ".join(f"{len(found):,} {_LABELS[kind]}" for kind, found in kinds.items() if found)
     edits = forecast.code_edits
 
-    def group(title: str, verdict: str, tone: Tone) -> Section:
-        return Section(title, list(_resource_entries(forecast.having(verdict), findings)), tone)
+    def group(title: str, kind: str, tone: Tone) -> Section:
+        return Section(title, list(_resource_entries(kinds[kind], findings)), tone)
 
     routine = [
         group("Needs a code edit", "code-edit", "warning"),
@@ -53,11 +53,12 @@ def forecast_page(stack: StackReport, *, brief: bool = False) -> Page:
         Section("Warnings", [Entry([warning]) for warning in stack.warnings], "warning"),
         removals_section(forecast),
         group("Needs review", "person", "danger"),
+        group("Decided after the bump", "unread", "warning"),
         Section("Not reached by this bump", list(_left_to_components(forecast)), "warning"),
         *([] if brief else routine),
         Section("Known issues", list(_notices(forecast))),
     ]
-    grave = not stack.complete or forecast.having("person")
+    grave = not stack.complete or kinds["person"]
     unused = "none that this bump reaches" if forecast.components else "it is not used"
     lead = "" if stack.complete else "The forecast is incomplete. "
     return Page(

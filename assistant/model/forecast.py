@@ -4,8 +4,8 @@ from typing import Final
 
 from assistant.model.base import Model
 
-VERDICTS: Final = ("quiet", "repairable", "code-edit", "person")
-"""From least to most work. A resource gets the last one that applies."""
+NEEDS_A_READ: Final = "only the cloud can tell, and `check` and `repair` read it after the bump"
+"""The reason for the verdict `person` where no person need look before the bump."""
 
 
 class Site(Model):
@@ -33,7 +33,10 @@ class CodeEdit(Model):
 
 
 class ResourceForecast(Model):
-    """What the bump would do to one resource. `verdict` is one of VERDICTS."""
+    """What the bump would do to one resource.
+
+    `verdict` is the last of these that applies: `quiet`, `repairable`, `code-edit`, `person`.
+    """
 
     urn: str
     type: str
@@ -41,7 +44,7 @@ class ResourceForecast(Model):
     op: str | None = None
     """The step after the bump, on unrepaired state. None where the plugins could not tell."""
     op_after_repair: str | None = None
-    """Set where a repair is proven, even if the resource needs more than that."""
+    """The step after the state repair, if one was found. The resource may need more than that."""
     reason: str = ""
     source: str | None = None
 
@@ -72,7 +75,7 @@ class ComponentChildren(Model):
 
     package: str
     version: str
-    """The component package's, as deployed. Empty if state does not record it."""
+    """The component package's deployed version. Empty if state does not record it."""
     provider_versions: tuple[str, ...] = ()
     """The releases of the provider that they stay on."""
     urns: tuple[str, ...] = ()

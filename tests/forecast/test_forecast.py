@@ -56,6 +56,14 @@ def test_churn_is_repairable_unless_a_real_difference_stays(widgets):
     assert (report.exit_code(), report.exit_code({"drift"})) == (3, 0)
 
 
+def test_what_a_read_will_decide_is_not_put_up_for_review(widgets):
+    widgets.install("8.2.0")
+    changed = widget("changed", size=1, outputs={"size": 2})
+    report = forecast(widgets.state_file(widget("unset"), changed), "widgets@8.2.0")
+    assert verdicts(report) == {"unset": "person", "changed": "person"}
+    assert "1 to be decided by a read of the cloud, 1 in need of review" in render(report)
+
+
 def test_every_code_edit_is_listed_at_once_with_its_line_and_value(widgets):
     widgets.install("2.0.0")
     state = widgets.state_file(
