@@ -14,6 +14,8 @@ from assistant.model.settings import DriftSettings
 
 
 class Announcer:
+    """Compares a drift report with the record, sends what is new, and saves the record."""
+
     def __init__(self, record: Path | None, destinations: Sequence[str]) -> None:
         self._record = record
         self._notifier = None
@@ -44,7 +46,7 @@ class Announcer:
 
     @contextmanager
     def failures_told(self, terminal: Terminal) -> Iterator[None]:
-        """Sends the failure message if the block raises, so that silence means all is well."""
+        """Send the failure message if the block raises, so that no failed run goes unnoticed."""
         try:
             yield
         except AssistantError as error:

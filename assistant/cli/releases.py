@@ -17,12 +17,13 @@ from assistant.upgrade.options import Options, named_release
 
 
 def release_from(text: str) -> tuple[str, str]:
+    """Parse `PROVIDER@VERSION`. Anything else is wrong usage: exit 2."""
     with as_usage("PROVIDER@VERSION"):
         return named_release(text)
 
 
 def requests_from(texts: Sequence[str]) -> list[Request]:
-    """`aws`, `aws@7`, `aws@7.20.0` or `aws@latest`. Anything else is wrong usage: exit 2."""
+    """Parse `aws`, `aws@7`, `aws@7.20.0` or `aws@latest`. Anything else is wrong usage: exit 2."""
     with as_usage("PROVIDER[@VERSION]"):
         return parse_requests(texts)
 
@@ -69,4 +70,5 @@ def _projects_at(cwd: Path | None) -> list[Project]:
 def sources_from(
     terminal: Terminal, cwd: Path, stack: str | None, state: Path | None
 ) -> AbstractContextManager[StateAndPlugins]:
+    """Open the state file, or else the stack, together with its plugins."""
     return open_sources(state or open_stack(cwd, stack), terminal.progress, cwd)

@@ -1,6 +1,6 @@
 """Shows a repair, asks for consent and writes it. `repair` and the wizard share this."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -80,7 +80,10 @@ def write_after_consent(
 
 
 def _show_and_ask(terminal: Terminal, yes: bool, plan: Plan) -> bool:
-    terminal.show(pages_of(plan.as_report()), aside=terminal.format != "text")
+    pages = pages_of(plan.as_report())
+    if yes:  # Nobody has to decide, so the only verdict to print is the one after the write.
+        pages = [replace(page, closing=()) for page in pages]
+    terminal.show(pages, aside=terminal.format != "text")
     terminal.say()
     return consent(terminal, yes, write_question(plan))
 

@@ -26,13 +26,16 @@ _COUNTER = re.compile(r": \d+ of \d+$")
 class Terminal:
     """All of a command's output and prompts."""
 
-    def __init__(self, format: str = "text", *, non_interactive: bool = False) -> None:
+    def __init__(
+        self, format: str = "text", *, non_interactive: bool = False, stack: str | None = None
+    ) -> None:
+        """`stack` names the stack in the report of a failure."""
         self.format = str(format)
         self.out = Console(highlight=False, markup=False, emoji=False)
         self.err = Console(stderr=True, highlight=False, markup=False, emoji=False)
         has_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
         self.interactive = has_terminal and not non_interactive
-        self.stack_name = ""
+        self.stack_name = stack or ""
         self._lock = threading.RLock()
         self._status: Status | None = None
         self._last_step = ""

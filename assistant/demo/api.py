@@ -4,12 +4,10 @@ import ipaddress
 import json
 import re
 import ssl
-import threading
 import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -19,6 +17,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from assistant.demo.zone import ZONE, ZONE_ID, api_record
+from assistant.system.loopback import LoopbackServer, Request
 
 _ROUTE = re.compile(rf"/client/v4/zones/{ZONE_ID}(/dns_records(?:/(\w+))?)?")
 _DATA_FIELDS = {
@@ -53,17 +52,12 @@ class LoopbackApi:
         _write_certificate(self.certificate, key)
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(self.certificate, key)
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.api = self
-        self._server.socket = context.wrap_socket(
-            self._server.socket, server_side=True, do_handshake_on_connect=False
-        )
-        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+        self._server = LoopbackServer(self._respond, context)
 
     @property
     def env(self) -> dict[str, str]:
         """The environment variables that point a Cloudflare plugin at this server."""
-        host = f"127.0.0.1:{self._server.server_address[1]}"
+        host = self._server.host
         return {
             "CLOUDFLARE_API_TOKEN": "0" * 40,
             "CLOUDFLARE_API_HOSTNAME": host,
@@ -92,8 +86,26 @@ class LoopbackApi:
                     record["data"]["flags"] = int(data["flags"])
 
     def close(self) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.close()
+
+    def _respond(self, request: Request) -> None:
+        body = json.loads(request.read_body() or "{}") or {}
+        self.tokens.add(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        result = self.answer(request.command, request.path, body)
+        fault = self.fault(request.path) if request.command == "GET" else None
+        if fault == 0:
+            request.close_connection = True
+            return
+        status = fault or (404 if result is None else 200)
+        result = None if fault else result
+        error = {"code": 81044, "message": "Record does not exist."}
+        error = error if status == 404 else {"code": 10000, "message": HTTPStatus(status).phrase}
+        errors = [error] if result is None else []
+        envelope = {"success": not errors, "errors": errors, "messages": [], "result": result}
+        if isinstance(result, list):
+            counts = dict.fromkeys(("count", "total_count"), len(result))
+            envelope["result_info"] = {"page": 1, "total_pages": 1, **counts}
+        request.send_json(status, envelope)
 
     def answer(self, method: str, path: str, body: dict[str, Any]) -> Any:
         """Carry out one request. Returns its result, or None for a 404."""
@@ -122,54 +134,6 @@ class LoopbackApi:
             apex = {"name": ZONE} if body.get("name") == "@" else {}
             self.records[record_id] = api_record(record_id, kept | body | apex)
         return self.records[record_id]
-
-
-class _Server(ThreadingHTTPServer):
-    api: LoopbackApi
-    request_queue_size = 256
-
-    def handle_error(self, request: object, client_address: object) -> None:
-        """Ignore broken connections: plugins are killed while theirs are still open."""
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: _Server
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def respond(self) -> None:
-        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        self.server.api.tokens.add(self.headers.get("Authorization", "").removeprefix("Bearer "))
-        result = self.server.api.answer(self.command, self.path, json.loads(body or "{}") or {})
-        fault = self.server.api.fault(self.path) if self.command == "GET" else None
-        if fault == 0:
-            self.close_connection = True
-            return
-        status = fault or (404 if result is None else 200)
-        result = None if fault else result
-        error = {"code": 81044, "message": "Record does not exist."}
-        error = error if status == 404 else {"code": 10000, "message": HTTPStatus(status).phrase}
-        errors = [error] if result is None else []
-        envelope = {"success": not errors, "errors": errors, "messages": [], "result": result}
-        if isinstance(result, list):
-            size = len(result)
-            envelope["result_info"] = {
-                "page": 1,
-                "total_pages": 1,
-                "count": size,
-                "total_count": size,
-            }
-        payload = json.dumps(envelope).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(payload)))
-        self.end_headers()
-        self.wfile.write(payload)
-
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_CONNECT = respond
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
 
 
 def _write_certificate(certificate_file: Path, key_file: Path) -> None:

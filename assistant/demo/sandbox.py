@@ -25,6 +25,8 @@ _INHERITED_PREFIXES = ("PULUMI_", "CLOUDFLARE_", "ASSISTANT_")
 
 @dataclass
 class Sandbox:
+    """A folder with a Pulumi home, a backend and a project, and the variables that select them."""
+
     folder: Path
     env: dict[str, str] = field(default_factory=dict)
     python: ClassVar[str] = sys.executable

@@ -146,7 +146,7 @@ class Case:
 
     def _edited_inputs(self, replaces: bool = False) -> dict[Path, bool]:
         """Return the top-level inputs that differ from the deployed ones, or are unknown."""
-        names = (self.deployed.keys() | (self.program or {}).keys()) - RESERVED
+        names = sorted((self.deployed.keys() | (self.program or {}).keys()) - RESERVED)
         differing = (Likeness.DIFFERENT, Likeness.UNKNOWN)
         return {(name,): replaces for name in names if self.likeness((name,)) in differing}
 

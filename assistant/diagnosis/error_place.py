@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Final
 
-from assistant.model.error_phrase import Complaint
+from assistant.diagnosis.complaints import Complaint
 from assistant.model.paths import Path, children, look_up
 from assistant.model.state import Resource
 from assistant.model.values import (
@@ -18,6 +18,7 @@ from assistant.model.values import (
     scalar_to_string,
     without_defaults,
 )
+from assistant.program.spelling import folded
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 # These name the resource, whose name often equals one of its inputs.
@@ -84,7 +85,7 @@ def named_paths(properties: Properties, names: Sequence[str]) -> Iterator[Path]:
 
 def is_same_name(key: str, name: str) -> bool:
     """True if a Pulumi key and a Terraform name are one property: `corsRules` and `cors_rule`."""
-    key, name = (text.replace("_", "").lower() for text in (key, name))
+    key, name = folded(key), folded(name)
     return key in (name, f"{name}s", f"{name}es", f"{name[:-1]}ies")
 
 

@@ -7,8 +7,8 @@ The engine reports a provider's bad config on the first resource that uses the p
 import re
 from dataclasses import replace
 
+from assistant.diagnosis.complaints import Complaint, complaint_in
 from assistant.diagnosis.error_place import place_of_failure
-from assistant.model.error_phrase import Complaint, complaint_in
 from assistant.model.errors import PluginError
 from assistant.model.failures import Failure, FailureKind, is_about_a_resource
 from assistant.model.preview import Preview

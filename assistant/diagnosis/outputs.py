@@ -122,6 +122,7 @@ def _root_step(preview: Preview) -> Step | None:
 
 
 def _changes(evidence: Evidence) -> Iterator[_Change]:
+    """Yield each part of the stack's outputs that changes, is lost, or cannot be compared."""
     preview = evidence.rehearsal or evidence.preview
     root = _root_step(preview)
     if not (root and root.old and root.quiet) or preview.stack_outputs is None:
@@ -275,6 +276,7 @@ def _is_part(part: Value, whole: Value) -> bool:
 
 
 def _occurs(properties: Properties, output: Value) -> bool:
+    """True if a resource's properties hold this stack output's value, or a part of it."""
     held = _scalars(properties)
     return any(
         value in held or any(_is_part(part, value) for part in held) for value in _scalars(output)

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from assistant.evidence.target_keys import moved_keys
 from assistant.model.comparison import Likeness
 from assistant.model.evidence import Target
 from assistant.model.preview import Preview, Step
-from assistant.model.provider_config import BOOKKEEPING, config_likeness, moved_keys
+from assistant.model.provider_config import BOOKKEEPING, config_likeness
 from assistant.model.recipe import Recipes
 from assistant.model.release import Release, version_in_default_name, writer_of
 from assistant.model.state import Resource, State

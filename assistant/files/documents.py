@@ -19,6 +19,7 @@ MOST_VALUES: Final = 12_000_000
 LARGEST_HANDWRITTEN_FILE: Final = 8 * 1024**2
 _BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff\x1a]*(?:(?<=\}),\s*)?")  # Items cut from an array.
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_TOO_DEEP = f"values nest deeper than the limit of {DEEPEST_NESTING} levels"
 _DECODER = json.JSONDecoder()
 _LONGEST_LINE = 8 * 1024**2
 _NOT_BEFORE_VALUES = bytes(set(range(256)) - set(b",{["))
@@ -96,6 +97,7 @@ def read_json_object(path: Path, what: str) -> dict[str, Any]:
 
 
 def only_object(path: Path, text: str, what: str) -> dict[str, Any]:
+    """Parse text that must be exactly one JSON object. Raises InputError."""
     documents = [document for _, document in json_documents(path, text)]
     if len(documents) != 1 or not isinstance(documents[0], dict):
         raise InputError(f"{path} is not {what}: it must hold exactly one JSON object")
@@ -115,17 +117,23 @@ class _StrictLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ign
         return super().construct_mapping(node, deep)
 
 
+def load_yaml(text: str | bytes, loader: Any) -> Any:
+    """Like `yaml.load`, but it raises YAMLError for nesting that would crash the loader."""
+    depth = 0
+    for event in yaml.parse(text, loader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST_NESTING:
+            mark: Any = event.start_mark
+            raise yaml.MarkedYAMLError(None, None, _TOO_DEEP, mark)
+    return yaml.load(text, loader)
+
+
 def read_yaml(path: Path) -> Any:
     """Read a handwritten YAML file. Raises InputError if it is invalid, too large or too deep."""
     text = read_text(path, LARGEST_HANDWRITTEN_FILE)
     try:
-        depth = 0
-        for event in yaml.parse(text, _StrictLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > DEEPEST_NESTING:
-                raise _too_deep(str(path))
-        document = yaml.load(text, _StrictLoader)
+        document = load_yaml(text, _StrictLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: not valid YAML: {error.problem}") from None
@@ -169,10 +177,11 @@ def _syntax_error(path: Path, text: str, start: int, error: json.JSONDecodeError
 
 
 def _too_deep(where: str) -> InputError:
-    return InputError(f"{where}: values nest deeper than the limit of {DEEPEST_NESTING} levels")
+    return InputError(f"{where}: {_TOO_DEEP}")
 
 
 def _is_too_deep(document: Any, most_values: float = float("inf")) -> bool:
+    """True if the document nests past the limit, or holds more than `most_values` values."""
     level, count = [document], 0
     for _ in range(DEEPEST_NESTING):
         containers = [item for item in level if isinstance(item, dict | list)]

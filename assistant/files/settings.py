@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from assistant.files.documents import validated
+from assistant.files.folders import in_repository
 from assistant.files.text import encoded_like, read_text
 from assistant.model.errors import InputError
 from assistant.model.settings import AcceptRule, Settings
@@ -55,9 +56,8 @@ def load_settings(folder: Path, named: Path | None = None) -> Settings:
 
 def load_accept_rules(project: Path) -> tuple[AcceptRule, ...]:
     """Load `[[accept]]` rules from the project's folder, and those above it up to the git root."""
-    folders = [project.absolute(), *project.absolute().parents]
-    depth = next((i for i, folder in enumerate(folders) if (folder / ".git").exists()), 0)
-    return tuple(rule for folder in folders[: depth + 1] for rule in load_settings(folder).accept)
+    folders = in_repository(project.absolute())
+    return tuple(rule for folder in folders for rule in load_settings(folder).accept)
 
 
 def append_to_settings(folder: Path, text: str) -> Path:

@@ -22,6 +22,11 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
                 data = file.read() if path.is_file() else file.read(largest + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}", "Check the path.") from None
+    return decoded(data, path, largest)
+
+
+def decoded(data: bytes | None, path: Path, largest: int = LARGEST_FILE) -> str:
+    """Decode what was read from `path`. None stands for a file that was too large to read."""
     if data is None or len(data) > largest:
         raise InputError(f"{path} is larger than the limit of {largest // 1024**2} MiB")
     if data.startswith(b"\x1f\x8b"):
@@ -36,7 +41,7 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
 
 
 def encoded_like(original: bytes, text: str) -> bytes:
-    """The text in the encoding of the bytes that it replaces, with their byte order mark."""
+    """Encode the text as `original` is encoded, with a byte order mark if that has one."""
     encoding = json.detect_encoding(original)
     if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
         return f"\ufeff{text}".encode(f"{encoding}-be")
@@ -79,7 +84,7 @@ def write_durably(path: Path, text: str) -> None:
 
 
 def write_output(path: Path, text: str) -> None:
-    """Write a file that the user asked for."""
+    """Write a file that the user asked for, creating its folder. Raises InputError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not path.is_file():

@@ -98,6 +98,7 @@ def bisect(
 
 
 def bisected(sources: StateAndPlugins, question: Question, options: Options) -> Bisection:
+    """Run `bisect` on state that is already open."""
     if question.package in Components.of(sources.state).by_package:
         raise InputError(
             f"{question.package} is a component package, whose effect only a preview shows",
@@ -256,6 +257,7 @@ def _with_edit(inputs: Properties, edit: Mapping[Path, Value]) -> Properties:
 
 
 def _bumped(ahead: ForecastEvidence) -> Probe:
+    """Judge one release by its forecast, leaving out what the present release shows too."""
     report = report_of(ahead)
     assert report.forecast
     before = {stored_urn(f) for f in report.findings if f.causes == ("pre-existing",)}
@@ -279,6 +281,8 @@ def _bumped(ahead: ForecastEvidence) -> Probe:
 def _advice(
     prober: _Prober, current: Release, probes: Sequence[Probe], ranges: Sequence[BadRange]
 ) -> Iterator[Recommendation]:
+    """Recommend a release, a repair or a stepping stone for each range of bad releases."""
+
     def advise(kind: str, version: str, summary: str) -> Recommendation:
         return Recommendation(kind=kind, version=version, summary=summary)
 

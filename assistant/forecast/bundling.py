@@ -93,6 +93,8 @@ def bundled(
 
 
 def _faulty_groups(ahead: ForecastEvidence) -> list[list[Resource]]:
+    """Group the resources on which only the new plugin fails or plans a change, by fault."""
+
     def faulty(urn: str) -> bool:
         if not ahead.judged(urn):
             return False
@@ -189,7 +191,7 @@ def _said(answer: Answer) -> Iterator[str]:
 
 
 def _fault(trial: Trial, quotable: set[str]) -> object:
-    """What a reproduction must share with the original: the answers, less their values."""
+    """Describe a fault by the plugins' answers, without the values that those may quote."""
     answers = (trial.baseline, trial.bump, trial.outcome)
     return trial.void, [
         (

@@ -68,9 +68,10 @@ def look_ahead(
     only: Collection[str] | None = None,
     schema_of: Callable[[Release], PackageSchema] | None = None,
 ) -> ForecastEvidence:
-    """The program is not run, and no cloud resource is read.
+    """Ask the old and the new plugin about the stored resources, and choose their repairs.
 
-    `only` limits it to these URNs. Without `schema_of`, only the plugins are asked for schemas.
+    The program is not run, and no cloud resource is read. `only` limits it to these URNs. Without
+    `schema_of`, only the plugins are asked for schemas.
     """
     state, recipes = sources.state, load_recipes({package}, options.recipes)
     targets = sources.targets(package, version, options)

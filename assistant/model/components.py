@@ -13,10 +13,12 @@ _IN_PLUGIN_CACHE: Final = re.compile(r"/plugins/resource-[^/]+/")
 
 @dataclass(frozen=True)
 class Components:
+    """The components in state that come from packages, and the resources that those declare."""
+
     by_package: Mapping[str, list[Resource]]
-    """Each package's components, less those nested in another of its own."""
+    """Each package's components, but for those inside another component of the same package."""
     owners: Mapping[str, Resource]
-    """By the URN of each resource that a package declares, the program's component above it."""
+    """For each resource that a package declares, by URN: the outermost component above it."""
 
     @classmethod
     def of(cls, state: State) -> "Components":
@@ -27,7 +29,7 @@ class Components:
             above = [one for one in _components_above(state, entry) if _package(one) in packages]
             if above:
                 owners[entry.urn] = above[-1]
-            if _is_component(entry) and _package(entry) in packages - {*map(_package, above)}:
+            if entry.is_component and _package(entry) in packages - {*map(_package, above)}:
                 by_package.setdefault(_package(entry), []).append(entry)
         return cls(by_package, owners)
 
@@ -51,20 +53,13 @@ def _component_packages(state: State) -> set[str]:
 
 
 def _components_above(state: State, entry: Resource) -> Iterator[Resource]:
-    """Innermost first. None for a resource of the user's that only names one as its parent."""
+    """Yield the components that declare this resource, innermost first.
+
+    There are none if the user's code declares it, and only gives it a component as its parent.
+    """
     position = str(entry.fields.get("sourcePosition") or "")
-    if position and not (entry.declared_in_a_library or _IN_PLUGIN_CACHE.search(position)):
-        return
-    seen = {entry.urn}
-    while (parent := state.by_urn.get(entry.parent)) and parent.urn not in seen:
-        seen.add(parent.urn)
-        entry = parent
-        if _is_component(entry):
-            yield entry
-
-
-def _is_component(entry: Resource) -> bool:
-    return not entry.fields.get("custom")
+    if not position or entry.declared_in_a_library or _IN_PLUGIN_CACHE.search(position):
+        yield from state.components_above(entry)
 
 
 def _package(entry: Resource) -> str:

@@ -8,7 +8,7 @@ class AssistantError(Exception):
 
     kind: ClassVar[str] = "error"
     state_unknown: ClassVar[bool] = False
-    """Whether `state_changed` is only the safe assumption."""
+    """True if it is not known whether state changed, so that `state_changed` assumes it did."""
 
     def __init__(self, message: str, advice: str = "", *, state_changed: bool = False) -> None:
         super().__init__(message)

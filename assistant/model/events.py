@@ -32,7 +32,7 @@ def plain_text(text: str) -> str:
 
 
 class PreviewBuilder:
-    """Takes events one by one. `add` raises ValueError for what is not an engine event."""
+    """Builds a `Preview` from the engine's events, which it takes one by one."""
 
     def __init__(self) -> None:
         self.steps: dict[str, Step] = {}
@@ -59,6 +59,7 @@ class PreviewBuilder:
         return self._config is not None
 
     def add(self, event: Mapping[str, Any]) -> None:
+        """Take one event. Raises ValueError if it is not an engine event."""
         payloads = [key for key in event if key.endswith("Event")]
         if not payloads and "sequence" not in event:
             raise ValueError("not an engine event")
@@ -171,7 +172,11 @@ class PreviewBuilder:
         return Preview(dict(self.steps), gaps=("it is still running",), config=self._config)
 
     def build(self, *, failed: bool = False, unlisted_quiet: int = 0) -> Preview:
-        """`failed` is whether the CLI exited with an error, where that is known."""
+        """Return the finished preview.
+
+        `failed` says that the CLI exited with an error. `unlisted_quiet` counts the unchanged
+        resources that have no event.
+        """
         gaps = self._gaps()
         refused = bool(self._protected or self._policies)
         silent = (failed or self._failed) and not self._failures and not refused
@@ -197,6 +202,7 @@ class PreviewBuilder:
         )
 
     def _gaps(self) -> list[str]:
+        """List the reasons why these events are not those of one whole run."""
         gaps = []
         if not self._summaries or not (self._from_service or "cancelEvent" in self._payloads):
             gaps.append("the events end before the preview did")
@@ -243,30 +249,3 @@ def _step(metadata: Mapping[str, Any]) -> Step:
     provider = str(metadata.get("provider") or (new.provider if new else ""))
     named = bool(detailed or diffs)
     return Step(op, urn, token, old, new, provider, changes, named, detailed=bool(detailed))
-
-
-def event_of_step(step: Mapping[str, Any]) -> dict[str, Any]:
-    """The event for a step of `pulumi preview --json`, or for an event's bare `metadata`."""
-    metadata = {
-        "old": step.get("oldState"),
-        "new": step.get("newState"),
-        "keys": step.get("replaceReasons"),
-        "diffs": step.get("diffReasons"),
-    }
-    return {"resourcePreEvent": {"metadata": {**metadata, **step}}}
-
-
-def preview_from_digest(document: Mapping[str, Any]) -> Preview:
-    """Read the output of `pulumi preview --json`, which has no summary if it was cut short."""
-    builder = PreviewBuilder()
-    listed_quiet = 0
-    for step in document.get("steps") or ():
-        listed_quiet += step.get("op") == "same"
-        builder.add(event_of_step(step))
-    for diagnostic in document.get("diagnostics") or ():
-        builder.add({"diagnosticEvent": diagnostic})
-    summary = document.get("changeSummary")
-    if summary is not None:
-        builder.add({"summaryEvent": {}, "cancelEvent": {}})
-    counted_quiet = int((summary or {}).get("same") or 0)
-    return builder.build(unlisted_quiet=max(0, counted_quiet - listed_quiet))

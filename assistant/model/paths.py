@@ -76,7 +76,7 @@ def format_path(path: Path) -> str:
 
 @lru_cache(maxsize=8192)
 def may_overlap(one: Path, other: Path) -> bool:
-    """Whether one path may contain the other. Indexes are skipped, since sets move them."""
+    """True if one path may contain the other. List indexes are ignored, as sets reorder."""
     first, second = _keys(one), _keys(other)
     if not first or not second:
         return first == second
@@ -88,12 +88,15 @@ def may_overlap_any(path: Path, others: Iterable[Path]) -> bool:
 
 
 def surely_overlaps(one: Path, other: Path) -> bool:
-    """Whether one path surely contains the other: indexes count, but `a[0].b` is `a.b`."""
+    """True if one path certainly contains the other. Indexes count, but `a[0].b` is `a.b`."""
     return _same_branch(one, other) if one and other else one == other
 
 
 def surely_overlaps_any(path: Path, others: Iterable[Path]) -> bool:
-    """Like `may_overlap_any`, for where a match clears a doubt."""
+    """True if the path certainly overlaps one of the others.
+
+    Use this, and not `may_overlap_any`, where a match makes a change count as harmless.
+    """
     return any(surely_overlaps(path, other) for other in others)
 
 

@@ -1,7 +1,9 @@
 """Matches names against users' patterns. Only `*` and `?` are special, as URNs hold brackets."""
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from assistant.model.errors import StackNotFoundError
 from assistant.model.urn import short_type
 
 
@@ -22,6 +24,15 @@ def names_type(pattern: str, token: str) -> bool:
 def names_path(pattern: str, path: str) -> bool:
     """True if the pattern matches this property, or one that contains it."""
     return any(fits(pattern + inside, path) for inside in ("", ".*", "[*"))
+
+
+def stacks_named(word: str, project: str, listed: Iterable[str]) -> list[str]:
+    """Return the listed stacks that fit a pattern, or else the one name. Raises if none fits."""
+    if not is_pattern(word):
+        return [word]
+    if found := [name for name in listed if names_stack(word, project, name)]:
+        return found
+    raise StackNotFoundError(f"No stack matches {word!r}", "List them with `pulumi stack ls`.")
 
 
 def names_stack(pattern: str, project: str, stack: str) -> bool:

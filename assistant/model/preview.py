@@ -32,6 +32,8 @@ def changes_of(detailed: Mapping[str, bool], diffs: Iterable[str], keys: Iterabl
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """What a preview plans for one resource. The parts of a replacement are one step."""
+
     op: str
     urn: str
     type: str
@@ -49,6 +51,7 @@ class Step:
 
     @property
     def quiet(self) -> bool:
+        """True if the step changes nothing."""
         return self.op in ("same", "read")
 
     @property
@@ -58,22 +61,24 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class BrokenPolicy:
-    """A mandatory policy that the program violates. The preview fails, but every step comes."""
+    """A mandatory policy that the program violates. The preview fails, but is still complete."""
 
     urn: str
     pack: str
     policy: str
     message: str = field(repr=False)
-    """May quote secrets."""
+    """The policy's own message, which may quote secrets."""
 
 
 @dataclass(frozen=True)
 class Preview:
+    """One preview: its steps, its errors, and whatever it lacks."""
+
     steps: Mapping[str, Step] = field(default_factory=dict)
-    """By the URN that the program uses."""
+    """Each resource's step, by the URN that the program uses."""
     failures: tuple[Failure, ...] = ()
     protected: frozenset[str] = frozenset()
-    """Resources whose protection failed the preview. That alone leaves it complete."""
+    """Protected resources that would be deleted. The preview fails, but is still complete."""
     policies: tuple[BrokenPolicy, ...] = ()
     gaps: tuple[str, ...] = ()
     """Why the events themselves are incomplete."""
@@ -84,9 +89,9 @@ class Preview:
     stack_outputs: Properties | None = field(default=None, repr=False)
     """What the program exports. None unless it ran to its end."""
     caveats: tuple[str, ...] = ()
-    """What this form of record cannot show."""
+    """Warnings about what this form of saved preview cannot show."""
     unlisted_quiet: int = 0
-    """`pulumi preview --json` counts unchanged resources without naming them."""
+    """How many unchanged resources have no step, as `pulumi preview --json` only counts them."""
     left_out: frozenset[str] = frozenset()
     """Resources that the preview was told to exclude."""
     migrated: frozenset[str] = frozenset()
@@ -101,7 +106,7 @@ class Preview:
 
     @cached_property
     def creates(self) -> Mapping[str, list[Step]]:
-        """By type."""
+        """The steps that create a resource, by the resource's type."""
         found: dict[str, list[Step]] = {}
         for step in self.steps.values():
             if step.op == "create":
@@ -114,6 +119,7 @@ class Preview:
         return any(step.new and step.provider and not step.quiet for step in self.steps.values())
 
     def step_for(self, stored_urn: str) -> Step | None:
+        """Return the step of the resource that has this URN in state."""
         return self.by_stored_urn.get(stored_urn) or self.steps.get(stored_urn)
 
     def unreached(self, state: State | None) -> list[str]:
@@ -147,6 +153,7 @@ class Preview:
         return False
 
     def complete(self, state: State | None) -> bool:
+        """True if the preview ran to its end, and has a step for all that state holds."""
         return not (self.failures or self.gaps or self.unreached(state))
 
 

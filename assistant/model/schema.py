@@ -40,6 +40,7 @@ class Shape:
 
     @property
     def noun(self) -> str:
+        """The kind in words, such as `a list`."""
         return {"array": "a list", "object": "an object"}.get(self.kind, f"a {self.kind}")
 
     @cached_property
@@ -67,12 +68,13 @@ class Shape:
         return self.spec.get("const", self.spec.get("default"))
 
     def child(self, part: object) -> "Shape | None":
-        """None where the schema has no such property."""
+        """Return the type of a property or an item, or None if the schema has no such property."""
         if self.kind == "object":
             return self.properties.get(str(part))
         return self if self.kind == "any" else self.item
 
     def at(self, path: tuple[object, ...]) -> "Shape | None":
+        """Return the type at a path, or None if the schema has no such property."""
         shape: Shape | None = self
         for part in path:
             shape = shape.child(part) if shape else None
@@ -81,6 +83,8 @@ class Shape:
 
 @dataclass(frozen=True)
 class ResourceSchema:
+    """The inputs and outputs of one resource type, or of one function."""
+
     inputs: Shape
     outputs: Shape
     aliases: tuple[str, ...]
@@ -93,7 +97,10 @@ class PackageSchema:
     def __init__(
         self, document: Mapping[str, Any], aliases: Mapping[str, Iterable[str]] | None = None
     ) -> None:
-        """`aliases` lists each resource's, for a document that is slow to go through."""
+        """Pass `aliases`, by resource type, if the document builds its resources on demand.
+
+        Finding a type's successors would otherwise build them all.
+        """
         self._aliases = aliases
         self._functions: Mapping[str, Any] = document.get("functions") or {}
         self._resources: Mapping[str, Any] = document.get("resources") or {}
@@ -136,6 +143,7 @@ class PackageSchema:
         return ResourceSchema(inputs, self._object(None, None), ()) if inputs.properties else None
 
     def lacks_function(self, token: str) -> bool:
+        """True if the schema lists functions, and this is not one of them."""
         return bool(self._functions) and token not in self._functions
 
     def function(self, token: str) -> ResourceSchema | None:

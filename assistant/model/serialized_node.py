@@ -74,7 +74,7 @@ def _meaningful(node: Node) -> list[Node]:
 
 
 def _is_cut_short(children: list[Node]) -> bool:
-    """True if a line break here ends the statement in JavaScript, although the parser reads on."""
+    """True if a line break ends the statement in JavaScript, although the parser reads on."""
     return any(
         (one.type in _ENDS_AT_A_BREAK or other.type in ("++", "--"))
         and one.end_point.row != other.start_point.row

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from assistant.model.paths import look_up
 from assistant.model.release import Release
-from assistant.model.urn import PROVIDER_PREFIX, Urn, package_of
+from assistant.model.urn import PROVIDER_PREFIX, STACK_TYPE, Urn, package_of
 from assistant.model.values import (
     INTERNAL,
     MASK,
@@ -24,7 +24,8 @@ from assistant.model.values import (
     revealed,
 )
 
-_IN_A_PACKAGE = re.compile(r"/(?:node_modules|site-packages|dist-packages)/|@v\d")
+IN_A_PACKAGE = re.compile(r"(?:^|/)(?:node_modules|site-packages|dist-packages)/|@v\d")
+"""Matches the path of a source file that belongs to an installed package."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Resource:
 
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> "Resource":
-        """Raises ValueError for an entry that is no resource."""
+        """Parse one entry of an export. Raises ValueError if it is not a resource."""
         rest = decode(dict(raw))
         urn = rest.pop("urn", None)
         if not isinstance(urn, str):
@@ -94,8 +95,13 @@ class Resource:
         return self.type.startswith(PROVIDER_PREFIX)
 
     @property
+    def is_component(self) -> bool:
+        """True for a component resource, other than the stack itself."""
+        return not self.fields.get("custom") and self.type != STACK_TYPE
+
+    @property
     def is_managed(self) -> bool:
-        """Whether a provider plugin diffs this entry in a preview."""
+        """True for a cloud resource that a provider manages, and so diffs in a preview."""
         passive = self.pending_delete or self.fields.get("external") or self.fields.get("viewOf")
         builtin = self.type.startswith("pulumi:")
         return bool(self.fields.get("custom") and self.provider) and not passive and not builtin
@@ -109,7 +115,7 @@ class Resource:
     @property
     def declared_in_a_package(self) -> bool:
         """True if the code that declares it is an installed package."""
-        return bool(_IN_A_PACKAGE.search(str(self.fields.get("sourcePosition"))))
+        return bool(IN_A_PACKAGE.search(str(self.fields.get("sourcePosition"))))
 
     @property
     def reference(self) -> str:
@@ -237,6 +243,14 @@ class State:
             for urn in entry.dependencies():
                 found.setdefault(urn, []).append(entry.urn)
         return found
+
+    def components_above(self, entry: Resource) -> Iterator[Resource]:
+        """Yield the components that contain this resource, innermost first."""
+        seen = {entry.urn}  # A damaged state can have a cycle of parents.
+        while (parent := self.by_urn.get(entry.parent)) and parent.urn not in seen:
+            seen.add(parent.urn)
+            if (entry := parent).is_component:
+                yield parent
 
     def equals_but_for_secrets(self, other: "State") -> bool:
         """True if both hold the same resources, ignoring the content of secrets."""

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Final
 
 STACK_TYPE: Final = "pulumi:pulumi:Stack"
-STACK_REFERENCE_TYPE: Final = "pulumi:pulumi:StackReference"
 PROVIDER_PREFIX: Final = "pulumi:providers:"
 _PREFIX: Final = "urn:pulumi:"
 
@@ -38,10 +37,12 @@ class Urn:
 
 
 def name_of(urn: str) -> str:
+    """Return the resource's name in a URN."""
     return urn.split("::", 3)[-1]
 
 
 def package_of(token: str) -> str:
+    """Return the package of a type: `aws` for `aws:s3/bucket:Bucket`, and for its provider."""
     return token.removeprefix(PROVIDER_PREFIX).split(":")[0]
 
 

@@ -78,7 +78,7 @@ def encode(value: Value) -> Any:
 
 
 def opened(value: Value) -> Value:
-    """The value without its outer secret wrappers. A sealed secret stays as it is."""
+    """Return the value without its outer secret wrappers. A sealed secret stays as it is."""
     while isinstance(value, Secret) and not value.sealed:
         value = value.value
     return value
@@ -120,15 +120,6 @@ def is_blank(value: Value) -> bool:
     return is_zero(value)
 
 
-def holds_block(value: Value) -> bool:
-    """True if an object is nested in another.
-
-    That is a setting even if empty, as in `{allow: {}}`.
-    """
-    objects = filter(is_object, walk(value))
-    return any(is_object(item) for outer in objects for item in walk([*outer.values()]))
-
-
 def walk(value: Value) -> Iterator[Value]:
     """The value and everything inside it, secrets and their content included."""
     yield value
@@ -143,6 +134,7 @@ def walk(value: Value) -> Iterator[Value]:
 
 
 def has_secret(value: Value) -> bool:
+    """True if the value is a secret, or holds one."""
     if isinstance(value, dict | list):
         return any(map(has_secret, value.values() if isinstance(value, dict) else value))
     return isinstance(value, Secret)

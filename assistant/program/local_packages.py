@@ -1,30 +1,35 @@
 """Finds the packages that a program takes from folders of its own repository."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 from urllib.parse import unquote
 
 import yaml
 from packaging.utils import canonicalize_name
 
-from assistant.files.documents import LARGEST_HANDWRITTEN_FILE
-from assistant.files.text import read_text
-from assistant.model.errors import InputError
+from assistant.files.folders import repository_of as repository_of
+from assistant.files.folders import upwards as upwards
+from assistant.program.manifests import json_in as json_in
+from assistant.program.manifests import requirements_of as requirements_of
+from assistant.program.manifests import site_packages as site_packages
+from assistant.program.manifests import table as table
+from assistant.program.manifests import text_of as text_of
+from assistant.program.manifests import toml_in as toml_in
 
 _PATH_REQUIREMENT: Final = re.compile(
     r"(?:(?:-e|--editable)[\s=]*)?(?:[\w.-]+(?:\[.*?\])?\s*@\s*)?"
     r"""["']?(?:file:(?://)?|(?=[./])|(?<=[\s=])|(?=[\w-]+/))([^#;\["']+)"""
 )
-_JSON_EXTRAS: Final = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
 
 
 def local_packages(folder: Path, runtime: str) -> dict[str, Path]:
-    """The folder of each, by the name that imports it where a manifest says. Includes theirs."""
+    """Return the folder of each local package that the program uses, directly or through another.
+
+    The key is the name that imports a Node.js package, and the path of a Python one.
+    """
     direct = _node if runtime == "nodejs" else _python
     found: dict[str, Path] = {}
     waiting = [folder] if runtime in ("nodejs", "python") else []
@@ -38,72 +43,8 @@ def local_packages(folder: Path, runtime: str) -> dict[str, Path]:
     return found
 
 
-def upwards(folder: Path) -> Iterator[Path]:
-    """The folder and those above it, as far as the root of its repository."""
-    for one in (folder, *folder.parents):
-        yield one
-        if (one / ".git").exists():
-            return
-
-
-def repository_of(folder: Path) -> Path | None:
-    return next((one for one in upwards(folder) if (one / ".git").exists()), None)
-
-
-def text_of(file: Path) -> str:
-    """Empty for a manifest that cannot be read. The package manager will say what is wrong."""
-    with suppress(InputError):
-        return read_text(file, LARGEST_HANDWRITTEN_FILE)
-    return ""
-
-
-def table(document: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        document = document.get(key) if isinstance(document, dict) else None
-    return document if isinstance(document, dict) else {}
-
-
-def json_in(file: Path) -> dict[str, Any]:
-    """`tsconfig.json` may have comments and trailing commas."""
-    with suppress(ValueError):
-        return table(json.loads(_JSON_EXTRAS.sub(lambda found: found[1] or "", text_of(file))))
-    return {}
-
-
-def toml_in(file: Path) -> dict[str, Any]:
-    with suppress(ValueError):
-        return tomllib.loads(text_of(file))
-    return {}
-
-
-def requirement_lines(file: Path, depth: int = 0) -> Iterator[str]:
-    """With those of the files that it includes."""
-    for line in map(str.strip, text_of(file).splitlines()):
-        included = re.fullmatch(r"(?:-[rc]|--requirement|--constraint)[\s=]*(\S+).*", line)
-        if included and depth < 5:
-            yield from requirement_lines(file.parent / included[1], depth + 1)
-        elif line and not line.startswith("#"):
-            yield line
-
-
-def requirements_of(folder: Path) -> list[str]:
-    """Those of `requirements.txt` and of `pyproject.toml`."""
-    listed = table(toml_in(folder / "pyproject.toml"), "project").get("dependencies") or ()
-    return [*requirement_lines(folder / "requirements.txt"), *map(str, listed)]
-
-
-def site_packages(folder: Path) -> list[Path]:
-    """Those of the virtual environments in this folder, or above it in its repository."""
-    found: list[Path] = []
-    for above in upwards(folder) if repository_of(folder) else [folder]:
-        with suppress(OSError):
-            for marker in above.glob("*/pyvenv.cfg"):
-                found += marker.parent.glob("lib/*/site-packages")
-                found += marker.parent.glob("Lib/site-packages")
-    return found
-
-
 def _python(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Yield the folders that a Python project installs by path, as editable or in a workspace."""
     home = next((one for one in upwards(folder) if _has_python_manifest(one)), folder)
     requirements = requirements_of(home)
     paths = [
@@ -137,6 +78,7 @@ def _has_python_manifest(folder: Path) -> bool:
 
 
 def _node(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Yield the name and folder of each linked package, workspace member and mapped path."""
     home = next((one for one in upwards(folder) if (one / "package.json").is_file()), folder)
     manifest = json_in(home / "package.json")
     listed = table(manifest, "dependencies") | table(manifest, "devDependencies")
@@ -158,7 +100,7 @@ def _node(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _mapped_paths(file: Path, depth: int = 0) -> Iterator[tuple[str, Path]]:
-    """The `paths` of a `tsconfig.json`, and of the one that it extends."""
+    """Yield the `paths` of a `tsconfig.json`, and of the one that it extends."""
     config = json_in(file)
     base = file.parent / str(table(config, "compilerOptions").get("baseUrl", "."))
     for name, targets in table(config, "compilerOptions", "paths").items():
@@ -171,6 +113,7 @@ def _mapped_paths(file: Path, depth: int = 0) -> Iterator[tuple[str, Path]]:
 
 
 def _matching(folder: Path, patterns: object) -> Iterator[Path]:
+    """Yield the folders that a workspace's glob patterns match."""
     for pattern in patterns if isinstance(patterns, list) else ():
         with suppress(OSError, ValueError, NotImplementedError, IndexError):
             yield from (one for one in folder.glob(str(pattern)) if "node_modules" not in one.parts)

@@ -8,14 +8,19 @@ from typing import Any
 
 import yaml
 
+from assistant.files.documents import load_yaml
 from assistant.model.errors import StackNotFoundError
 
 PROJECT_FILES = ("Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
 _NOT_SEARCHED = frozenset({"node_modules", "site-packages", "__pycache__"})
+# Like Pulumi, and unlike the loader in pure Python, libyaml takes tabs between tokens.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass(frozen=True)
 class Project:
+    """A Pulumi project: its Pulumi.yaml, and the settings in that file."""
+
     file: Path
     settings: dict[str, Any] = field(repr=False)
 
@@ -68,6 +73,12 @@ class Project:
         return next(folder for folder in (main, *main.parents) if folder.is_dir())
 
     @property
+    def yaml_program(self) -> Path:
+        """The file that declares the resources of a YAML program."""
+        main = self.program_folder / "Main.yaml"
+        return main if main.is_file() else self.file
+
+    @property
     def packages(self) -> dict[str, dict[str, Any]]:
         """The entries of `packages:`. One written as `source@version` gets those two keys."""
         entries = self.settings.get("packages")
@@ -89,6 +100,7 @@ class Project:
         ]
 
     def config_file(self, stack: str) -> Path:
+        """Return the path of a stack's `Pulumi.STACK.yaml`, which need not exist."""
         folder = self.folder / str(self.settings.get("stackConfigDir") or "")
         return folder / f"Pulumi.{stack.rpartition('/')[2]}{self.file.suffix}"
 
@@ -109,13 +121,13 @@ def project_folders(root: Path) -> Iterator[Path]:
             yield Path(folder)
 
 
-class _Loader(yaml.BaseLoader):
-    """Reads every scalar as a string, and accepts any tag. Validating is left to the CLI."""
-
-
 def read_settings(file: Path) -> dict[str, Any]:
+    """Read a YAML or JSON file of Pulumi's or a package manager's, with every scalar as text.
+
+    Any tag is accepted: it is for the CLI to validate the file.
+    """
     try:
-        settings = yaml.load(file.read_bytes(), _Loader)
+        settings = load_yaml(file.read_bytes(), _LOADER)
     except (OSError, yaml.YAMLError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""

@@ -7,7 +7,6 @@ from assistant.model.edit import Edit
 from assistant.model.evidence import Trial
 from assistant.model.paths import (
     Path,
-    children,
     format_path,
     generalised,
     look_up,
@@ -17,16 +16,18 @@ from assistant.model.recipe import Recipe
 from assistant.model.schema import PackageSchema, ResourceSchema
 from assistant.model.state import Resource
 from assistant.model.urn import short_type
-from assistant.model.values import Value, without_defaults
+from assistant.model.values import Value, opened, without_defaults
 from assistant.repairs.edits import MOVES
-from assistant.repairs.fit import carry, deployed_inputs, fitting_edits, input_is_gone, type_is_gone
+from assistant.repairs.fit import carry, deployed_inputs, fitting_edits
 from assistant.repairs.reshape import EditError
-from assistant.schemas.inputs import missing_inputs, reshaped_inputs, unknown_inputs
+from assistant.schemas.inputs import missing_inputs, reshaped_inputs
+from assistant.schemas.removed import input_is_gone, removed_outputs, type_is_gone
+from assistant.schemas.values import newly_required, unknown_keys
 
 
 @dataclass(frozen=True)
 class Need:
-    """One code edit for one resource."""
+    """One edit that the program needs for one resource. docs/forecast.md lists the kinds."""
 
     kind: str
     summary: str
@@ -44,7 +45,10 @@ def needs_of(
     new: PackageSchema,
     trial: Trial | None,
 ) -> list[Need]:
-    """The code edits that one deployed resource needs. A schema that is not at hand is empty."""
+    """List the code edits that one deployed resource needs for a new release.
+
+    Pass an empty schema where a release's is not at hand.
+    """
     needs = list(_type_needs(stored.type, new_type, recipes, old, new))
     if not any(need.kind == "removed-type" for need in needs):
         schemas = old.resource(stored.type), new.resource(new_type)
@@ -87,7 +91,8 @@ def _property_needs(
     sent = without_defaults(carried.inputs)
     # Without a schema, these are the inputs that the plugin was seen to ignore.
     unmapped_inputs = trial.unmapped_inputs if trial else ()
-    unknown = unknown_inputs(sent, new.inputs) if new else ()
+    unknown = unknown_keys(sent, new.inputs) if new else ()
+    unknown = (path for path in unknown if opened(look_up(sent, path)) is not None)
     for path in dict.fromkeys((*unmapped_inputs, *unknown)):
         if not new or input_is_gone(stored, lambda: old, path):
             yield _unmapped_input(path)
@@ -96,8 +101,8 @@ def _property_needs(
         for path in missing_inputs(deployed_inputs(carried, new)[0], new.inputs):
             if path not in already_missing:
                 yield _required(path, look_up(carried.outputs, path))
-        for name in set(new.inputs.required) & (carried.inputs.keys() - sent.keys()):
-            if old and name not in old.inputs.required:
+        for name in newly_required(old, new) if old else ():
+            if name in carried.inputs and name not in sent:  # It was the provider's default.
                 yield _required((name,), carried.inputs[name])
     if old and new:
         in_use = without_defaults(stored.inputs)
@@ -130,7 +135,10 @@ def _pattern(path: Path) -> str:
 
 
 def _unmapped_input(path: Path) -> Need:
-    """It does not say "remove": the input may have a successor, which must get its value."""
+    """Report an input that is gone.
+
+    The advice is not "remove it": the input may have a successor, which must get its value.
+    """
     summary = f"The input `{_pattern(path)}` is gone: set what replaced it, if anything did"
     return Need("removed-input", summary, _pattern(path))
 
@@ -143,10 +151,8 @@ def _required(path: Path, value: Value) -> Need:
 def _outputs(
     stored: Resource, edits: Sequence[Edit], old: ResourceSchema | None, new: ResourceSchema | None
 ) -> Iterator[Need]:
-    gone: dict[str, str | None] = {}
-    if new:
-        names = old.outputs.properties if old else dict(children(stored.outputs))
-        gone = {str(name): None for name in names if name != "id" and not new.outputs.child(name)}
+    """Yield the outputs that are gone or renamed. State cannot tell if the program reads them."""
+    gone: dict[str, str | None] = dict.fromkeys(removed_outputs(stored, old, new) if new else ())
     for edit in edits:
         if edit.side == "outputs" and edit.op in (*MOVES, "drop"):
             gone[_pattern(parse_path(edit.path))] = edit.to and _pattern(parse_path(edit.to))

@@ -4,7 +4,7 @@ import re
 from typing import Final
 from urllib.parse import unquote
 
-from assistant.model.state import Resource
+from assistant.model.state import IN_A_PACKAGE, Resource
 
 SOURCE_EXTENSIONS: Final = {
     "python": (".py",),
@@ -16,17 +16,16 @@ SOURCE_EXTENSIONS: Final = {
 """By runtime. A YAML program has no files but Pulumi's own."""
 
 _POSITION = re.compile(r"project:///([^#]+)#(\d+)(?:,\d+)?")
-_NOT_THE_USERS = re.compile(r"(?:^|/)(?:node_modules|site-packages|dist-packages)/|@v\d")
 
 
 def source_of(resource: Resource) -> str | None:
-    """`file:line` of the innermost frame that is not in an SDK or a language host."""
+    """Return the `file:line` at which the user's own code declares a resource, from state."""
     trace = resource.fields.get("stackTrace")
     for frame in (resource.fields, *(trace if isinstance(trace, list) else ())):
         position = frame.get("sourcePosition") if hasattr(frame, "get") else None
         if match := _POSITION.fullmatch(str(position)):
             file = unquote(match[1])
-            if not _NOT_THE_USERS.search(file) and not file.startswith("../../../"):
+            if not IN_A_PACKAGE.search(file) and not file.startswith("../../../"):
                 return f"{file}:{match[2]}"
     return None
 

@@ -12,7 +12,10 @@ _ADVICE = "The manifests and lock files are as they were. Fix that, or make the 
 
 
 def make_bump(packages: Packages, bump: Bump, progress: Progress) -> None:
-    """Pin, then install. If a command fails or is interrupted, the files are put back."""
+    """Edit the manifests, then run the package manager.
+
+    If a command fails or is interrupted, the files are put back.
+    """
     for rewrite in bump.rewrites:
         if read_text(rewrite.file) != rewrite.before:
             raise InputError(f"{rewrite.file} changed while you were asked", "Run this again.")

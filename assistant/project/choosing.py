@@ -20,9 +20,11 @@ _REQUEST: Final = re.compile(r"(\w[\w.-]*)(?:@(latest|v?\d{1,9}|v?\d+\.\d+\.\d+[
 
 @dataclass(frozen=True)
 class Request:
+    """A package that the user named, with as much of its version as they gave."""
+
     name: str
     version: str = ""
-    """Exact, a major, `latest`, or empty for the recommended release."""
+    """An exact version, a major, `latest`, or empty for the recommended release."""
 
     @classmethod
     def parse(cls, text: str) -> "Request":
@@ -38,6 +40,7 @@ class Request:
         return "." in self.version
 
     def is_met_by(self, version: str) -> bool:
+        """True if an upgrade to this version is what the user asked for."""
         return self.version in ("", "latest", version, str(version_key(version).major))
 
     def __str__(self) -> str:
@@ -45,6 +48,7 @@ class Request:
 
 
 def parse_requests(texts: str | Iterable[str]) -> list[Request]:
+    """Parse arguments such as `aws@7`. Raises InputError, also if a package is named twice."""
     requests = list(dict.fromkeys(map(Request.parse, [texts] if isinstance(texts, str) else texts)))
     names = [request.name for request in requests]
     if twice := next((name for name in names if names.count(name) > 1), None):
@@ -54,9 +58,11 @@ def parse_requests(texts: str | Iterable[str]) -> list[Request]:
 
 @dataclass(frozen=True)
 class Move:
+    """One package's move from its present release to the chosen one, with the reasons."""
+
     name: str
     old: str
-    """Empty where the project does not say."""
+    """The project's present version, or empty if that is not known."""
     new: str
     reasons: tuple[str, ...] = ()
 
@@ -80,6 +86,8 @@ class _Conflict:
 
 @dataclass
 class Chooser:
+    """Chooses releases that satisfy the user's requests, and each other's requirements."""
+
     packages: Packages
     recipes: Sequence[Path] = ()
     ceilings: dict[str, str] = field(default_factory=dict)
@@ -89,7 +97,7 @@ class Chooser:
     warnings: list[str] = field(default_factory=list)
 
     def moves(self, requests: Sequence[Request]) -> list[Move]:
-        """The named packages first, then those that must move with them."""
+        """Choose a release of each named package, then of those that must move with them."""
         pools = {request.name: self._pool(request) for request in requests}
         moves = {
             name: Move(name, self.packages.dependency(name).version or "", pool[0])
@@ -109,7 +117,7 @@ class Chooser:
             return list(moves.values())
 
     def recommended(self, names: Iterable[str]) -> list[Move]:
-        """The best release of each package, stepped back until they all work together."""
+        """Choose the best release of each package, or older ones until they work together."""
         moves = {name: self._best(name, self.candidates(name)) for name in names}
         pools = {name: self.candidates(name, move.new) for name, move in moves.items()}
         return self._settled(moves, pools)
@@ -130,7 +138,7 @@ class Chooser:
         return Recommender(self.packages, self.recipes)
 
     def _pool(self, request: Request) -> list[str]:
-        """The releases that would satisfy a request."""
+        """List the releases that would satisfy a request, oldest first."""
         name, listed = request.name, self.packages.listed
         if request.is_exact:
             return [request.version]
@@ -150,12 +158,16 @@ class Chooser:
         return versions[-1:] if request.version == "latest" else versions
 
     def _best(self, name: str, versions: Sequence[str], *reasons: str) -> Move:
+        """Choose the recommended one of these versions, and warn of its known faults."""
         version, why, faults = self._recommender.best(name, versions)
         self.warnings += [f"{name} {fault}." for fault in faults]
         return Move(name, self.packages.current(name) or "", version, (*reasons, *why))
 
     def _settled(self, moves: dict[str, Move], pools: dict[str, list[str]]) -> list[Move]:
-        """Move one package at a time, within its pool, until no requirement is broken."""
+        """Change one package's release at a time, until no requirement is broken.
+
+        `pools` holds the releases that each package may still get.
+        """
         named, tolerated = set(moves), set[tuple[str, str]]()
         wanted = ", ".join(map(str, moves.values()))
         while conflict := self._conflict(moves, tolerated):
@@ -179,9 +191,9 @@ class Chooser:
     def _ways_out(
         self, conflict: _Conflict, moves: Mapping[str, Move], pools: Mapping[str, list[str]]
     ) -> Iterator[tuple[str, list[str]]]:
-        """Each of the two packages with its releases that would end the conflict.
+        """Yield each of the two packages, with its releases that would end the conflict.
 
-        The one that was not chosen yet gives way first.
+        One that has no chosen release yet comes first, so that it is the one to change.
         """
         user, needed = conflict.user, conflict.needed
         for name in (user, needed) if needed in moves else (needed, user):
@@ -200,6 +212,7 @@ class Chooser:
     def _conflict(
         self, moves: Mapping[str, Move], tolerated: Collection[tuple[str, str]]
     ) -> _Conflict | None:
+        """Find a requirement of one package on another that these moves would break."""
         others = self.packages.listed if self.known is None else self.known
         names = list(dict.fromkeys([*moves, *others]))
         versions = {name: self._version(name, moves) for name in names} if len(names) > 1 else {}
@@ -214,10 +227,10 @@ class Chooser:
         return None
 
     def _working_with(self, user: str, pool: list[str], needed: str, version: str) -> list[str]:
-        """The releases of `user` that allow this release of `needed`, oldest first.
+        """List the releases of `user` that allow this release of `needed`, oldest first.
 
         Later releases require later ones, so a binary search finds the newest in a few look-ups.
-        The older ones of its major are taken on trust, since the one that is picked gets checked.
+        The older ones of its major are not looked up, since the one that is picked gets checked.
         """
 
         def standing(candidate: str) -> int:

@@ -19,6 +19,8 @@ _LOOKUP_SECONDS: Final = 180
 
 @dataclass(frozen=True)
 class Command:
+    """A command, and the folder to run it in."""
+
     folder: Path
     words: tuple[str, ...]
 

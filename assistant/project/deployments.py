@@ -21,6 +21,8 @@ _HARMED_BY_A_REFRESH: Final = "implicit-item"
 
 @dataclass(frozen=True)
 class DeploymentCheck:
+    """What the check after `pulumi up` found: lost or changed outputs, and drift."""
+
     stack: str
     outputs: int
     secret_outputs: int
@@ -32,9 +34,10 @@ class DeploymentCheck:
 
     @property
     def stale(self) -> list[str]:
-        """The resources that are worth a refresh, because the cloud has values that state lacks.
+        """The resources to refresh, because the cloud has values that their state lacks.
 
-        A refresh would hide a resource's drift, and can make the next `up` replace some others.
+        Those with drift are left out, since a refresh would hide it. So are those that the next
+        `up` would replace after a refresh.
         """
         if not (self.drift and self.drift.drift):
             return []
@@ -77,7 +80,7 @@ def remember(journal: Journal, session: Session) -> None:
 
 
 def stack_key(session: Session) -> str:
-    """The same whether or not the user names the stack with its organization."""
+    """Return a stack's key in the journal, which does not depend on how its name was typed."""
     return str(session.identity)
 
 
@@ -98,13 +101,14 @@ def has_begun_to_deploy(journal: Journal, session: Session) -> bool:
 
 
 def names_a_new_release(journal: Journal, state: State) -> bool:
-    """Also true where the journal has no release, as for a repair with no bump."""
+    """True if state names a release of this upgrade, or the upgrade has no bump."""
     releases = (provider.release for provider in state.providers.values())
     versions = journal.versions
     return not versions or any(versions.get(one.package) == one.version for one in releases)
 
 
 def check_deployment(journal: Journal, session: Session, options: Options) -> DeploymentCheck:
+    """Compare a stack's outputs with those from before the upgrade, and look for drift."""
     before, now = journal.record.stacks[stack_key(session)].outputs, _outputs(session.state)
     settings = load_settings(session.cli.project.folder)
     reads = options.live is not False
@@ -121,6 +125,7 @@ def check_deployment(journal: Journal, session: Session, options: Options) -> De
 
 
 def _outputs(state: State) -> dict[str, str | None]:
+    """Return a digest of each stack output, and None for a secret one."""
     roots = (entry for entry in state.resources if entry.type == STACK_TYPE)
     return {
         name: None if any(isinstance(part, Secret) for part in walk(value)) else digest(value)
@@ -130,7 +135,10 @@ def _outputs(state: State) -> dict[str, str | None]:
 
 
 def _last_deployment(session: Session) -> str:
-    """Empty if there was none. A failed deployment counts, since it may have changed the cloud."""
+    """Identify the last `pulumi up` by its time and number, or return an empty string.
+
+    A failed one counts, since it may have changed the cloud.
+    """
     entries = session.cli.json(
         "read the history", "stack", "history", "--json", "--page-size", "100"
     )

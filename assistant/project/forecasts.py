@@ -36,9 +36,10 @@ class Cost(Model):
 
 
 def newest_safe(versions: Sequence[str], is_safe: Callable[[str], bool]) -> str:
-    """`versions` start with the project's own, which counts as safe, and end with an unsafe one.
+    """Find a late release that is safe, with few calls of `is_safe`.
 
-    A fault in one release is the common case, so the one before it is tried first. After that, a
+    `versions` start with the project's own, which counts as safe, and end with an unsafe one. A
+    fault in one release is the common case, so the one before it is tried first. After that, a
     binary search finds a safe release whose successor is not.
     """
     if len(versions) < 3 or is_safe(versions[-2]):
@@ -51,9 +52,10 @@ def newest_safe(versions: Sequence[str], is_safe: Callable[[str], bool]) -> str:
 def stepping_stone(
     old: str, new: str, versions: Callable[[], Sequence[str]], forecast: Forecaster
 ) -> str | None:
-    """A release of a major in between that can read state which `new` cannot, even repaired.
+    """Find a major between `old` and `new` that must be deployed first, if there is one.
 
-    Providers migrate state from the major before theirs, so that release must be deployed first.
+    Providers migrate state only from the major before theirs. So such a release can read state
+    which `new` cannot, even after a repair.
     """
     majors = range(version_key(old).major + 1, version_key(new).major)
     if not majors or not (failing := _unreadable(forecast(new))):
@@ -67,6 +69,7 @@ def stepping_stone(
 
 
 def _unreadable(stacks: Sequence[StackReport]) -> set[str]:
+    """Return the resources on whose state the forecast's release fails, with no repair."""
     forecasts = (stack.forecast for stack in stacks if stack.forecast)
     resources = (one for forecast in forecasts for one in forecast.having("person"))
     return {one.urn for one in resources if one.op == "error" and not one.op_after_repair}

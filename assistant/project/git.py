@@ -10,13 +10,15 @@ from typing import Final
 from assistant.model.errors import InputError
 from assistant.project.commands import Command
 
-# It holds the commit's tree, so a commit that someone amended no longer counts as the tool's.
+# Marks the tool's commits. Its value is the commit's tree, so an amended one no longer matches.
 _TRAILER: Final = "Proposed-tree"
 _IDENTITY: Final = {"NAME": "assistant", "EMAIL": "assistant@localhost"}
 
 
 @dataclass(frozen=True)
 class Git:
+    """Runs git in one repository or worktree."""
+
     folder: Path
     env: Mapping[str, str] = field(repr=False)
 
@@ -40,7 +42,7 @@ class Git:
         return Command(self.folder, ("git", *arguments)).ask(self.env, advice).rstrip("\n")
 
     def answer(self, *arguments: str) -> str | None:
-        """The output, or None where git says no."""
+        """Run git and return its output, or None if it fails."""
         with suppress(InputError):
             return self.run(*arguments)
         return None
@@ -49,9 +51,11 @@ class Git:
         return self.answer("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
 
     def contains(self, commit: str, ancestor: str) -> bool:
+        """True if `ancestor` is in the history of `commit`."""
         return self.answer("merge-base", "--is-ancestor", ancestor, commit) is not None
 
     def require_free_branch(self, branch: str) -> None:
+        """Raise InputError unless the name is valid, and no checkout is on that branch."""
         if (
             branch.startswith("-")
             or self.answer("check-ref-format", f"refs/heads/{branch}") is None
@@ -70,7 +74,10 @@ class Git:
         return list(dict.fromkeys(filter(None, commits)))
 
     def has_work_of_others(self, base: str, tip: str, *files: Path) -> bool:
-        """True if a commit between the two was not made by `commit`, or was amended since."""
+        """True if a commit from `base` to `tip` is not this tool's, or was amended since.
+
+        With `files`, only the commits that change those count.
+        """
         shape = f"--format=%T %(trailers:key={_TRAILER},valueonly,separator=%x2C)"
         log = self.run("log", shape, f"{base}..{tip}", "--", *map(str, files))
         pairs = (line.partition(" ") for line in log.splitlines())
@@ -88,7 +95,10 @@ class Git:
             self.answer("worktree", "remove", "--force", "--force", str(folder))
 
     def commit(self, message: str, changed: Iterable[Path], created: Iterable[Path] = ()) -> None:
-        """Commit what changed in these places, if anything. Only `created` can add files."""
+        """Commit the changes to tracked files under `changed`, and new files under `created`.
+
+        It does nothing if there are none.
+        """
         listed = self._listed(["--modified", "--deleted"], changed)
         listed += self._listed(["--others", "--exclude-standard"], created)
         for start in range(0, len(listed), 100):  # A command line has a limit.

@@ -13,19 +13,21 @@ from pathlib import Path
 from typing import Any, Final, Literal
 
 from assistant.files.documents import read_json_object, validated
+from assistant.files.folders import backup_root
 from assistant.files.text import write_durably, write_through
 from assistant.model.base import Model
 from assistant.model.errors import BackupError
 from assistant.model.report import Upgrade
 from assistant.program.project import Project
 from assistant.project.snapshots import snapshot
-from assistant.upgrade.session import BACKUP_VARIABLE
 
 _RECORD: Final = "upgrade.json"
 _WHAT: Final = "the record of an upgrade"
 
 
 class StackBefore(Model):
+    """What a stack was like before the upgrade, to compare with after `pulumi up`."""
+
     stack: str
     outputs: dict[str, str | None]
     """A digest of each output. None for a secret, whose digest could give it away."""
@@ -35,6 +37,8 @@ class StackBefore(Model):
 
 
 class Record(Model):
+    """The content of `upgrade.json`."""
+
     format_version: Literal[1] = 1
     started: datetime
     status: Literal["open", "finished", "undone"] = "open"
@@ -52,6 +56,8 @@ class Record(Model):
 
 
 class Journal:
+    """The record of one upgrade, and the folder that holds it with the copies of files."""
+
     def __init__(self, project: Project, folder: Path, record: Record) -> None:
         self.project = project
         self.folder = folder
@@ -61,7 +67,7 @@ class Journal:
     def new(
         cls, project: Project, backup_dir: Path | None, upgrades: Sequence[Upgrade]
     ) -> "Journal":
-        """Nothing is written before the first `update` or `changing`."""
+        """Start a journal. Nothing is written before the first `update` or `changing`."""
         now = datetime.now(UTC)
         folder = _folder_for(project, backup_dir) / f"{now:%Y%m%dT%H%M%S-%f}"
         return cls(
@@ -70,7 +76,7 @@ class Journal:
 
     @classmethod
     def unfinished(cls, project: Project, backup_dir: Path | None) -> list["Journal"]:
-        """Newest first."""
+        """Load the project's upgrades that are neither finished nor undone, newest first."""
         return cls._unfinished_in(project, _folder_for(project, backup_dir))
 
     @classmethod
@@ -96,10 +102,11 @@ class Journal:
         return bool(self.record.places) and self.record.after is None
 
     def note_named(self) -> None:
+        """Record that the user has now named the releases of this upgrade."""
         self.record = self.record.model_copy(update={"named": True})
 
     def note_upgrades(self, upgrades: Iterable[Upgrade]) -> None:
-        """Add bumps that the user made. Where the wizard made one, it knows all that it changed."""
+        """Add the bumps that a preview showed, unless the user named this upgrade's releases."""
         new = {one.provider: one for one in upgrades if one.provider not in self.versions}
         if not self.record.named:
             all_of_them = (*self.record.upgrades, *new.values())
@@ -113,7 +120,7 @@ class Journal:
         self.update()
 
     def finish(self) -> None:
-        """Once this upgrade is deployed, no earlier one can be undone either."""
+        """Mark this upgrade as finished, and any earlier one, which can no longer be undone."""
         self.update(status="finished")
         for journal in self._unfinished_in(self.project, self.folder.parent):
             if journal.record.started < self.record.started:
@@ -121,7 +128,10 @@ class Journal:
 
     @contextmanager
     def changing(self, places: Iterable[Path]) -> Iterator[None]:
-        """Copy these files and folders before the block changes them, unless that was done."""
+        """Wrap a block that changes these files and folders, so that an undo can restore them.
+
+        Each is copied before the first such block. Their digests are recorded after it.
+        """
         known = self.places
         new = [one for one in places if not any(map(one.is_relative_to, known))]
         contents = {
@@ -165,7 +175,10 @@ class Journal:
         return [self._whole(name) for name in names if name in now and now[name] != after.get(name)]
 
     def copy(self, part: str, contents: Mapping[Path, bytes]) -> Path:
-        """Save files in a folder of this name. It is private, since code can hold a secret."""
+        """Save these files in the journal's subfolder `part`, and return that folder.
+
+        Only its owner can read it, since code can hold a secret.
+        """
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             for file, data in contents.items():
@@ -177,7 +190,7 @@ class Journal:
         return self.folder / part
 
     def update(self, **fields: Any) -> None:
-        """Write the record, with these fields changed. The `note_` methods leave that to this."""
+        """Change these fields and write the record, with whatever `note_` methods have changed."""
         self.record = self.record.model_copy(update=fields)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -205,8 +218,7 @@ class Journal:
 
 
 def _folder_for(project: Project, backup_dir: Path | None) -> Path:
-    home = Path(os.environ.get("PULUMI_HOME") or Path.home() / ".pulumi")
-    root = Path(backup_dir or os.environ.get(BACKUP_VARIABLE) or home / "assistant" / "backups")
+    root = backup_root(backup_dir, os.environ)
     name = re.sub(r"[^\w-]", "_", project.name)
     return root.absolute() / name / f"upgrades.{_digest(os.fsencode(project.folder))[:8]}"
 

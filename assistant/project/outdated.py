@@ -25,6 +25,8 @@ from assistant.upgrade.options import Options, Progress, StrPath, paths, silent
 
 
 class OutdatedPackage(Model):
+    """One package of one project, with its present, newest and recommended release."""
+
     name: str
     current: str
     latest: str
@@ -40,7 +42,7 @@ class OutdatedPackage(Model):
     """What the forecasts say about the recommended release, if they were run."""
 
 
-class Group(Model):
+class PackageGroup(Model):
     """Packages of one project that belong in one upgrade."""
 
     name: str
@@ -50,9 +52,11 @@ class Group(Model):
 
 
 class Outdated(Model):
+    """The result of `outdated`."""
+
     format_version: Literal[1] = 1
     packages: tuple[OutdatedPackage, ...] = ()
-    groups: tuple[Group, ...] = ()
+    groups: tuple[PackageGroup, ...] = ()
     errors: tuple[Problem, ...] = ()
 
     def exit_code(self) -> int:
@@ -67,7 +71,7 @@ def outdated(
     recipes: StrPath | Iterable[StrPath] = (),
     progress: Progress | None = None,
 ) -> Outdated:
-    """The packages of every project under `folder`, or of the project that it is in.
+    """Look up the packages of every project under `folder`, or of the project that it is in.
 
     It asks each project's package manager, and needs no stack. `forecast` also runs the forecast on
     each stack, and recommends the newest release that leaves nothing to decide.
@@ -96,7 +100,7 @@ def survey(
     *,
     forecast: bool = False,
 ) -> Outdated:
-    """One project's part of the result."""
+    """Look up the packages of one project."""
     project = packages.project.name
     progress(f"Looking up the packages of {project}")
     packages.look_up_versions()
@@ -141,6 +145,8 @@ def survey(
 
 @dataclass
 class _Forecasts:
+    """Forecasts the recommended releases, for `--forecast`, and remembers what each costs."""
+
     chooser: Chooser
     options: Options
     progress: Progress
@@ -148,7 +154,7 @@ class _Forecasts:
     reasons: dict[str, list[str]] = field(default_factory=dict)
 
     def stepped_back(self, moves: Sequence[Move]) -> list[Move]:
-        """Lowers each package's ceiling until every recommended release has a safe forecast."""
+        """Recommend older releases until no forecast leaves a resource to decide on."""
         packages = self.chooser.packages
         workspace = open_workspace(packages.project.folder, packages.env)
         with ExitStack() as exits:
@@ -185,7 +191,8 @@ class _Forecasts:
         return not self.costs[move.name, version].decisions
 
 
-def _groups(rows: Sequence[OutdatedPackage]) -> Iterator[Group]:
+def _groups(rows: Sequence[OutdatedPackage]) -> Iterator[PackageGroup]:
+    """Group the packages that must move together."""
     groups: list[set[str]] = []
     for row in (row for row in rows if row.recommended != row.current):
         releases = {f"{row.name}@{row.recommended}", *row.moves_with}
@@ -193,7 +200,7 @@ def _groups(rows: Sequence[OutdatedPackage]) -> Iterator[Group]:
         groups = [*(group for group in groups if group not in linked), releases.union(*linked)]
     for ordered in sorted(sorted(group, key=_name_in) for group in groups):
         name = re.sub(r"[^\w/-]+", "-", f"{rows[0].project}/{_name_in(ordered[0])}")
-        yield Group(name=name, folder=rows[0].folder, releases=tuple(ordered))
+        yield PackageGroup(name=name, folder=rows[0].folder, releases=tuple(ordered))
 
 
 def _name_in(release: str) -> str:

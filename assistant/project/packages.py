@@ -11,32 +11,35 @@ from assistant.plugins.releases import terraform_address
 from assistant.program.project import Project
 from assistant.project.commands import Command
 from assistant.project.managers.base import Bump, Dependency, Manager
-from assistant.project.managers.dotnet import Dotnet
-from assistant.project.managers.go import Go
-from assistant.project.managers.node import Node
-from assistant.project.managers.python import Python
-from assistant.project.managers.terraform import Terraform
-from assistant.project.managers.yaml_program import YamlProgram
+from assistant.project.managers.dotnet import DotnetManager
+from assistant.project.managers.go import GoManager
+from assistant.project.managers.node import NodeManager
+from assistant.project.managers.python import PythonManager
+from assistant.project.managers.terraform import TerraformManager
+from assistant.project.managers.yaml_program import YamlManager
 from assistant.project.ranges import Range, is_stable
 
 _PARALLEL_LOOKUPS: Final = 6
 _MANAGERS: Final[dict[str, type[Manager]]] = {
-    "python": Python,
-    "nodejs": Node,
-    "go": Go,
-    "dotnet": Dotnet,
-    "yaml": YamlProgram,
+    "python": PythonManager,
+    "nodejs": NodeManager,
+    "go": GoManager,
+    "dotnet": DotnetManager,
+    "yaml": YamlManager,
 }
 
 
 class Packages:
-    """It reads each file and asks each question once, so make a new one after a bump."""
+    """A project's packages: what it lists, what can be installed, and how to bump them.
+
+    It reads each file and asks each question once, so call `reread` after a bump.
+    """
 
     def __init__(self, project: Project, env: Mapping[str, str]) -> None:
         self.project = project
         self.env = env
         self._language = _MANAGERS.get(project.language, Manager)(project, env)
-        self._terraform = Terraform(project, env)
+        self._terraform = TerraformManager(project, env)
         self._versions: dict[str, list[str]] = {}
         self._requirements: dict[tuple[str, str], dict[str, Range]] = {}
 
@@ -70,7 +73,10 @@ class Packages:
         )
 
     def dependency(self, name: str, deployed: Release | None = None) -> Dependency:
-        """`deployed` is a release of the package in state, which tells a Terraform provider."""
+        """Describe one package, whether or not a manifest lists it.
+
+        `deployed` is its release in state, if known. That shows whether it is a Terraform provider.
+        """
         found = self.listed.get(name) or self._language.unlisted(name)
         if deployed and terraform_address(deployed) and not found.release.parameterization:
             return self._terraform.dependency_on(deployed)
@@ -85,7 +91,10 @@ class Packages:
         return self._versions[name]
 
     def current(self, name: str) -> str | None:
-        """The project's release. With a range and nothing installed, what an install would give."""
+        """Return the project's release of a package.
+
+        With a range and nothing installed, that is the newest release in the range.
+        """
         dependency = self.dependency(name)
         if dependency.version or not dependency.ranges:
             return dependency.version
@@ -123,6 +132,7 @@ class Packages:
         return list(dict.fromkeys([*self._terraform.files(), *self._language.files()]))
 
     def bump(self, releases: Iterable[Release]) -> Bump:
+        """Plan the bump to these releases. Nothing is changed yet."""
         versions = {self.dependency(one.package, one): one.version for one in releases}
         bump = Bump()
         for manager in (self._language, self._terraform):
@@ -137,10 +147,10 @@ class Packages:
         return self._language.install(own)
 
     def isolated(self, scratch: Path) -> "Packages":
-        """For a fresh checkout inside `scratch`: what is installed from now on stays in there."""
+        """Return the packages of a fresh checkout in `scratch`, whose installs stay in there."""
         env = {**self.env, **self._language.isolate(scratch)}
         env = {name: value for name, value in env.items() if value or self.env.get(name) == ""}
-        Terraform(self.project, env).isolate(scratch)
+        TerraformManager(self.project, env).isolate(scratch)
         return Packages(self.project, env)
 
     def _required_by(self, name: str, version: str) -> dict[str, Range]:

@@ -1,7 +1,7 @@
 """The result of `propose`, and each stack's report as it will be after the proposed repair."""
 
 from collections.abc import Sequence
-from typing import Final, Literal
+from typing import Literal
 
 from pydantic import computed_field
 
@@ -13,11 +13,12 @@ from assistant.model.errors import PreviewError
 from assistant.model.plan import Plan
 from assistant.model.report import Finding, Problem, Report, StackReport, Upgrade, stored_urn
 from assistant.model.settings import AcceptRule
-
-_FALSE: Final = ("churn", "renamed")
+from assistant.reports.causes import FALSE_CAUSES
 
 
 class Proposal(Model):
+    """The result of `propose`: the branch, and what deploying it would do."""
+
     format_version: Literal[1] = 1
     branch: str
     commit: str
@@ -46,7 +47,7 @@ class Proposal(Model):
 
 
 def after_repair(plan: Plan, rules: Sequence[AcceptRule]) -> StackReport:
-    """The plan's report, less the steps and the errors that its rehearsal showed to be gone."""
+    """Return the plan's report without the steps and errors that its rehearsal showed gone."""
     report = plan.report
     if not plan.repairs:
         return report
@@ -69,12 +70,15 @@ def after_repair(plan: Plan, rules: Sequence[AcceptRule]) -> StackReport:
 
 
 def _left_of(finding: Finding, repair: Repair | None) -> Finding:
-    """A finding keeps its false part unless the repair is known to remove all of that."""
+    """Return what is left of a finding after the repair.
+
+    It keeps its false part unless the repair is known to remove all of that.
+    """
     finding = finding.model_copy(update={"op": finding.real_op, "op_after_repair": None})
-    causes = tuple(cause for cause in finding.causes if cause not in _FALSE)
+    causes = tuple(cause for cause in finding.causes if cause not in FALSE_CAUSES)
     if repair is None or not causes:
         return finding
-    properties = tuple(item for item in finding.properties if item.cause not in _FALSE)
+    properties = tuple(item for item in finding.properties if item.cause not in FALSE_CAUSES)
     if not repair.complete and {*causes} <= {"program", "cascade"}:
         causes, properties = finding.causes, finding.properties
     of_replacing = ("protected", "same-object") if finding.op == "update" else ()

@@ -19,18 +19,18 @@ from assistant.codemod.writing import apply_codemod
 from assistant.engine.cli import Cli, StackHandle, open_workspace, stack_names
 from assistant.files.settings import load_accept_rules
 from assistant.files.text import write_output
-from assistant.model.errors import AssistantError, InputError, StackNotFoundError
-from assistant.model.patterns import is_pattern, names_stack
+from assistant.model.errors import AssistantError, InputError
+from assistant.model.patterns import is_pattern, stacks_named
 from assistant.model.release import Release
 from assistant.model.report import Finding, StackReport, Upgrade, stored_urn
 from assistant.model.urn import name_of
 from assistant.program.project import Project
 from assistant.program.source import source_of
+from assistant.program.yaml_lines import yaml_declarations
 from assistant.project.bumping import make_bump
 from assistant.project.choosing import Chooser, Move, Request, parse_requests
 from assistant.project.git import Git
 from assistant.project.managers.base import Bump
-from assistant.project.managers.yaml_program import YamlProgram
 from assistant.project.packages import Packages
 from assistant.project.proposal import Proposal, after_repair
 from assistant.project.proposal_page import RECIPE_FILE, proposal_page, releases_text
@@ -101,7 +101,7 @@ def propose(
 
 @dataclass
 class _Work:
-    """The steps inside the worktree."""
+    """The steps of `propose` inside the worktree: the bump, the code edits and the repair."""
 
     tree: Git
     original: Project
@@ -157,7 +157,10 @@ class _Work:
         return Packages(self._project, os.environ)
 
     def _start_from(self, kept: Sequence[str], base: str) -> None:
-        """Commits of others are never rewritten, so the new work goes on top of them."""
+        """Check out the branch's commits by other people, and merge the base into them.
+
+        Those commits are never rewritten, so the new work goes on top.
+        """
         if not kept:
             return
         self.tree.run("checkout", "--quiet", "--detach", kept[0])
@@ -167,7 +170,7 @@ class _Work:
             self.tree.run("merge", "--quiet", "--ff", "-m", message, commit, advice=advice)
 
     def _copy_untracked_config(self) -> None:
-        """Some projects keep a stack's config out of git. The copies are not committed."""
+        """Copy the stacks' config files that git does not track. They are not committed."""
         pattern, folder = self.original.config_file("*"), self._project.config_file("*").parent
         for file in pattern.parent.glob(pattern.name):
             if (
@@ -180,6 +183,7 @@ class _Work:
     def _moves(
         self, packages: Packages, requests: Sequence[Request], on_base: Mapping[str, str]
     ) -> list[Move]:
+        """Choose the releases: those that the user named, or else those that the branch has."""
         requests = requests or [
             Request(name, one.version)
             for name, one in packages.listed.items()
@@ -199,20 +203,13 @@ class _Work:
             k: env.get(k, "") for k in {*env, *os.environ} if env.get(k) != os.environ.get(k)
         }
         workspace = open_workspace(self._project.folder, changed | _same_backend(self.original))
-        names = [word for word in wanted if not is_pattern(word)]
-        for pattern in [word for word in wanted or ["*"] if is_pattern(word)]:
-            found = [
-                n for n in stack_names(workspace)[0] if names_stack(pattern, self.original.name, n)
-            ]
-            if not found:
-                raise StackNotFoundError(
-                    f"No stack matches {pattern!r}", "List them with `pulumi stack ls`."
-                )
-            names += found
+        words = sorted(wanted, key=is_pattern) or ["*"]
+        listed = stack_names(workspace)[0] if any(map(is_pattern, words)) else []
+        names = (name for word in words for name in stacks_named(word, self.original.name, listed))
         return [StackHandle(name, workspace) for name in dict.fromkeys(names)]
 
     def _bump(self, packages: Packages, upgrades: Sequence[Upgrade]) -> bool:
-        """False if a person must finish the bump, so that a preview would say nothing yet."""
+        """Make the bump and commit it. Returns False if a person must finish it."""
         releases = [Release(one.provider, one.new) for one in upgrades]
         # A pin that a bot wrote stays as it is spelt.
         missing = [one for one in releases if not packages.has(one)]
@@ -228,6 +225,7 @@ class _Work:
         return not bump.by_hand
 
     def _edit(self, stacks: Sequence[StackHandle], upgrades: Sequence[Upgrade]) -> None:
+        """Make and commit the code edits for each package."""
         for upgrade in upgrades:
             name, project = upgrade.provider, self._project
             # Where no stack has deployed the package, only its old pin tells what the code is for.
@@ -286,8 +284,7 @@ class _Work:
 
     def _located(self, report: StackReport, session: Session) -> StackReport:
         """The report with each finding's file and line on the branch."""
-        project = self._project
-        declared = YamlProgram(project, {}).declarations() if project.runtime == "yaml" else {}
+        declared = yaml_declarations(self._project)
 
         def located(finding: Finding) -> Finding:
             entry = session.state.by_urn.get(stored_urn(finding))
@@ -300,7 +297,10 @@ class _Work:
 
 
 def _same_backend(project: Project) -> dict[str, str]:
-    """From the worktree, a relative `file://` backend would be another folder."""
+    """Return the variable that gives the worktree the project's backend, if it needs one.
+
+    A relative `file://` backend would else be another folder there.
+    """
     cli = Cli(open_workspace(project.folder), "")
     with suppress(AssistantError):
         url = cli.json("name the backend", "whoami", "--json", on_stack=False).get("url", "")

@@ -10,7 +10,7 @@ from assistant.model.release import version_key
 
 _STABLE: Final = re.compile(r"\d{1,9}\.\d{1,9}\.\d{1,9}")
 _COMPARISON: Final = re.compile(
-    r"(\^|~>?|[<>!]=|==?|[<>])?\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:\.[xX*])*(?:[-+][\w.+-]+)?"
+    r"(\^|~[>=]?|[<>!]=|==?|[<>])?\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:\.[xX*])*(?:[-+][\w.+-]+)?"
 )
 
 
@@ -21,6 +21,8 @@ def is_stable(version: str) -> bool:
 
 @dataclass(frozen=True)
 class Range:
+    """The versions that a manifest allows. A version must fit one of the `alternatives`."""
+
     text: str
     alternatives: tuple[SpecifierSet, ...]
 
@@ -34,7 +36,7 @@ class Range:
 
     @classmethod
     def npm(cls, text: str) -> "Range":
-        """Poetry writes ranges this way too. A path, a URL or a tag allows every version."""
+        """Parse a range of npm's or Poetry's. A path, a URL or a tag allows every version."""
         parts = [re.sub(r"(\S+) - (\S+)", r">=\1 <=\2", part) for part in text.split("||")]
         if any(_COMPARISON.sub("", part).strip(" ,") for part in parts):
             return cls(text, (SpecifierSet(),))
@@ -68,6 +70,7 @@ class Range:
 
 
 def _as_python(operator: str, version: str) -> str:
+    """Translate one of npm's comparisons, such as `^1.2`, into Python's syntax."""
     numbers = [int(number) for number in version.split(".")]
 
     def next_after(place: int) -> str:
@@ -76,6 +79,8 @@ def _as_python(operator: str, version: str) -> str:
     last = len(numbers) - 1
     if operator == "^":
         return f">={version},<{next_after(next((i for i, n in enumerate(numbers) if n), last))}"
+    if operator == "~=":
+        return f">={version},<{next_after(max(last - 1, 0))}"
     if operator.startswith("~"):
         return f">={version},<{next_after(min(last, 1))}"
     if operator in ("", "=", "=="):

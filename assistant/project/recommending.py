@@ -20,13 +20,15 @@ from assistant.recipes.loading import load_recipes
 
 @dataclass
 class Recommender:
+    """Judges releases by their known issues, and by the types that the project uses."""
+
     packages: Packages
     recipes: Sequence[Path] = ()
 
     def best(self, name: str, versions: Sequence[str]) -> tuple[str, list[str], list[str]]:
-        """The newest version that nothing speaks against, why no newer one, and its own faults.
+        """Choose the newest version with no known fault, or else the newest with the fewest.
 
-        If something speaks against each of them, it is the newest of those with the least.
+        Returns it, the reasons against the newest version if that is another, and its own faults.
         """
         objections: dict[str, list[str]] = {}
         for version in reversed(versions):
@@ -39,6 +41,7 @@ class Recommender:
         return chosen, why_not, [f"{chosen}: {text}" for text in objections[chosen]]
 
     def _objections(self, name: str, version: str) -> list[str]:
+        """List the faults that the project would get by moving to this version."""
         current = self.packages.current(name) or ""
         if version == current:
             return []
@@ -57,6 +60,7 @@ class Recommender:
         return found
 
     def _lacking(self, name: str, current: str, version: str) -> list[str]:
+        """Say which types in use this version lacks, if any."""
         try:
             old, new = (self.packages.types(name, one) for one in (current, version))
         except AssistantError as error:
@@ -84,7 +88,7 @@ class Recommender:
 
     @cached_property
     def _deployed(self) -> set[str]:
-        """The types in every stack that can be read. A component's children are only there."""
+        """The types in the stacks that can be read. Only state names a component's children."""
         types: set[str] = set()
         with suppress(AssistantError):
             workspace = open_workspace(self.packages.project.folder, self.packages.env)

@@ -24,6 +24,7 @@ def files_under(places: Iterable[Path]) -> Iterator[Path]:
 
 
 def snapshot(places: Iterable[Path]) -> dict[Path, bytes]:
+    """Read these files, and all the files in these folders. Raises InputError."""
     try:
         return {file: file.read_bytes() for file in files_under(places) if file.is_file()}
     except OSError as error:

@@ -19,17 +19,22 @@ from assistant.upgrade.session import Session, open_session
 
 @dataclass(frozen=True)
 class Undo:
+    """What an undo would put back."""
+
     journal: Journal
     backup_dir: Path | None
     repairs: Sequence[tuple[StackHandle, Backup]]
-    """For each stack, the newest first."""
+    """The backups to restore. Those of one stack come newest first."""
     files: Sequence[Path]
     edited_since: Sequence[Path]
     """Those of the files that the user has edited too. The undo keeps a copy of each."""
 
 
 def plan_undo(journal: Journal, backup_dir: Path | None, progress: Progress) -> Undo:
-    """Raises unless all of it can be undone: old code with a new state is worse than either."""
+    """Work out what an undo would put back.
+
+    It raises unless all of it can be undone: old code with a new state is worse than either.
+    """
     journal.originals()
     workspace = open_workspace(journal.project.folder)
     repairs = []
@@ -42,7 +47,10 @@ def plan_undo(journal: Journal, backup_dir: Path | None, progress: Progress) -> 
 
 
 def apply_undo(undo: Undo, packages: Packages, progress: Progress) -> Path | None:
-    """Returns the folder with the user's own edits, if any. After a failure it can run again."""
+    """Carry out the undo. After a failure it can run again.
+
+    Returns the folder with copies of the files that the user had edited, if there were any.
+    """
     journal, restored = undo.journal, False
     try:
         for stack, backup in undo.repairs:
@@ -72,6 +80,7 @@ def _install_again(journal: Journal, packages: Packages, progress: Progress) -> 
 
 
 def _repairs_to_undo(journal: Journal, session: Session) -> list[Backup]:
+    """List the backups to restore on one stack, newest first. Raises if it is too late."""
     stack = session.cli.stack
     if has_begun_to_deploy(journal, session):
         raise StaleStateError(

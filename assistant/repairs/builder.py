@@ -18,7 +18,7 @@ from assistant.model.urn import Urn, short_type
 from assistant.model.values import Properties, is_zero, opened, without_defaults
 from assistant.repairs.edits import apply_edit
 from assistant.repairs.empties import ProviderSettings
-from assistant.repairs.fit import carry, deployed_inputs, input_is_gone, type_is_gone
+from assistant.repairs.fit import carry, deployed_inputs
 from assistant.repairs.guards import beyond, hides, under_new_names
 from assistant.repairs.live import LiveValues, needs_a_read
 from assistant.repairs.live_reading import is_understood, read_object
@@ -32,6 +32,7 @@ from assistant.repairs.questions import (
 from assistant.repairs.reshape import EditError
 from assistant.repairs.search import Search
 from assistant.repairs.sources import UnknownValueError
+from assistant.schemas.removed import input_is_gone, type_is_gone
 
 _NO_RECIPE = "no recipe covers it, and --recipes-only is set"
 

@@ -1,28 +1,26 @@
-"""Compares stored values with the new release's schema: what needs reshaping, and what is gone."""
+"""Works out the edits that give stored values the shapes that the new release's schema declares."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from assistant.model.edit import Edit, Side
 from assistant.model.paths import ABSENT, Path, children, format_path, get_at, update_at
 from assistant.model.recipe import Recipe
-from assistant.model.schema import PackageSchema, ResourceSchema, Shape
+from assistant.model.schema import ResourceSchema, Shape
 from assistant.model.state import Resource
 from assistant.model.values import (
     Properties,
-    Secret,
     Value,
-    holds_block,
     is_blank,
     is_object,
     opened,
+    walk,
     without_defaults,
 )
 from assistant.repairs.edits import apply_edits, side_of
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import RESHAPES, EditError
-from assistant.schemas.properties import singular_or_plural
-
-_SCALARS = ("string", "number", "boolean")
+from assistant.schemas.removed import type_is_gone as type_is_gone
+from assistant.schemas.values import has_kind, reshaping_for, singular_or_plural_name, unknown_keys
 
 
 def carry(
@@ -59,21 +57,22 @@ def fitting_edits(resource: Resource, side: Side, schema: ResourceSchema) -> lis
 def _fits_as_it_is(value: Value, shape: Shape | None) -> bool:
     if shape is None or opened(value) is None:
         return False
-    return _has_kind(opened(value), shape.kind) and not any(_fit(value, shape, (), "outputs"))
+    return has_kind(opened(value), shape.kind) and not any(_fit(value, shape, (), "outputs"))
 
 
 def _fit(value: Value, shape: Shape, path: Path, side: Side) -> Iterator[Edit]:
+    """Yield the edits that reshape one value, and then those for the values inside it."""
     value = opened(value)
-    while step := _reshaping(value, shape):
+    while step := reshaping_for(value, shape):
         op, argument = step
         try:
             value = opened(RESHAPES[op](value, argument))
         except EditError:
             return
         yield _edit(op, side, path, f"the new schema has {shape.noun}", value=argument)
-    for part, item in children(value) if _has_kind(value, shape.kind) else ():
+    for part, item in children(value) if has_kind(value, shape.kind) else ():
         inner = shape.child(part)
-        if inner is None and (name := _other_number(str(part), shape, value)):
+        if inner is None and (name := singular_or_plural_name(str(part), shape, value)):
             to = format_path((*path, name))
             yield _edit(
                 "move", side, (*path, part), "its singular or plural is the new name", to=to
@@ -81,63 +80,6 @@ def _fit(value: Value, shape: Shape, path: Path, side: Side) -> Iterator[Edit]:
             part, inner = name, shape.child(name)
         if inner is not None and inner.kind != "any":
             yield from _fit(item, inner, (*path, part), side)
-
-
-def _has_kind(value: Value, kind: str) -> bool:
-    if isinstance(value, dict):
-        return kind in ("object", "map", "any") or not is_object(value)
-    actual = {str: "string", bool: "boolean", list: "array"}.get(type(value), "number")
-    return kind in (actual, "any")
-
-
-def _reshaping(value: Value, shape: Shape) -> tuple[str, str | None] | None:
-    if value is None or isinstance(value, Secret) or _has_kind(value, shape.kind):
-        return None
-    if isinstance(value, list | dict) and not value:
-        return "clear", None
-    if isinstance(value, list):
-        fits = len(value) == 1 and _has_kind(opened(value[0]), shape.kind)
-        return ("unwrap", None) if fits else None
-    if shape.kind in _SCALARS:
-        return None if isinstance(value, dict) else ("convert", shape.kind)
-    if value == "":
-        return "clear", None
-    return ("wrap", None) if shape.kind == "array" and _has_kind(value, shape.item.kind) else None
-
-
-def _other_number(name: str, shape: Shape, siblings: Properties) -> str | None:
-    """The singular or plural of `name` in the schema, if a list became one value or the reverse."""
-    is_list = isinstance(opened(siblings[name]), list)
-    has_many = is_list and len(opened(siblings[name])) > 1
-    found = [
-        other
-        for other in singular_or_plural(name, shape, is_list=is_list)
-        if siblings.get(other) is None
-        and not (has_many and shape.properties[other].kind != "array")
-    ]
-    return found[0] if len(found) == 1 and opened(siblings[name]) is not None else None
-
-
-def type_is_gone(token: str, new: PackageSchema, old: Callable[[], PackageSchema]) -> bool:
-    """True if the new release lacks a type that the old one had, or may have had.
-
-    Some types are in no schema, such as Kubernetes custom resources, and work all the same.
-    `old` is called only if the new schema lacks the type, since a schema can take long to load.
-    """
-    return new.lacks(token) and not old().lacks(token)
-
-
-def input_is_gone(stored: Resource, old: Callable[[], ResourceSchema | None], path: Path) -> bool:
-    """For an input that the new schema lacks: true if the old one had it, or may have had it.
-
-    State also holds inputs that are in no schema, such as `tagsAll` and `__createBeforeDelete`,
-    which plugins write themselves. The upgrade does not affect those.
-    """
-    if get_at(stored.inputs, path) is ABSENT:
-        return True  # An edit moved it here, so the old schema knows it by another path.
-    schema = old()
-    parent = schema.inputs.at(path[:-1]) if schema else None
-    return parent is None or parent.child(path[-1]) is not None
 
 
 def deployed_inputs(
@@ -157,10 +99,10 @@ def deployed_inputs(
         if name in resource.inputs:
             deployed.setdefault(name, resource.inputs[name])
     gone = []
-    for path in list(_unknown_keys(deployed, schema.inputs, ())):
+    for path in list(unknown_keys(deployed, schema.inputs)):
         value = get_at(deployed, path)
         # Inside another object, even an empty object is a setting: `{allow: {}}`.
-        is_block = holds_block(value) or (len(path) > 1 and is_object(opened(value)))
+        is_block = _holds_block(value) or (len(path) > 1 and is_object(opened(value)))
         if schema.outputs.at(path) is None and (is_block or not is_blank(value)):
             if not is_gone(path):
                 continue
@@ -169,13 +111,13 @@ def deployed_inputs(
     return deployed, tuple(gone)
 
 
-def _unknown_keys(value: Value, shape: Shape, path: Path) -> Iterator[Path]:
-    for part, item in children(value) if _has_kind(opened(value), shape.kind) else ():
-        inner = shape.child(part)
-        if inner is None:
-            yield (*path, part)
-        elif inner.kind != "any":
-            yield from _unknown_keys(item, inner, (*path, part))
+def _holds_block(value: Value) -> bool:
+    """True if an object is nested in another.
+
+    That is a setting even if empty, as in `{allow: {}}`.
+    """
+    objects = filter(is_object, walk(value))
+    return any(is_object(item) for outer in objects for item in walk([*outer.values()]))
 
 
 def _edit(

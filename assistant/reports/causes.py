@@ -12,3 +12,8 @@ def is_false(finding: Finding) -> bool:
     """True if only the upgrade causes this step, and nothing about the object really changes."""
     causes = set(finding.causes)
     return bool(causes & FALSE_CAUSES) and causes <= {*FALSE_CAUSES, "cascade"}
+
+
+def is_doubtful(finding: Finding) -> bool:
+    """True if a part of this step may be real, and the user did not write it."""
+    return not DOUBTFUL.isdisjoint(finding.causes)

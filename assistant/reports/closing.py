@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from assistant.model.deploy_verdict import FAILED, SAFE
 from assistant.model.report import Finding, Report, StackReport
 from assistant.model.urn import STACK_TYPE, name_of
+from assistant.reports.causes import is_doubtful
 from assistant.reports.outline import Code, Line, listing
 
 
@@ -47,6 +48,7 @@ def fleet_closing(report: Report) -> Line:
 
 
 def name_in_report(finding: Finding) -> str:
+    """Return what a report calls the finding's resource."""
     return "the stack's outputs" if finding.type == STACK_TYPE else name_of(finding.urn)
 
 
@@ -60,7 +62,7 @@ def _outlasts_repair(finding: Finding, repairs: bool) -> bool:
     `repairs` says that there is one.
     """
     if repairs and (_needs_repair(finding) or finding.causes == ("cascade",)):
-        return bool({*finding.causes} - {"churn", "renamed", "program", "cascade"})
+        return is_doubtful(finding)
     return True
 
 

@@ -9,7 +9,7 @@ from assistant.model.errors import ProgramError, sentence, state_sentence
 from assistant.model.report import Finding, Problem, PropertyFinding, StackReport, cohorts
 from assistant.model.urn import STACK_TYPE, name_of, short_type
 from assistant.reports.advice import PrintedSteps, accept_actions, advice_lines, hazard_lines
-from assistant.reports.causes import DOUBTFUL, FALSE_CAUSES, is_false
+from assistant.reports.causes import DOUBTFUL, FALSE_CAUSES, is_doubtful, is_false
 from assistant.reports.closing import stack_closing
 from assistant.reports.groups import counted, joined, type_lines
 from assistant.reports.outline import Code, Entry, Line, Page, Section, Tone, count, listing
@@ -30,7 +30,7 @@ def stack_page(stack: StackReport, *, brief: bool = False) -> Page:
     ]
     findings = [f for f in findings if not f.accepted]
     own = [f for f in findings if "program" in f.causes]
-    doubtful = [f for f in findings if DOUBTFUL & {*f.causes}]
+    doubtful = [f for f in findings if is_doubtful(f)]
     following = [f for f in findings if "cascade" in f.causes]
     written = stack.repair is not None and stack.repair.status == "repaired"
     errors = stack.errors
@@ -80,7 +80,7 @@ def headline(stack: StackReport) -> str:
     open_ones = [finding for finding in findings if not finding.accepted]
     false = sum(map(is_false, open_ones))
     own = sum("program" in finding.causes for finding in open_ones)
-    doubtful = sum(bool(DOUBTFUL & {*finding.causes}) for finding in open_ones)
+    doubtful = sum(map(is_doubtful, open_ones))
     parts = [
         f"{number:,} {label}"
         for number, label in (
@@ -94,7 +94,7 @@ def headline(stack: StackReport) -> str:
     ]
     verb = "change or fail" if any(finding.op == "error" for finding in findings) else "change"
     unchanged = f" {stack.quiet:,} unchanged." if stack.quiet else ""
-    twice = sum("program" in f.causes and bool(DOUBTFUL & {*f.causes}) for f in open_ones)
+    twice = sum("program" in f.causes and is_doubtful(f) for f in open_ones)
     counts = ", ".join(parts) + (f" ({twice:,} counted twice)" if twice else "")
     return f"{lead}{count(len(findings), 'resource')} would {verb}: {counts}.{unchanged}"
 
@@ -208,7 +208,7 @@ def _own_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> It
         yield Entry(
             _head(group, _real_op(first)),
             [*_names(group, len(group)), *details, *advice],
-            actions=() if DOUBTFUL & {*first.causes} else accept_actions(group),
+            actions=() if is_doubtful(first) else accept_actions(group),
         )
 
 

@@ -43,6 +43,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Section:
+    """A titled list of entries. Its tone gives its colour."""
+
     title: str
     entries: Sequence[Entry]
     tone: Tone = "plain"

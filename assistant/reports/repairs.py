@@ -28,7 +28,6 @@ def repair_sections(
         if not brief:
             edits = edit_entries(summary.repairs, stack)
             yield Section("Edits to state", [*edits, *_rebinds(summary)])
-        if not brief:
             rehearsed = "Rehearsed on a private copy: only the changes listed above remain."
             lines = [*[rehearsed] * summary.rehearsed, *cautions(summary)]
             yield cautions_section(lines)

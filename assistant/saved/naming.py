@@ -15,7 +15,10 @@ _NAMED_IN_ERROR = re.compile(r"\b([\w-]{1,80}:[\w./-]{1,200}:\w{1,200}) resource
 
 
 class Names:
-    """The URNs in the text and in state. A resource that is in neither gets a made-up one."""
+    """Looks up URNs among those that the text prints and that state holds.
+
+    A resource that is in neither gets a made-up URN.
+    """
 
     def __init__(self, transcript: Transcript, state: State | None) -> None:
         printed = list(_parsed(_printed_urns(transcript)))
@@ -31,6 +34,7 @@ class Names:
         return self._project, self._stack
 
     def urn_of(self, label: Label) -> str:
+        """Return the URN of the resource that the text names with this label."""
         if any(_parsed([label.urn])):
             return label.urn
         known = self._by_label.get((_shown_type(label.type), label.name), set())
@@ -50,7 +54,7 @@ class Names:
 
 
 def _shown_type(token: str) -> str:
-    """`aws:s3/bucket:Bucket` as the table shows it, `aws:s3:Bucket`."""
+    """Shorten a type as the CLI's table does: `aws:s3/bucket:Bucket` to `aws:s3:Bucket`."""
     package, _, rest = token.partition(":")
     module, _, name = rest.partition(":")
     folder, slash, file = module.rpartition("/")
@@ -73,6 +77,7 @@ def _parsed(urns: Iterable[str]) -> Iterator[Urn]:
 
 
 def _stack_of(transcript: Transcript, printed: list[Urn], stored: list[Urn]) -> tuple[str, str]:
+    """Work out the names of the project and the stack, from the text or else from state."""
     if printed:
         return printed[0].project, printed[0].stack
     project, stack = (stored[0].project, stored[0].stack) if stored else ("", "")

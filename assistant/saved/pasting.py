@@ -28,11 +28,12 @@ _LEAD = re.compile(r"(?:\s*(?:[^\n{\[]{0,80}[$%>❯] [^\n]*pulumi |warning: )[^\
 
 
 def is_json(text: str) -> bool:
+    """True if the text starts as a JSON object, or as an array of objects."""
     return _JSON.match(text) is not None
 
 
 def as_printed(text: str) -> str:
-    """The text without colours, timestamps and quote marks."""
+    """Return the text as the CLI printed it, without colours, timestamps and quote marks."""
     text = _ESCAPE.sub("", plain_text(text))
     # A terminal draws its table again after a lone carriage return.
     lines = [_without_prefix(line.rstrip()) for line in _LINE_END.split(text.replace("\xa0", " "))]
@@ -50,6 +51,7 @@ def _without_prefix(line: str) -> str:
 
 
 def code_blocks(text: str) -> list[str]:
+    """Return the content of each fenced block of Markdown."""
     return [block[2] for block in _FENCED.finditer(text)]
 
 

@@ -35,38 +35,44 @@ NEW_NOT_SHOWN: Final = Excerpt("(new value not shown)")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PropertyLine:
     """One property or list item. `sign` is `+`, `-`, `~`, or empty for an unchanged one."""
 
     sign: str
     key: Path
     old: Value
     new: Value
-    inner: Sequence["Entry"] = ()
+    inner: Sequence["PropertyLine"] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
-    """None on a side means that the value is absent or empty: the text prints both alike."""
+class ShownChange:
+    """A property's old and new value, as the text shows them.
+
+    None means that the value is absent or empty: the text prints both alike.
+    """
 
     old: Value
     new: Value
 
     @property
     def is_exact(self) -> bool:
+        """True if the text shows both values in full."""
         return not any(isinstance(item, Excerpt) for item in walk([self.old, self.new]))
 
 
 @dataclass
-class Properties:
-    entries: list[Entry] = field(default_factory=list)
+class ShownProperties:
+    """The property lines under one resource."""
+
+    entries: list[PropertyLine] = field(default_factory=list)
     is_whole: bool = True
     """False if a line was unreadable, or the text ends inside a value."""
 
     @property
-    def changes(self) -> dict[Path, Change]:
+    def changes(self) -> dict[Path, ShownChange]:
         """The smallest paths that the text marks as changed."""
-        found: dict[Path, Change] = {}
+        found: dict[Path, ShownChange] = {}
         for path, change in _changes(self.entries, ()):
             # A value that changes its type is printed as a removal and then an addition.
             found[path] = replace(change, old=found[path].old) if path in found else change
@@ -78,19 +84,19 @@ class Properties:
         return {str(entry.key[0]): entry.new for entry in self.entries if not entry.sign}
 
 
-def parse_properties(lines: Sequence[str]) -> Properties:
-    """Raises ValueError for values that nest too deeply."""
+def parse_properties(lines: Sequence[str]) -> ShownProperties:
+    """Parse one resource's property lines. Raises ValueError if values nest too deeply."""
     parser = _Parser([line for line in lines if line.strip()])
     entries = parser.entries(None, 0)
-    return Properties(entries, parser.is_whole)
+    return ShownProperties(entries, parser.is_whole)
 
 
-def _changes(entries: Sequence[Entry], path: Path) -> Iterator[tuple[Path, Change]]:
+def _changes(entries: Sequence[PropertyLine], path: Path) -> Iterator[tuple[Path, ShownChange]]:
     for entry in entries:
         if entry.sign == "~" and any(inner.sign for inner in entry.inner):
             yield from _changes(entry.inner, (*path, *entry.key))
         elif entry.sign:
-            yield (*path, *entry.key), Change(entry.old, entry.new)
+            yield (*path, *entry.key), ShownChange(entry.old, entry.new)
 
 
 class _Parser:
@@ -103,10 +109,11 @@ class _Parser:
         """The next line, or an empty string at the end."""
         return self._lines[self._position] if self._position < len(self._lines) else ""
 
-    def entries(self, closer: str | None, depth: int) -> list[Entry]:
+    def entries(self, closer: str | None, depth: int) -> list[PropertyLine]:
+        """Parse lines up to the bracket `closer`, or to the end if that is None."""
         if depth > DEEPEST_NESTING:
             raise ValueError(f"values nest deeper than the limit of {DEEPEST_NESTING} levels")
-        found: list[Entry] = []
+        found: list[PropertyLine] = []
         while line := self._peek():
             self._position += 1
             if line.strip() == closer:
@@ -118,25 +125,25 @@ class _Parser:
         self.is_whole &= closer is None
         return found
 
-    def _entry(self, line: str, in_list: bool, depth: int) -> Entry | None:
+    def _entry(self, line: str, in_list: bool, depth: int) -> PropertyLine | None:
         start = _SIGN.match(line)
         sign, column = (start[1] or "", start.end()) if start else ("", 0)
         name, colon, text = f"{line[column:]} ".partition(": ")
         if sign and not colon and line.endswith(_HIDDEN):
             path = provider_path(line[column:].removesuffix(_HIDDEN))
-            return Entry(sign, path, OLD_NOT_SHOWN, NEW_NOT_SHOWN) if path else None
+            return PropertyLine(sign, path, OLD_NOT_SHOWN, NEW_NOT_SHOWN) if path else None
         index = _INDEX.fullmatch(name)
         if not colon or in_list != bool(index):
             return None
         old, new, inner = self._values(text.strip(), sign, column, depth)
         key = int(index[1]) if index else name.rstrip()
-        return Entry(
+        return PropertyLine(
             sign, (key,), None if sign == "+" else old, None if sign == "-" else new, inner
         )
 
     def _values(
         self, text: str, sign: str, column: int, depth: int
-    ) -> tuple[Value, Value, Sequence[Entry]]:
+    ) -> tuple[Value, Value, Sequence[PropertyLine]]:
         """The old and the new value, and the entries inside them."""
         if not text or _ASSET.match(text):
             return *self._free_text(text, column), ()
@@ -163,7 +170,7 @@ class _Parser:
         return _scalar(text), _scalar(text), ()
 
     def _decoded(self, text: str, column: int, depth: int) -> tuple[Value, Value]:
-        """A string that holds JSON or YAML, which the CLI prints as an object."""
+        """Parse a string that holds JSON or YAML, which the CLI prints as an object."""
         if text in _CLOSERS:
             sides = _containers(text, self.entries(_CLOSERS[text], depth + 1))
             old, new = (Excerpt(_as_json(side)) for side in sides)
@@ -175,7 +182,7 @@ class _Parser:
         return old, new
 
     def _free_text(self, head: str, column: int) -> tuple[Value, Value]:
-        """An asset, or the line by line diff of a string. Its lines are indented past the key."""
+        """Parse an asset, or the line by line diff of a string. Both are indented past the key."""
         lines = []
         while (line := self._peek()) and len(line) - len(line.lstrip()) > column:
             lines.append(line.strip())
@@ -188,7 +195,8 @@ class _Parser:
         return Excerpt("\n".join(["…", *old, "…"])), Excerpt("\n".join(["…", *new, "…"]))
 
 
-def _containers(opener: str, entries: Sequence[Entry]) -> tuple[Value, Value]:
+def _containers(opener: str, entries: Sequence[PropertyLine]) -> tuple[Value, Value]:
+    """Build the old and the new object or list from the lines inside it."""
     old = [(entry.key[0], entry.old) for entry in entries if entry.sign != "+"]
     new = [(entry.key[0], entry.new) for entry in entries if entry.sign != "-"]
     if opener == "{":

@@ -49,7 +49,10 @@ _CAVEAT: Final = (
 
 
 def preview_from_text(text: str, state: State | None) -> TextPreview:
-    """`text` is as the CLI printed it. Raises ValueError if it holds no step and no error."""
+    """Parse the CLI's text, as `as_printed` leaves it, into a preview.
+
+    Raises ValueError if the text holds no step and no error.
+    """
     transcript = split(text)
     if not any((transcript.rows, transcript.diffs, transcript.summary, _errors(transcript))):
         if not _SOUNDS_LIKE_AN_ERROR.search(text) or len(text) > _LONGEST_BARE_ERROR:
@@ -92,7 +95,7 @@ def preview_from_text(text: str, state: State | None) -> TextPreview:
 
 
 class _Steps:
-    """One step for each resource. Its diff says more than its row, so the diff is preferred."""
+    """Builds one step for each resource: from its diff or, if it has none, from its table row."""
 
     def __init__(self, transcript: Transcript, names: Names, state: State | None) -> None:
         self._transcript, self._names = transcript, names
@@ -119,7 +122,7 @@ class _Steps:
         return found
 
     def _stored_for(self, urn: str, diff: Diff) -> Resource | None:
-        """Under an alias, state has another URN than the text, and the same ID."""
+        """Find a resource in state by its URN or, since an alias changes that, by its ID."""
         aliased = self._by_id.get(diff.details.get("id", ""))
         return self._stored.get(urn) or (aliased if aliased and aliased.type == diff.type else None)
 
@@ -175,7 +178,7 @@ class _Steps:
                 self.steps[urn] = found
 
     def _may_be_a_refresh(self) -> bool:
-        """Whether no heading rules a refresh out, and every step is one that a refresh has too."""
+        """True if the text could be of a refresh: no heading says, and no step rules it out."""
         if len(_are_refreshes(self._transcript)) > 1:
             return True
         return not self._transcript.headings and all(
@@ -191,11 +194,12 @@ class _Steps:
 
 
 def _are_refreshes(transcript: Transcript) -> set[bool]:
+    """Say of each heading whether it is a refresh's. Both answers mean several runs."""
     return {"refresh" in heading.lower() for heading in transcript.headings}
 
 
 def _bare_error(text: str) -> str:
-    """An error that is pasted without its `error:` label, less the words around it."""
+    """Return an error that was pasted without its `error:` label, less the words around it."""
     return next(filter(_SOUNDS_LIKE_AN_ERROR.search, code_blocks(text)), text).strip()
 
 
@@ -204,7 +208,7 @@ def _errors(transcript: Transcript) -> list[Message]:
 
 
 def _diagnostics(transcript: Transcript, names: Names) -> Iterator[dict[str, str]]:
-    """The text's messages as the engine's events have them."""
+    """Yield the text's errors and printed lines in the form of the engine's diagnostic events."""
     errors = _errors(transcript) or [
         Message(row.label, "error", [row.error]) for row in transcript.rows if row.error
     ]
@@ -220,6 +224,7 @@ def _diagnostics(transcript: Transcript, names: Names) -> Iterator[dict[str, str
 
 
 def _gaps(transcript: Transcript, reader: _Steps, *, failed: bool) -> Iterator[str]:
+    """Yield each reason why the text may not be one whole preview."""
     previews = sum(heading.startswith("Previewing") for heading in transcript.headings)
     if previews > 1 or len(_are_refreshes(transcript)) > 1:
         yield "the text is of more than one run"

@@ -27,11 +27,11 @@ from assistant.model.values import (
 from assistant.saved.properties import (
     NEW_NOT_SHOWN,
     OLD_NOT_SHOWN,
-    Change,
-    Properties,
+    ShownChange,
+    ShownProperties,
     parse_properties,
 )
-from assistant.saved.transcript import Diff, Row
+from assistant.saved.transcript import Diff, TableRow
 
 _WITHOUT_OLD: Final = ("create", "import", "read")
 _WITHOUT_NEW: Final = ("delete", "discard")
@@ -41,12 +41,15 @@ _NOT_PROPERTIES: Final = ("provider", "protect", "taint", "version")
 
 @dataclass(frozen=True)
 class TextStep:
+    """A step that was read from text, with the doubts about it and about each of its properties."""
+
     step: Step
     doubt: Doubt | None = None
     doubts: Mapping[Path, Doubt] = field(default_factory=dict)
 
 
-def step_of_row(row: Row, urn: str, stored: Resource | None) -> TextStep:
+def step_of_row(row: TableRow, urn: str, stored: Resource | None) -> TextStep:
+    """Build a step from a table row, which names the changed properties and gives no values."""
     token = Urn.parse(urn).type
     is_provider = token.startswith(PROVIDER_PREFIX)
     skipped = _NOT_PROPERTIES if is_provider else _NOT_PROPERTIES[:-1]
@@ -63,7 +66,10 @@ def step_of_row(row: Row, urn: str, stored: Resource | None) -> TextStep:
 
 
 def step_of_diff(diff: Diff, op: str, urn: str, stored: Resource | None) -> TextStep:
-    """`op` is the logical step, so `replace` for each part of a replacement."""
+    """Build a step from a resource's lines in the output of `--diff`.
+
+    `op` is the step as a whole, so it is `replace` for each part of a replacement.
+    """
     shown = parse_properties(diff.lines)
     changes = _without_computed(shown, stored) if op in ("update", "replace") else {}
     old, new, provider = _sides(diff, urn, stored, changes, shown.unmarked)
@@ -86,9 +92,10 @@ def step_of_diff(diff: Diff, op: str, urn: str, stored: Resource | None) -> Text
 
 
 def with_doubt_of_details(found: TextStep, stored: Resource | None) -> TextStep:
-    """`details` leaves out a property whose input is unchanged, even if the provider reports it.
+    """Doubt a step from the prompt's `details`, if those may leave out a changed property.
 
-    A provider is likely to report one whose stored output differs from its input.
+    They leave out a property whose input is unchanged, even if the provider reports it. A provider
+    is likely to report one whose stored output differs from its input.
     """
     if found.doubt or stored is None or found.step.op not in ("update", "replace"):
         return found
@@ -142,7 +149,7 @@ def _sides(
     diff: Diff,
     urn: str,
     stored: Resource | None,
-    changes: Mapping[Path, Change],
+    changes: Mapping[Path, ShownChange],
     unmarked: dict[str, Value],
 ) -> tuple[Resource, Resource, str]:
     """The resource before and after the step, and the reference to its new provider."""
@@ -161,12 +168,15 @@ def _sides(
     return old, Resource(urn, token, inputs, {}, new_fields), provider
 
 
-def _compares_outputs(shown: Properties) -> bool:
-    """For a replacement with no detailed diff, the CLI compares stored and planned outputs."""
+def _compares_outputs(shown: ShownProperties) -> bool:
+    """True if the lines compare stored with planned outputs, and not inputs.
+
+    The CLI does that for a replacement with no detailed diff, and then prints `id` among them.
+    """
     return any(entry.key == ("id",) for entry in shown.entries)
 
 
-def _without_computed(shown: Properties, stored: Resource | None) -> dict[Path, Change]:
+def _without_computed(shown: ShownProperties, stored: Resource | None) -> dict[Path, ShownChange]:
     """The changes, less the outputs that only turn unknown because the resource is replaced."""
     changes = shown.changes
     if not _compares_outputs(shown):
@@ -179,7 +189,10 @@ def _without_computed(shown: Properties, stored: Resource | None) -> dict[Path, 
     }
 
 
-def _doubt(path: Path, change: Change, stored: Resource | None, of_outputs: bool) -> Doubt | None:
+def _doubt(
+    path: Path, change: ShownChange, stored: Resource | None, of_outputs: bool
+) -> Doubt | None:
+    """Say why the text cannot tell who made this change, or None if it can."""
     if not change.is_exact:
         return Doubt.SHORTENED
     if of_outputs and (change.old is None or change.new in (None, UNKNOWN)):
@@ -207,6 +220,7 @@ def _is_shown_as(value: Value, shown: Value) -> bool:
 
 
 def _without_empties(value: Value) -> Value:
+    """Return the value without its empty parts, which the CLI does not print."""
     value = opened(value)
     if is_object(value):
         value = {key: _without_empties(item) for key, item in value.items() if key != DEFAULTS}
@@ -216,7 +230,9 @@ def _without_empties(value: Value) -> Value:
     return None if value == "" else value
 
 
-def _patched(base: dict[str, Value], changes: Mapping[Path, Change], side: str) -> dict[str, Value]:
+def _patched(
+    base: dict[str, Value], changes: Mapping[Path, ShownChange], side: str
+) -> dict[str, Value]:
     """A copy of `base` with each change's `old` or `new` value put in."""
     result: Value = base
     for path, change in changes.items():
@@ -225,7 +241,10 @@ def _patched(base: dict[str, Value], changes: Mapping[Path, Change], side: str) 
 
 
 def _put(container: Value, path: Path, value: Value) -> Value:
-    """None removes the value. A list gets None for the items that the text leaves out."""
+    """Return a copy with the value set at the path, or removed if it is None.
+
+    A list gets None for the items that the text leaves out.
+    """
     if not path:
         return value
     if isinstance(container, Secret) and not is_masked(container):

@@ -69,7 +69,9 @@ class Label:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
+    """One resource in the CLI's table of steps."""
+
     label: Label
     op: str
     changed: tuple[str, ...]
@@ -90,19 +92,24 @@ class Diff:
     """Its `id`, `urn` and `provider`."""
     protected: bool = False
     indent: int = 0
-    """Of its details and its `--outputs:--` line."""
+    """The indentation of its details, and of its `--outputs:--` line."""
     lines: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
 
     @property
     def is_pulumis_own(self) -> bool:
-        """True for the stack and a default provider, which are indented alike."""
+        """True for the stack itself or a default provider.
+
+        Their `--outputs:--` line is indented as the stack's is, so it starts the stack's outputs.
+        """
         urn = self.details.get("urn", "")
         return self.type == STACK_TYPE or f"::{STACK_TYPE}::" in urn or is_default_provider(urn)
 
 
 @dataclass
 class Message:
+    """One diagnostic, or one line that a program or a plugin printed."""
+
     label: Label | None
     severity: str
     """Empty for what a program or a plugin printed."""
@@ -112,20 +119,23 @@ class Message:
 
 @dataclass
 class Transcript:
+    """The parts of the CLI's text."""
+
     headings: list[str] = field(default_factory=list)
-    """Such as `Previewing update`."""
+    """The first line of each run, such as `Previewing update`."""
     stack: str = ""
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TableRow] = field(default_factory=list)
     diffs: list[Diff] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     stack_outputs: list[list[str]] = field(default_factory=list)
     summary: dict[str, int] = field(default_factory=dict)
-    """The counts by step under `Resources:`. Of a preview and its update, it is the preview's."""
+    """The counts by step under `Resources:`. If an update follows, the preview's are kept."""
     has_prompt: bool = False
-    """If so, the diffs are the answer to `details`, which leaves out unchanged lines."""
+    """True if `up` asked to go on. The diffs are then its `details`, which show fewer lines."""
 
 
 def split(text: str) -> Transcript:
+    """Split the CLI's text into its parts."""
     reader = _Reader()
     for line in text.split("\n"):
         reader.add(line)
@@ -133,6 +143,8 @@ def split(text: str) -> Transcript:
 
 
 class _Reader:
+    """Takes the text line by line, and sorts each into `found`."""
+
     def __init__(self) -> None:
         self.found = Transcript()
         self._is_summary_final = False
@@ -172,6 +184,7 @@ class _Reader:
         return self._lines is not None and 0 < depth <= _indent(line)
 
     def _add_heading(self, line: str) -> bool:
+        """Start a new part if the line is a heading. True if it was."""
         if heading := _HEADING.fullmatch(line):
             self._leave()
             self.found.headings.append(heading[1])
@@ -204,6 +217,7 @@ class _Reader:
         return diff
 
     def _add_to_diff(self, line: str) -> bool:
+        """Take a line that starts a resource's diff, or gives its ID or URN. True if it was one."""
         diff = self._diff
         if header := _DIFF_HEADER.fullmatch(line):
             diff = self._start_diff(Diff(header[1], header[2], protected=header[3] == "🔒"))
@@ -228,6 +242,7 @@ class _Reader:
         return True
 
     def _add_message(self, line: str) -> bool:
+        """Take a line that starts or continues a diagnostic. True if it was one."""
         message = self._message
         if (severity := _SEVERITY.match(line)) and not self._is_inside_a_value(line):
             message = Message(self._label, severity[1].lower(), [line.strip()], _indent(line))
@@ -252,7 +267,8 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _row(line: str) -> Row | None:
+def _row(line: str) -> TableRow | None:
+    """Parse a row of the table, or return None if the line is not one."""
     match = _ROW.fullmatch(line)
     if not match:
         return None
@@ -264,7 +280,7 @@ def _row(line: str) -> Row | None:
         return None  # A sentence, or an item of a list, that happens to start with a type.
     info = rest[len(name) :]
     marked, error = _ROW_DIFF.search(info), _ROW_ERROR.search(info)
-    return Row(
+    return TableRow(
         Label(urn=kind + name) if kind.startswith("urn:") else Label(kind, name),
         "refresh" if word == "refresh" else _ROW_OPS.get(sign) or _STATUS_OPS.get(word, "same"),
         tuple(filter(None, re.split(r"[-+~,]", marked[1]))) if marked else (),

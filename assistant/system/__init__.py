@@ -1,1 +1,1 @@
-"""Processes, signals and sockets: what the engine and plugin layers both need from the system."""
+"""Child processes, signals and loopback servers, for the packages that run Pulumi or plugins."""

@@ -54,6 +54,7 @@ def finished(
 
 
 def text_of(output: bytes | None) -> str:
+    """Decode a process's output, whatever bytes it holds."""
     return (output or b"").decode(errors="replace")
 
 

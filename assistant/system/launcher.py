@@ -1,4 +1,4 @@
-"""Writes a small script that stands where Pulumi looks for a program."""
+"""Writes a script that runs another command, for where Pulumi expects an executable."""
 
 import shlex
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def write_launcher(path: Path, command: Sequence[str]) -> Path:
-    """Returns the script, which runs the command with its own arguments added."""
+    """Write a script that runs `command` with the script's arguments, and return its path."""
     if sys.platform == "win32":
         path = path.with_name(f"{path.name}.cmd")
         quoted = " ".join(f'"{part}"' for part in command)

@@ -1,4 +1,7 @@
-"""The program behind `children.Reaper`. It runs as a script, to start fast."""
+"""Kills child processes and removes scratch folders once the tool has died.
+
+`children.Reaper` runs this file as a script. It imports nothing of the tool, to start fast.
+"""
 
 import contextlib
 import json
@@ -34,6 +37,7 @@ def process_of(pid: int) -> psutil.Process | None:
 
 
 def descendants_of(leader: psutil.Process | None) -> list[psutil.Process]:
+    """Return the process and all its descendants, or nothing if it is gone."""
     try:
         return [leader, *leader.children(recursive=True)] if leader else []
     except psutil.Error:
@@ -41,6 +45,7 @@ def descendants_of(leader: psutil.Process | None) -> list[psutil.Process]:
 
 
 def _session(pid: int) -> list[psutil.Process]:
+    """Return the processes in the session that this process leads."""
     members = []
     for other in psutil.pids() if sys.platform != "win32" else ():
         with contextlib.suppress(OSError, psutil.Error):
@@ -49,6 +54,7 @@ def _session(pid: int) -> list[psutil.Process]:
 
 
 def main() -> None:
+    """Watch what standard input names. When it closes, clean up whatever is still watched."""
     watched: dict[int | str, psutil.Process | None] = {}
     for line in sys.stdin:
         verb, item = json.loads(line)

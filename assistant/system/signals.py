@@ -8,7 +8,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def diverted(handler: Callable[[int], object]) -> Iterator[None]:
-    """SIGINT and SIGTERM call the handler, and raise nothing. Other threads never get them."""
+    """Inside the block, SIGINT and SIGTERM call the handler instead of raising.
+
+    Off the main thread this does nothing, since Python delivers no signal there.
+    """
     on_main_thread = threading.current_thread() is threading.main_thread()
     previous = {
         number: signal.signal(number, lambda number, frame: handler(number))

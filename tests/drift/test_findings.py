@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import shutil
 import subprocess
 import tomllib
 from dataclasses import replace
@@ -32,6 +31,7 @@ from assistant.model.state import digest
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
 from assistant.program.project import Project
+from tests.support.browser import opened_page
 from tests.support.drifting import TODAY, gone, read, stack, stored
 
 ODD = "a'b\"c $(id) `id` ```<b> [x]*\\ "
@@ -398,20 +398,7 @@ def test_actions_give_way_to_findings_in_a_comment():
 
 
 def test_the_fleets_page_filters_in_a_browser(tmp_path):
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    file = tmp_path / "report.html"
-    file.write_text(render(two_hundred(), "html"), encoding="utf-8")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        for event in ("console", "pageerror"):
-            page.on(event, lambda complaint: complaints.append(complaint))
-        page.goto(file.as_uri())
+    with opened_page(tmp_path, render(two_hundred(), "html")) as page:
         shown, counts = page.locator("[data-status]:visible"), []
         for name, value in (("severity", "high"), ("status", "known"), ("stack", "shop/prod-3")):
             counts.append(shown.count())
@@ -420,6 +407,3 @@ def test_the_fleets_page_filters_in_a_browser(tmp_path):
         assert "known, first seen 2030-05-20 (12 days old)" in shown.first.inner_text()
         shown.first.locator("summary").click()
         assert "--stack prod-3 --target" in shown.first.locator("pre").first.inner_text()
-        page.set_viewport_size({"width": 360, "height": 640})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert (requests, complaints) == ([file.as_uri()], [])

@@ -1,7 +1,6 @@
 """Reports on many stacks in each format, merging, notifications and settings. No engine runs."""
 
 import json
-import shutil
 from contextlib import closing
 
 import pytest
@@ -21,6 +20,7 @@ from assistant.model.report import (
     Shard,
     StackReport,
 )
+from tests.support.browser import opened_page
 from tests.support.fleet import Receiver
 
 TYPE = "cloudflare:index/record:Record"
@@ -98,21 +98,7 @@ def test_names_stay_text_in_markdown():
 
 
 def test_the_page_in_a_browser(tmp_path):
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    file = tmp_path / "report.html"
-    file.write_text(render(fleet(), "html"), encoding="utf-8")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda complaint: complaints.append(complaint))
-        page.goto(file.as_uri())
-
+    with opened_page(tmp_path, render(fleet(), "html")) as page:
         assert page.locator("tbody tr").count() == 7
         assert page.locator("img, a").count() == 0
         assert page.locator("code", has_text=MARKUP).count() >= 3
@@ -126,9 +112,6 @@ def test_the_page_in_a_browser(tmp_path):
         page.select_option("#kind", "Errors")
         assert page.locator("h2:visible").all_inner_texts() == ["Stack sealed"]
         page.select_option("#kind", "")
-        page.set_viewport_size({"width": 360, "height": 640})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert (requests, complaints) == ([file.as_uri()], [])
 
 
 def test_a_failed_delivery_fails_the_job_and_keeps_the_finding_new(tmp_path, receiver):

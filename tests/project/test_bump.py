@@ -148,6 +148,12 @@ def test_a_new_major_version_in_go_needs_new_imports(tmp_path):
     assert "sdk/v3 to github.com/pulumi/pulumi-cloudflare/sdk/v4" in note
 
 
+def test_a_release_that_go_mod_excludes_is_not_the_projects(tmp_path):
+    module = "github.com/pulumi/pulumi-cloudflare/sdk/v3"
+    text = f"module x\nrequire {module} v3.6.0\nexclude (\n\t{module} v3.5.0 // (faulty)\n)\n"
+    assert packages_in(tmp_path, "go", {"go.mod": text}).current("cloudflare") == "3.6.0"
+
+
 def test_a_go_sdk_with_a_module_for_each_service(tmp_path):
     root = "github.com/pulumi/pulumi-azure-native-sdk"
     lines = [f"{root}/storage/v2 v2.1.0", f"{root}/web/v2 v2.1.0", f"{root}/v2 v2.1.0 // indirect"]
@@ -265,6 +271,8 @@ def test_a_generated_sdk_that_differs_from_pulumi_yaml_is_found(tmp_path, listed
         ("^6.2.0", "6.83.0", "7.0.0"),
         ("^0.3.1", "0.3.9", "0.4.0"),
         ("~6.2.1", "6.2.9", "6.3.0"),
+        ("~=6.2", "6.9.0", "7.0.0"),
+        ("~=6.2.1", "6.2.9", "6.3.0"),
         ("6.x", "6.9.0", "7.0.0"),
         ("v6.2.0", "6.2.0", "6.2.1"),
         (">= 6.1 <7", "6.1.0", "7.0.0"),

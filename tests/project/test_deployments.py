@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from assistant.cli.wizard.pages import deployment_page
-from assistant.cli.wizard.summary import Outcome, Resume, Status, summary_page
+from assistant.cli.wizard.summary import Resume, StackOutcome, Status, summary_page
 from assistant.model.edit import Repair
 from assistant.model.plan import Plan, StackIdentity
 from assistant.model.report import (
@@ -77,7 +77,7 @@ def test_a_refresh_is_advised_only_where_it_helps_and_does_no_harm(rules, drifte
 @pytest.mark.parametrize("status", [Status.UNDECIDED, Status.FAILED, Status.PARTIAL])
 def test_the_summary_says_what_to_do_before_running_it_again(journal, status):
     resume = Resume(["vault@5.9.0"], ["--live"])
-    text = as_text([summary_page([Outcome("dev", status, 3)], journal.record, resume, None)])
+    text = as_text([summary_page([StackOutcome("dev", status, 3)], journal.record, resume, None)])
     advice, again = text.splitlines()[-2:]
     assert advice.split()[0] in ("Edit", "Fix")
     assert again == "    Then run assistant upgrade vault@5.9.0 -s dev --live"

@@ -7,7 +7,8 @@ import pytest
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource
 from assistant.program.required_edits import needs_of
-from assistant.repairs.fit import deployed_inputs, input_is_gone, type_is_gone
+from assistant.repairs.fit import deployed_inputs
+from assistant.schemas.removed import input_is_gone, type_is_gone
 
 TOKEN, CUSTOM = "cloud:index:Box", "kubernetes:cert-manager.io/v1:Certificate"
 TEXT = {"type": "string"}

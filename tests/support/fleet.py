@@ -1,12 +1,11 @@
 """Small stacks on cloudflare 4.15.0, and a loopback receiver for notifications."""
 
 import json
-import threading
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from assistant.demo import zone
 from assistant.model.values import META
+from assistant.system.loopback import LoopbackServer
 
 
 def add_stack(sandbox, name, version="4.15.0"):
@@ -35,32 +34,20 @@ def lock(sandbox, stack):
     (folder / "held.json").write_text(json.dumps(holder))
 
 
-class Receiver(ThreadingHTTPServer):
+class Receiver(LoopbackServer):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(self._receive)
         self.status = 200
-        self.url = f"json://127.0.0.1:{self.server_address[1]}/h00k-canary"
+        self.url = f"json://{self.host}/h00k-canary"
         self._messages = []
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def take(self):
         """The messages that were accepted since the last call."""
         taken, self._messages = self._messages, []
         return taken
 
-    def close(self):
-        self.shutdown()
-        self.server_close()
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.server.status == 200:
-            self.server._messages.append(message)
-        self.send_response(self.server.status)
-        self.send_header("Content-Length", "0")
-        self.end_headers()
-
-    def log_message(self, *arguments):
-        pass
+    def _receive(self, request):
+        message = json.loads(request.read_body())
+        if self.status == 200:
+            self._messages.append(message)
+        request.send_json(self.status, {})

@@ -122,7 +122,8 @@ def test_nothing_is_written_without_consent_and_rollback_undoes(dns):
     assistant(dns, "repair", "--stack", "dev", "--yes", "--save-plan", plan, code=3)
     assert exported(dns) == before
 
-    assistant(dns, "repair", "--stack", "dev", "--yes", "--plan", plan, code=0)
+    written = assistant(dns, "repair", "--stack", "dev", "--yes", "--plan", plan, code=0)
+    assert ("Not safe" in declined.stdout, "Not safe" in written.stdout) == (True, False)
     repaired = exported(dns)
     assert repaired != before
     assistant(dns, "rollback", "--stack", "dev", code=1)

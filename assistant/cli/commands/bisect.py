@@ -52,8 +52,7 @@ def bisect(
     with as_usage():
         question = Question.of(provider, versions, resource or (), edit, expect)
     options = options_from(written_by, recipes)
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = stack or ""
+    terminal = Terminal(output, non_interactive=non_interactive, stack=stack)
     with terminal.failures_reported(), sources_from(terminal, cwd, stack, state) as sources:
         result = bisected(sources, question, options)
         terminal.document(result, [bisection_page(result)])

@@ -47,8 +47,7 @@ def bundle(
             raise typer.BadParameter("--state needs PROVIDER@VERSION")
     wanted = None if release is None else release_from(release)
     options = options_from(written_by, recipes)
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = stack or ""
+    terminal = Terminal(output, non_interactive=non_interactive, stack=stack)
     with terminal.failures_reported():
         require_empty(out)
         with sources_from(terminal, cwd, stack, state) as sources:

@@ -56,8 +56,7 @@ def check(
         refuse_together("--events", {**stacks, **asking})
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
     fleet.refuse_many({"--import-file": import_file})
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = fleet.name
+    terminal = Terminal(output, non_interactive=non_interactive, stack=fleet.name)
     with terminal.failures_reported():
         if events:
             from assistant.upgrade.saved_check import check_saved

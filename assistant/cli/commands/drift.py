@@ -33,8 +33,7 @@ def drift(
 
     words, versions = fail_on_words(fail_on, ["new"]), options_from(written_by).written_by
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard, settings_file)
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = fleet.name
+    terminal = Terminal(output, non_interactive=non_interactive, stack=fleet.name)
     with terminal.failures_reported():
         with announcer_for(None, notify, None).failures_told(terminal):
             settings = load_settings(cwd, settings_file)

@@ -51,8 +51,7 @@ def forecast(
             raise typer.BadParameter("--state needs exact versions, as in aws@7.20.0")
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
 
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = fleet.name
+    terminal = Terminal(output, non_interactive=non_interactive, stack=fleet.name)
 
     def report_for(package: str, version: str) -> Report:
         # A package that only has to move with a named one may have no resource in a stack.

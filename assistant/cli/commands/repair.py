@@ -73,8 +73,7 @@ def repair(
         refuse_together("--save-recipe", {"--plan": plan, "--save-plan": save_plan, **own})
     fleet = Fleet(cwd, stack, all_stacks, parallel, shard)
     fleet.refuse_many({"--plan": plan, "--save-plan": save_plan})
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = fleet.name
+    terminal = Terminal(output, non_interactive=non_interactive, stack=fleet.name)
     with terminal.failures_reported():
         repairer = Repairer(
             terminal,

@@ -33,8 +33,7 @@ def rollback(
 
     if only_list:
         refuse_together("--list", {"a backup's ID": backup})
-    terminal = Terminal(output, non_interactive=non_interactive)
-    terminal.stack_name = stack or ""
+    terminal = Terminal(output, non_interactive=non_interactive, stack=stack)
     with (
         terminal.failures_reported(),
         open_session(open_stack(cwd, stack), terminal.progress, backup_dir) as session,

@@ -11,12 +11,15 @@ from assistant.reports.outline import Page
 
 
 def offer_to_accept(dialogue: Dialogue, project: Path, report: StackReport) -> StackReport:
-    """The report with the rules that the user agreed to. `--yes` never accepts a change."""
+    """Ask about each change that blocks the deployment, and save the rules for those accepted.
+
+    Returns the report with those rules applied. `--yes` never accepts a change.
+    """
     if not dialogue.asking or report.failing:
         return report
     rules = []
     for finding in report.verdict().blocking:
-        # Destroying an object takes more than one key, so that rule is only printed.
+        # One keypress must not approve destroying an object, so that rule is only printed.
         if not finding.accept_rules or finding.real_op in ("replace", "delete"):
             continue
         question = f"Accept the change to {name_in_report(finding)} that is shown above?"

@@ -15,7 +15,7 @@ from assistant.cli.wizard.pages import (
     without_repeats,
 )
 from assistant.cli.wizard.preparing import Preparation
-from assistant.cli.wizard.summary import Outcome, Status
+from assistant.cli.wizard.summary import StackOutcome, Status
 from assistant.codemod.diffs import place_after
 from assistant.files.settings import FILE_NAME as SETTINGS_FILE
 from assistant.fleet.render import pages_of
@@ -32,6 +32,7 @@ from assistant.project.deployments import (
     stack_key,
 )
 from assistant.project.journal import Journal
+from assistant.reports.causes import is_doubtful
 from assistant.reports.findings import stack_page
 from assistant.reports.outline import Page
 from assistant.reports.repairs import plan_page
@@ -46,13 +47,15 @@ from assistant.upgrade.session import Session
 
 @dataclass
 class Checker:
+    """Checks and repairs one stack at a time, or checks it after its deployment."""
+
     dialogue: Dialogue
     options: Options
     journal: Journal
     preparation: Preparation | None
     _cautions: set[str] = field(default_factory=set)
 
-    def run(self, session: Session) -> Outcome:
+    def run(self, session: Session) -> StackOutcome:
         is_deployed = has_deployed(self.journal, session)
         proof = prove(preview_stack(session, self.options))
         report = report_of(proof)
@@ -74,10 +77,10 @@ class Checker:
         outcome = self._outcome(proof, report, fine, Status.FAILED)
         return self._after_deployment(session) if is_deployed and not outcome.code else outcome
 
-    def _repaired(self, proof: Proof, shown: Page) -> Outcome:
+    def _repaired(self, proof: Proof, shown: Page) -> StackOutcome:
         session, plan = proof.stack.session, self._agreed(proof)
         if plan is None:
-            return Outcome(session.cli.stack, Status.DECLINED, 1)
+            return StackOutcome(session.cli.stack, Status.DECLINED, 1)
         (report,) = transaction.apply(session, plan, lambda _: True).report.stacks
         self.dialogue.show(without_repeats(check_page(report), shown))
         return self._outcome(
@@ -91,18 +94,19 @@ class Checker:
         with self.journal.changing([folder / SETTINGS_FILE]):
             return offer_to_accept(self.dialogue, folder, report)
 
-    def _after_deployment(self, session: Session) -> Outcome:
+    def _after_deployment(self, session: Session) -> StackOutcome:
         check = check_deployment(self.journal, session, self.options)
         self.dialogue.show(deployment_page(check))
         if check.drift and (check.drift.findings or check.drift.errors):
             self.dialogue.show(*pages_of(Report(stacks=(check.drift,))))
         question = f"Finish the upgrade of {check.stack} all the same?"
         if check.exit_code and not (self.dialogue.asking and self.dialogue.agrees(question)):
-            return Outcome(check.stack, Status.DIFFERENT, check.exit_code)
+            return StackOutcome(check.stack, Status.DIFFERENT, check.exit_code)
         self.journal.note_checked(stack_key(session))
-        return Outcome(check.stack, Status.FINISHED, 0)
+        return StackOutcome(check.stack, Status.FINISHED, 0)
 
     def _agreed(self, proof: Proof) -> Plan | None:
+        """Show the plan and ask for consent. Returns the plan that the user chose, or None."""
         plan = make_plan(proof)
         while plan.repairs:
             self.dialogue.brief(brief_plan_page(plan, self._cautions), [plan_page(plan)])
@@ -118,19 +122,22 @@ class Checker:
         self.dialogue.show(plan_page(plan))
         return None
 
-    def _outcome(self, proof: Proof, report: StackReport, safe: Status, failed: Status) -> Outcome:
+    def _outcome(
+        self, proof: Proof, report: StackReport, safe: Status, failed: Status
+    ) -> StackOutcome:
+        """Sum up a stack's report. `safe` is its status for exit 0, and `failed` for exit 1."""
         code = report.verdict().exit_code
         if caused := list(self._side_effects(proof, report)):
             self.dialogue.show(side_effects_page(caused))
             code = code or 3
         status = {0: safe, 1: failed, 3: Status.UNDECIDED}[code]
         needs_edit = code == 3 and bool(caused or any(map(_is_real, report.verdict().blocking)))
-        return Outcome(proof.stack.session.cli.stack, status, code, report.repair, needs_edit)
+        return StackOutcome(proof.stack.session.cli.stack, status, code, report.repair, needs_edit)
 
     def _side_effects(
         self, proof: Proof, report: StackReport
     ) -> Iterator[tuple[Finding, str | None]]:
-        """What this run's code edits may have changed, each with its place in the program."""
+        """Yield the changes that this run's code edits may have caused, with their lines."""
         steps = self.preparation.code if self.preparation else []
         written = [step.plan for step in steps if step.plan.written]
         if not (self.preparation and written):
@@ -152,7 +159,10 @@ class Checker:
                 yield finding, source
 
     def _require_the_releases(self, proof: Proof) -> None:
-        """A bump can land in another environment than the one that runs the program."""
+        """Raise if the program does not run with the releases that were just installed.
+
+        A bump can land in another environment than the one that Pulumi uses.
+        """
         targets = proof.evidence.mapping.targets.values()
         for package, version in self.journal.versions.items() if self.preparation else ():
             used = {target.new.version for target in targets if target.new.package == package}
@@ -164,6 +174,5 @@ class Checker:
 
 
 def _is_real(finding: Finding) -> bool:
-    """False for a step that stops a deployment only because of its false changes."""
-    doubtful = {*finding.causes} - {"churn", "renamed", "program", "cascade"}
-    return bool(doubtful) or "output-changed" in finding.hazards
+    """True if a finding would still stop a deployment once its false changes are repaired."""
+    return is_doubtful(finding) or "output-changed" in finding.hazards

@@ -10,6 +10,8 @@ from assistant.reports.outline import Line, Page
 
 @dataclass
 class Dialogue:
+    """Shows the wizard's pages and asks its questions, or takes `--yes` for the answer."""
+
     terminal: Terminal
     yes: bool = False
     detailed: bool = False

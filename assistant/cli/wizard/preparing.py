@@ -46,6 +46,8 @@ class _Subject:
 
 @dataclass
 class Preparation:
+    """Takes the program to the new releases: previews, forecasts, code edits and the bump."""
+
     dialogue: Dialogue
     stacks: Stacks
     options: Options
@@ -56,7 +58,7 @@ class Preparation:
     again: str
     """The command that resumes this upgrade."""
     previews_before: dict[str, StackReport] = field(default_factory=dict)
-    """By stack. Empty where the program had the releases already."""
+    """Each stack's report before the bump. Empty if the program had the releases already."""
     code: list[CodeStep] = field(default_factory=list)
     bumped: bool = False
 
@@ -67,7 +69,7 @@ class Preparation:
         ]
 
     def run(self) -> bool:
-        """True if the program is ready for the check. If not, the user has been told why."""
+        """Run these steps. Returns False if work is left to the user, who has been told what."""
         with self.sessions.take(self.stacks.chosen[0]) as session:
             session.progress("Reading the program's provider versions")
             missing = [
@@ -103,6 +105,7 @@ class Preparation:
         return [(folder / name).resolve() for step in self.code for name in step.plan.files]
 
     def _is_installed(self, subject: _Subject, declared: Sequence[Release]) -> bool:
+        """True if the program already runs with the subject's release."""
         package, version = subject.release.package, subject.release.version
         found = [one for one in declared if one.package == package]
         if found:
@@ -137,7 +140,10 @@ class Preparation:
         return True
 
     def _find_release(self, subject: _Subject, sources: StateAndPlugins, *, is_last: bool) -> None:
-        """Take the provider's packaging from state. Raises for a name that nothing knows."""
+        """Complete the subject's release from state, which knows a Terraform provider's address.
+
+        At the last stack, it raises if neither a stack nor a manifest knows the package.
+        """
         package, version = subject.release.package, subject.release.version
         is_known = subject.evidence.deployed or package in self.packages.listed
         if unaffected(sources, package, version) is None or (is_last and not is_known):
@@ -149,7 +155,10 @@ class Preparation:
         return unused or forecasted(sources, package, version, self.options)
 
     def _preview_as_it_is(self, session: Session) -> bool:
-        """Some languages name a generated package's version only in a preview."""
+        """Preview a stack before the bump. Returns False if that shows the bump to be made.
+
+        Some languages name a generated package's version only in a preview.
+        """
         proof = prove(preview_stack(session, self.options))
         used = {target.new for target in proof.evidence.mapping.targets.values()}
         if all(
@@ -207,7 +216,7 @@ class Preparation:
         return None
 
     def _ask_to_go_on(self, problem: str, advice: str = "") -> None:
-        """`--yes` consents to changes. It does not wave on a step that failed."""
+        """Stop before the bump, unless a person chooses to go on. `--yes` does not choose that."""
         question = " ".join(filter(None, [f"{problem}.", advice, "Go on all the same?"]))
         if not (self.dialogue.asking and self.dialogue.agrees(question)):
             advice = advice or f"Fix that first, then run `{self.again}`."
@@ -231,7 +240,7 @@ class Preparation:
             )
 
     def _write_edits(self) -> None:
-        """Every package's edits, or none."""
+        """Write the code edits of every package. If one fails, none is written."""
         before = snapshot(self._code_files)
         try:
             for step in self.code:
@@ -241,6 +250,7 @@ class Preparation:
             raise
 
     def _bump(self) -> bool:
+        """Show the edits and the bump, ask, and make both. False if work is left to the user."""
         self._plan_edits()
         bump = self.packages.bump(self._releases)
         heading = f"To move the program to {_names(self._releases)}:"
@@ -292,6 +302,7 @@ class Preparation:
         yield from ([f"  {note}"] for note in (*bump.notes, *bump.by_hand))
 
     def _leave(self, work: Sequence[str]) -> bool:
+        """Tell the user what to do by hand, and how to resume. Always returns False."""
         then: Line = ["Then run ", Code(self.again), ". Do not deploy before it says so."]
         self.dialogue.show(Page(["Your turn"], [*([line] for line in work), then]))
         return False

@@ -12,7 +12,7 @@ from assistant.cli.wizard.preparing import Preparation
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
 from assistant.cli.wizard.starting import Start
-from assistant.cli.wizard.summary import Outcome, Resume, Status, summary_page
+from assistant.cli.wizard.summary import Resume, StackOutcome, Status, summary_page
 from assistant.engine import state as engine_state
 from assistant.engine.cli import Cli, StackHandle
 from assistant.model.errors import AssistantError
@@ -25,6 +25,8 @@ from assistant.upgrade.options import Options
 
 @dataclass(frozen=True)
 class Wizard:
+    """One run of `assistant upgrade`."""
+
     dialogue: Dialogue
     stacks: Stacks
     options: Options
@@ -35,6 +37,7 @@ class Wizard:
     """The user's flags that a later run needs too."""
 
     def run(self) -> int:
+        """Run all the steps, and return the exit code."""
         with closing(Sessions(self.dialogue.terminal.progress, self.backup_dir)) as sessions:
             return self._run(sessions)
 
@@ -89,7 +92,7 @@ class Wizard:
 
     def _checks(
         self, checker: Checker, sessions: Sessions, stack: StackHandle
-    ) -> Iterator[Outcome]:
+    ) -> Iterator[StackOutcome]:
         """Check the stack, and again each time that the user has edited the program."""
         question = f"You can edit the program now. Check {stack.name} again?"
         repair = None
@@ -102,7 +105,7 @@ class Wizard:
             if not (outcome.needs_edit and self.dialogue.asking and self.dialogue.agrees(question)):
                 return
 
-    def _finish_interrupted(self, sessions: Sessions) -> Iterator[tuple[str, Outcome]]:
+    def _finish_interrupted(self, sessions: Sessions) -> Iterator[tuple[str, StackOutcome]]:
         terminal = self.dialogue.terminal
         for stack in self.stacks.chosen:
             if report := finish_interrupted(terminal, sessions.keep(stack), self.dialogue.yes):
@@ -110,12 +113,15 @@ class Wizard:
                 terminal.result(report)
                 code = report.exit_code()
                 status = Status.UNDECIDED if code else Status.REPAIRED
-                yield stack.name, Outcome(stack.name, status, code, report.stacks[0].repair)
+                yield stack.name, StackOutcome(stack.name, status, code, report.stacks[0].repair)
 
-    def _sum_up(self, outcomes: Mapping[str, Outcome], journal: Journal, resume: Resume) -> None:
+    def _sum_up(
+        self, outcomes: Mapping[str, StackOutcome], journal: Journal, resume: Resume
+    ) -> None:
+        """Show the summary, and close the journal if every stack is deployed and checked."""
         rest = (s for s in (*self.stacks.chosen, *self.stacks.others) if s.name not in outcomes)
         behind = (stack for stack in rest if _may_be_behind(stack, journal.versions))
-        unchecked = [Outcome(stack.name, Status.UNCHECKED, 0) for stack in behind]
+        unchecked = [StackOutcome(stack.name, Status.UNCHECKED, 0) for stack in behind]
         # A stack that was removed during the upgrade does not keep it open.
         names = {s.name.rpartition("/")[2] for s in (*self.stacks.chosen, *self.stacks.others)}
         stacks = [
@@ -132,6 +138,7 @@ class Wizard:
 
 
 def _may_be_behind(stack: StackHandle, versions: Mapping[str, str]) -> bool:
+    """True unless the stack's state shows that it is on these releases."""
     try:
         return bool(versions) and is_behind(engine_state.export(Cli.of(stack)).state, versions)
     except AssistantError:

@@ -17,6 +17,7 @@ class Sessions:
     _kept: dict[str, tuple[Session, ExitStack]] = field(default_factory=dict)
 
     def keep(self, stack: StackHandle) -> Session:
+        """Open the stack, or return its session if it is open."""
         if stack.name not in self._kept:
             exits = ExitStack()
             session = exits.enter_context(open_session(stack, self.progress, self.backup_dir))

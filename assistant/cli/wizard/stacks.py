@@ -7,12 +7,14 @@ from pathlib import Path
 from assistant.cli.wizard.dialogue import Dialogue
 from assistant.engine.cli import StackHandle, open_workspace, stack_names
 from assistant.model.errors import AssistantError, StackNotFoundError
-from assistant.model.patterns import is_pattern, names_stack
+from assistant.model.patterns import is_pattern, stacks_named
 from assistant.program.project import Project
 
 
 @dataclass(frozen=True)
 class Stacks:
+    """The stacks that the wizard takes, in order, and the project's others."""
+
     project: Project
     chosen: Sequence[StackHandle]
     others: Sequence[StackHandle]
@@ -23,6 +25,7 @@ class Stacks:
 def choose_stacks(
     dialogue: Dialogue, folder: Path, wanted: Sequence[str], *, every: bool
 ) -> Stacks:
+    """Choose the stacks by the flags, or else by asking. `every` is `--all`."""
     project = Project.find(folder)
     workspace = open_workspace(project.folder)
     try:
@@ -47,14 +50,7 @@ def choose_stacks(
 
     chosen: dict[str, str] = {}
     for word in wanted:
-        found = (
-            [n for n in names if names_stack(word, project.name, n)] if is_pattern(word) else [word]
-        )
-        if not found:
-            raise StackNotFoundError(
-                f"No stack matches {word!r}", "List them with `pulumi stack ls`."
-            )
-        for name in found:
+        for name in stacks_named(word, project.name, names):
             chosen.setdefault(listed_as(name), name)
     return Stacks(
         project,

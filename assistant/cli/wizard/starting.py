@@ -27,7 +27,10 @@ class Start:
     backup_dir: Path | None
 
     def journal(self, requests: Sequence[Request], sessions: Sequence[Session]) -> Journal:
-        """The journal of the upgrade. It names no release if there is only a check to run."""
+        """Return the journal of the upgrade under way, or else of a new one.
+
+        It names no release if there is only a check to run.
+        """
         under_way = self._under_way()
         if under_way and all(_covers(under_way, request) for request in requests):
             record = under_way.record
@@ -66,7 +69,10 @@ class Start:
         return None
 
     def _require_agreement(self) -> None:
-        """A repair for the installed release is wrong if a clean install gives another."""
+        """Raise if an installed release is not the one that the manifests ask for.
+
+        A repair for the installed release is wrong if a clean install gives another.
+        """
         for one in self.packages.disagreements():
             listed = one.version or ", ".join(allowed.text for allowed in one.ranges)
             newer = max(one.release.version, one.version or one.ranges[0].lowest, key=version_key)

@@ -12,6 +12,8 @@ from assistant.reports.outline import Code, Entry, Line, Page, Section, listing
 
 
 class Status(Enum):
+    """How the wizard left a stack. Each value is what the summary prints."""
+
     REPAIRED = "repaired and verified"
     FINE = "nothing to repair"
     CURRENT = "nothing to repair or to deploy"
@@ -25,7 +27,7 @@ class Status(Enum):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StackOutcome:
     """How the wizard left one stack."""
 
     stack: str
@@ -49,7 +51,10 @@ class Resume:
 
 
 def summary_page(
-    outcomes: Sequence[Outcome], record: Record, resume: Resume, unlisted: AssistantError | None
+    outcomes: Sequence[StackOutcome],
+    record: Record,
+    resume: Resume,
+    unlisted: AssistantError | None,
 ) -> Page:
     lines: list[Line] = [[Code(one.stack), f": {one.status.value}"] for one in outcomes]
     entries = list(_next_steps(outcomes, record, resume))
@@ -62,7 +67,9 @@ def summary_page(
     return Page(["== Summary =="], lines, sections)
 
 
-def _next_steps(outcomes: Sequence[Outcome], record: Record, resume: Resume) -> Iterator[Entry]:
+def _next_steps(
+    outcomes: Sequence[StackOutcome], record: Record, resume: Resume
+) -> Iterator[Entry]:
     def having(*statuses: Status) -> list[str]:
         return [one.stack for one in outcomes if one.status in statuses]
 

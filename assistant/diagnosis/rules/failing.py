@@ -1,8 +1,8 @@
 """Decides what an error or a crash is about: stored state, the program's inputs, or neither."""
 
 from assistant.diagnosis.case import Case, Explanation
+from assistant.diagnosis.complaints import Complaint, complaint_in
 from assistant.diagnosis.error_place import Holder, Place, named_paths, place_of_failure
-from assistant.model.error_phrase import Complaint, complaint_in
 from assistant.model.failures import FailureKind
 from assistant.model.paths import format_path
 

@@ -4,15 +4,14 @@ State does not record such a library's version. So a child's change is the user'
 component's own inputs changed.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
 from assistant.diagnosis.case import Case, Explanation
 from assistant.model.comparison import Likeness, compare
 from assistant.model.preview import Step
-from assistant.model.state import Resource, State
-from assistant.model.urn import STACK_TYPE, short_type
+from assistant.model.state import Resource
+from assistant.model.urn import short_type
 
 _OUTSIDE: Final = "project:///../"
 
@@ -43,7 +42,7 @@ def _library_component(case: Case) -> Step | None:
     if case.stored is None and entry.parent:
         siblings = (other for other in state.resources if other.parent == entry.parent)
         entry = next((other for other in siblings if other.declared_in_a_library), entry)
-    components = list(_components_above(state, entry))
+    components = list(state.components_above(entry))
     if not components or entry.urn in case.evidence.components.owners:
         return None  # State has the version of a component that a plugin serves.
     outermost, found = components[-1], None
@@ -52,15 +51,6 @@ def _library_component(case: Case) -> Step | None:
             break
         found = preview.step_for(parent.urn)
     return found if found and found.new else None
-
-
-def _components_above(state: State, entry: Resource) -> Iterator[Resource]:
-    """Nearest first."""
-    seen = {entry.urn}
-    while (parent := state.by_urn.get(entry.parent)) and parent.urn not in seen:
-        seen.add(parent.urn)
-        if _is_component(entry := parent):
-            yield parent
 
 
 def _is_in_a_library(entry: Resource, outermost: Resource) -> bool:
@@ -73,7 +63,3 @@ def _is_in_a_library(entry: Resource, outermost: Resource) -> bool:
     folder = program.rpartition("/")[0] + "/"
     is_beside = program.startswith(_OUTSIDE) and file.startswith(folder)
     return entry.declared_in_a_package or (file.startswith(_OUTSIDE) and not is_beside)
-
-
-def _is_component(entry: Resource) -> bool:
-    return not entry.fields.get("custom") and entry.type != STACK_TYPE

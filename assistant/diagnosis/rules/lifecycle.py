@@ -33,6 +33,7 @@ def inside_apply(case: Case) -> Explanation | None:
 
 
 def judge(case: Case) -> Explanation | None:
+    """Answer `program` for a create, a delete or an import."""
     if case.op in _REASONS:
         return Explanation("program", _REASONS[case.op])
     if case.op not in ("same", "read", "update", "replace"):

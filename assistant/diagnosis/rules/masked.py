@@ -6,6 +6,7 @@ from assistant.model.paths import Path, surely_overlaps_any
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
+    """Answer `program` if the plugin sees no change with the stored secret, else `unexplained`."""
     if case.likeness(path) is not Likeness.MASKED:
         return None
     probe = case.probe

@@ -6,6 +6,7 @@ from assistant.model.paths import Path, look_up
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
+    """Answer `provider-change` if the new release wants another value for an unedited input."""
     wanted = case.wanted_value(path)
     if not case.bumped or not path:
         return None

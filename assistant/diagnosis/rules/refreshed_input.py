@@ -12,6 +12,7 @@ _UNDECIDED = Explanation(
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
+    """Answer `drift` if a refresh rewrote this input, or `unexplained` if it may have."""
     refreshed, stored = case.evidence.refreshed, case.stored
     if not (refreshed and stored and case.key in refreshed.urns):
         return None

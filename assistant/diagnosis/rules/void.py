@@ -10,6 +10,7 @@ from assistant.program.spelling import folded
 
 
 def judge(case: Case, path: Path) -> Explanation | None:
+    """Answer `unexplained` if the plugins' answers were discarded, unless this is a plain edit."""
     trial = case.trial
     if not (trial and trial.void):
         return None

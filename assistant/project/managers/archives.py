@@ -10,7 +10,7 @@ from assistant.model.errors import InputError
 
 
 def types_in(folder: Path, package: str) -> set[str]:
-    """From the wheel or tarball in this folder. The old names of renamed types are included."""
+    """List the resource types in the wheel or tarball in this folder, with their old names."""
     token = re.compile(rf"""["']({re.escape(package)}:[\w./-]+:[A-Z]\w*)["']""".encode())
     try:
         texts = (text for archive in folder.iterdir() for text in _code_in(archive))

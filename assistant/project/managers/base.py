@@ -9,6 +9,7 @@ from pathlib import Path
 
 from assistant.engine.cli import Cli, open_workspace
 from assistant.files.documents import LARGEST_HANDWRITTEN_FILE
+from assistant.files.folders import upwards
 from assistant.files.text import read_text
 from assistant.model.errors import InputError
 from assistant.model.redaction import Redactor
@@ -41,7 +42,10 @@ class Dependency:
 
     @property
     def version(self) -> str | None:
-        """What a clean install gives, or else the installed version if the manifests allow it."""
+        """The project's release: what a clean install gives, or else the installed one.
+
+        None if that is not known, or the manifests do not allow it.
+        """
         found = (self.locked, *(one.only for one in self.ranges), self.release.version)
         return next((v for v in found if v and all(one.allows(v) for one in self.ranges)), None)
 
@@ -57,6 +61,8 @@ class Dependency:
 
 @dataclass(frozen=True)
 class Rewrite:
+    """An edit to a manifest, as its whole text before and after."""
+
     file: Path
     before: str = field(repr=False)
     after: str = field(repr=False)
@@ -88,7 +94,10 @@ class Bump:
 
 
 class Manager:
-    """The fallback for a language whose manifests the tool cannot read, such as Java."""
+    """One language's package manager. Subclasses override what their language can do.
+
+    This class itself serves a language whose manifests the tool cannot read, such as Java.
+    """
 
     installs_copies = False
     """Whether two releases of one package can be installed side by side."""
@@ -99,10 +108,11 @@ class Manager:
         self.folder = project.program_folder
 
     def dependencies(self) -> list[Dependency]:
+        """List the provider and component packages in the project's manifests."""
         return []
 
     def unlisted(self, name: str) -> Dependency:
-        """A package that no manifest lists, under its usual name."""
+        """Describe a package that no manifest lists, under the name that it usually has."""
         return Dependency(Release(name, ""), name)
 
     def files(self) -> list[Path]:
@@ -127,11 +137,11 @@ class Manager:
         return {*schema.tokens, *(alias for one in resources for alias in one.aliases)}
 
     def requirements(self, dependency: Dependency, version: str) -> dict[str, Range]:
-        """What that release requires of other packages, by `key` of their listed names."""
+        """Return what that release requires of other packages, by the `key` of their names."""
         return {}
 
     def key(self, listed_as: str) -> str:
-        """One spelling for all the ways to write a package's name."""
+        """Normalise a package's name, so that all its spellings compare equal."""
         return listed_as
 
     def bump(self, versions: Mapping[Dependency, str]) -> Bump:
@@ -148,7 +158,10 @@ class Manager:
         return ()
 
     def isolate(self, scratch: Path) -> dict[str, str]:
-        """Prepare a fresh checkout. Returns the variables that keep its installs to itself."""
+        """Prepare a fresh checkout under `scratch`, so that its installs change nothing outside.
+
+        Returns the environment variables to install with. An empty value unsets one.
+        """
         return {}
 
     @cached_property
@@ -157,15 +170,11 @@ class Manager:
 
     def nearest(self, *names: str) -> Path | None:
         """The first of these files in the program's folder or above, up to the repository root."""
-        for folder in (self.folder, *self.folder.parents):
-            if found := next((folder / name for name in names if (folder / name).is_file()), None):
-                return found
-            if (folder / ".git").exists():
-                break
-        return None
+        files = (folder / name for folder in upwards(self.folder) for name in names)
+        return next(filter(Path.is_file, files), None)
 
     def tool(self, option: str, locks: Mapping[str, str], default: str) -> str:
-        """The tool that `runtime.options` names, or else the one whose lock file is nearest."""
+        """Name the package manager: that of `runtime.options`, or of the nearest lock file."""
         if (named := self.project.runtime_options.get(option)) in (default, *locks.values()):
             return str(named)
         lock = self.nearest(*locks)
@@ -173,6 +182,7 @@ class Manager:
 
 
 def manifest_text(file: Path | None) -> str:
+    """Read a manifest. No file gives an empty string. Raises InputError."""
     try:
         return read_text(file, LARGEST_HANDWRITTEN_FILE) if file else ""
     except InputError as error:

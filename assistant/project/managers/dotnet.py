@@ -15,7 +15,7 @@ from assistant.project.ranges import Range, is_stable
 _USUAL_NAME: Final = re.compile(r"Pulumi(?:verse)?\.(?!Automation$|FSharp$)(\w+)", re.IGNORECASE)
 
 
-class Dotnet(Manager):
+class DotnetManager(Manager):
     def dependencies(self) -> list[Dependency]:
         found = []
         for name, version in self._references().items():

@@ -15,9 +15,11 @@ _REQUIREMENT: Final = re.compile(
     r"(?:require\s+)?(?P<module>(?P<stem>\S+/pulumi-(?:(?P<name>[\w-]+)/sdk"
     r"|(?P<split>[\w-]+)-sdk(?:/(?!v\d+\s)[\w-]+)?))(?:/v\d+)?)\s+v(?P<version>\S+)"
 )
+# A block of releases that must not be used. Its lines look like requirements.
+_EXCLUDED: Final = re.compile(r"^\s*exclude\s*\(.*?^\s*\)", re.MULTILINE | re.DOTALL)
 
 
-class Go(Manager):
+class GoManager(Manager):
     def dependencies(self) -> list[Dependency]:
         found = {_package(one): one for one in self._requirements(indirect=False)}
         return [
@@ -60,7 +62,7 @@ class Go(Manager):
         return manifest.parent if manifest else self.folder
 
     def _requirements(self, *, indirect: bool) -> list[re.Match[str]]:
-        lines = manifest_text(self.nearest("go.mod")).splitlines()
+        lines = _EXCLUDED.sub("", manifest_text(self.nearest("go.mod"))).splitlines()
         codes = (
             line.split("//")[0].strip() for line in lines if ("// indirect" in line) == indirect
         )

@@ -13,13 +13,13 @@ from typing import Any, Final
 import yaml
 
 from assistant.files.text import read_text
+from assistant.files.yaml_nodes import members, parsed, with_values
 from assistant.model.errors import InputError
 from assistant.model.release import Release, version_key
 from assistant.program.project import read_settings
 from assistant.project.commands import Command
 from assistant.project.managers.archives import types_in
 from assistant.project.managers.base import Bump, Dependency, Manager, Rewrite, manifest_text
-from assistant.project.managers.yaml_nodes import members, parsed, with_values
 from assistant.project.ranges import Range
 
 _LOCKS: Final = {
@@ -35,7 +35,7 @@ _USUAL_NAME: Final = re.compile(
 _FIELDS: Final = ("name", "version", "deprecated", "dependencies", "peerDependencies", "dist-tags")
 
 
-class Node(Manager):
+class NodeManager(Manager):
     installs_copies = True
 
     def dependencies(self) -> list[Dependency]:
@@ -61,7 +61,7 @@ class Node(Manager):
         return [*files, *filter(None, [self._catalog_file])]
 
     def versions(self, dependency: Dependency) -> list[str]:
-        """Without deprecated releases, and those above the one that is tagged `latest`."""
+        """List the releases, without deprecated ones and those above the tag `latest`."""
         return [
             version
             for version, entry in self._published(dependency).items()
@@ -140,6 +140,7 @@ class Node(Manager):
         return self.tool("packagemanager", _LOCKS, default)
 
     def _installed(self, name: str) -> dict[str, Any]:
+        """Return an installed package's package.json, or nothing if it is not installed."""
         folders = (above / "node_modules" / name for above in (self._home, *self._home.parents))
         with suppress(StopIteration, OSError, ValueError, TypeError):
             return dict(
@@ -178,6 +179,7 @@ class Node(Manager):
         return self.nearest("pnpm-workspace.yaml") if self._tool == "pnpm" else None
 
     def _catalog_entry(self, name: str) -> yaml.ScalarNode | None:
+        """Find a package's version in pnpm's catalog, if package.json points there."""
         kind, _, catalog = self._listed.get(name, "").partition(":")
         if kind != "catalog":
             return None
@@ -203,7 +205,10 @@ class Node(Manager):
         return self._answers[name]
 
     def _ask_npm(self, *arguments: str) -> str:
-        """npm answers for pnpm, Yarn and Bun too, since they take their registries from .npmrc."""
+        """Run an npm command that only reads.
+
+        It serves pnpm, Yarn and Bun too, since they take their registries from .npmrc.
+        """
         env = dict(self.env)
         yarn = self.nearest(".yarnrc.yml") if self._tool == "yarn" else None
         if yarn and (server := read_settings(yarn).get("npmRegistryServer")):

@@ -42,7 +42,7 @@ print(json.dumps(found))
 """
 
 
-class Python(Manager):
+class PythonManager(Manager):
     def dependencies(self) -> list[Dependency]:
         listed: dict[str, list[tuple[str, Range]]] = {}
         for name, allowed in self._listed():
@@ -70,7 +70,7 @@ class Python(Manager):
         return [*self._requirements_files, *filter(None, others)]
 
     def versions(self, dependency: Dependency) -> list[str]:
-        """pip leaves out yanked releases, and those that need another Python."""
+        """List the releases that pip offers: none that is yanked, or needs another Python."""
         answer = self._ask_pip("index", "versions", dependency.listed_as)
         return answer.partition("Available versions:")[2].split("\n")[0].replace(",", " ").split()
 
@@ -237,12 +237,16 @@ class Python(Manager):
         return str(_python_in(Path(".venv"))) if self._tool == "uv" else self._system_python
 
     def _pinned(self, line: str, wanted: Mapping[str, str]) -> str:
+        """Return a requirement with its version set, if its package is one of `wanted`."""
         found: Requirement | None = requirements.requirement_on(line)
         version = found and wanted.get(self.key(found.name))
         return requirements.with_pin(line, found, version) if found and version else line
 
     def _ask_pip(self, *arguments: str) -> str:
-        """uv and Poetry cannot list a package's releases, so pip asks their indexes for them."""
+        """Run a pip command that only reads, on the project's own package indexes.
+
+        It serves uv and Poetry too, which cannot list a package's releases.
+        """
         has_own = self._tool == "pip" and (self._home / self._interpreter).exists()
         python = self._interpreter if has_own else self._system_python
         pip = ("uv", "tool", "run", "pip") if self._tool == "uv" else (python, "-m", "pip")
@@ -256,6 +260,7 @@ class Python(Manager):
         return Command(self._home, (*pip, *arguments)).ask(env, _INDEX_ADVICE)
 
     def _indexes(self) -> Iterator[tuple[str, str]]:
+        """Yield the project's package indexes, as pip's environment variables."""
         for text in self._requirements_files.values():
             yield from requirements.index_variables(text)
         settings = self._pyproject.get("tool", {}).get(self._tool, {})

@@ -49,6 +49,7 @@ def has_hashes(text: str) -> bool:
 
 
 def requirement_on(line: str) -> Requirement | None:
+    """Parse one line of a requirements file. None if it is an option, a path or a comment."""
     try:
         return Requirement(_COMMENT.sub("", line).partition("--hash")[0].strip().rstrip("\\"))
     except InvalidRequirement:
@@ -61,7 +62,7 @@ def applies_here(found: Requirement) -> bool:
 
 
 def with_pin(line: str, found: Requirement, version: str) -> str:
-    """Only the version changes. The name, extras, marker and comment stay as they are spelt."""
+    """Pin a line to this version. Its name, extras, marker and comment stay as they are spelt."""
     code = _COMMENT.sub("", line).partition(";")[0].rstrip()
     head = code.index("]") + 1 if "]" in code else code.index(found.name) + len(found.name)
     return f"{code[:head]}=={version}{line[len(code) :]}"

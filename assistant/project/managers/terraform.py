@@ -17,7 +17,7 @@ from assistant.project.ranges import Range, is_stable
 _PLUGIN: Final = "terraform-provider"
 
 
-class Terraform(Manager):
+class TerraformManager(Manager):
     def dependencies(self) -> list[Dependency]:
         found = {one.package: self.dependency_on(one) for one in self._generated()}
         for name, entry in self.project.packages.items():
@@ -38,7 +38,10 @@ class Terraform(Manager):
         return [self.project.file, self.project.folder / "sdks"]
 
     def bump(self, versions: Mapping[Dependency, str]) -> Bump:
-        """The address stays as it is spelt, and the base plugin at the release it has."""
+        """Plan a `pulumi package add` for each provider.
+
+        Its address and flags stay as they are, and so does the release of `terraform-provider`.
+        """
         commands = []
         for one, version in versions.items():
             given = self.project.packages.get(one.name, {}).get("parameters", [])
@@ -50,13 +53,13 @@ class Terraform(Manager):
         return Bump(commands=tuple(commands))
 
     def isolate(self, scratch: Path) -> dict[str, str]:
-        """Many projects leave the generated SDKs out of git."""
+        """Generate the SDKs that a fresh checkout lacks. Many projects leave them out of git."""
         if any(not one.release.version for one in self.dependencies()):
             Command(self.project.folder, ("pulumi", "install")).run(self.env)
         return {}
 
     def _generated(self) -> Iterator[Release]:
-        """Each SDK in `sdks/` names its provider in one file. The language decides which."""
+        """Yield the release of each SDK in `sdks/`. Each language names it in another file."""
         patterns = ("*/*.yaml", "*/package.json", "*/pulumi-plugin.json", "*/*/pulumi-plugin.json")
         sdks = self.project.folder / "sdks"
         for file in sorted(file for pattern in patterns for file in sdks.glob(pattern)):

@@ -1,21 +1,20 @@
 """YAML programs, which pin a provider in `packages:`, in `sdks/` or in `options.version`."""
 
 from collections.abc import Iterator, Mapping
-from os.path import relpath
 from pathlib import Path
 
 import yaml
 
+from assistant.files.yaml_nodes import members, parsed, with_values
 from assistant.model.release import Release
 from assistant.model.urn import package_of
 from assistant.program.project import read_settings
 from assistant.project.commands import Command
 from assistant.project.managers.base import Bump, Dependency, Manager, Rewrite, manifest_text
-from assistant.project.managers.yaml_nodes import members, parsed, with_values
 from assistant.project.ranges import Range
 
 
-class YamlProgram(Manager):
+class YamlManager(Manager):
     def dependencies(self) -> list[Dependency]:
         pins: dict[str, list[str]] = {}
         for name, node in self._version_options():
@@ -36,7 +35,7 @@ class YamlProgram(Manager):
         ]
 
     def files(self) -> list[Path]:
-        return [self._program_file]
+        return [self.project.yaml_program]
 
     def bump(self, versions: Mapping[Dependency, str]) -> Bump:
         wanted = {one.name: version for one, version in versions.items()}
@@ -49,31 +48,16 @@ class YamlProgram(Manager):
         )
         return Bump(self._rewrites(wanted), commands)
 
-    def declarations(self) -> dict[str, str]:
-        """The `file:line` of each resource, by its name. State has none for a YAML program."""
-        file = self._program_file
-        resources = members(parsed(file, manifest_text(file))).get("resources")
-        place = Path(relpath(file, self.project.folder)).as_posix()
-        pairs = resources.value if isinstance(resources, yaml.MappingNode) else ()
-        return {
-            str(members(body).get("name", key).value): f"{place}:{key.start_mark.line + 1}"
-            for key, body in pairs
-        }
-
     def _rewrites(self, wanted: Mapping[str, str]) -> tuple[Rewrite, ...]:
-        text = manifest_text(self._program_file)
+        text = manifest_text(self.project.yaml_program)
         # An anchored value is one node, however often it is used.
         values = {node: wanted[name] for name, node in self._version_options() if name in wanted}
         after = with_values(text, values)
-        return (Rewrite(self._program_file, text, after),) if after != text else ()
-
-    @property
-    def _program_file(self) -> Path:
-        main = self.folder / "Main.yaml"
-        return main if main.is_file() else self.project.file
+        return (Rewrite(self.project.yaml_program, text, after),) if after != text else ()
 
     def _version_options(self) -> Iterator[tuple[str, yaml.ScalarNode]]:
-        document = parsed(self._program_file, manifest_text(self._program_file))
+        """Yield the package and the `options.version` of each resource that has one."""
+        document = parsed(self.project.yaml_program, manifest_text(self.project.yaml_program))
         for resource in map(members, members(members(document).get("resources")).values()):
             token, version = resource.get("type"), members(resource.get("options")).get("version")
             if token and isinstance(version, yaml.ScalarNode) and version.value:

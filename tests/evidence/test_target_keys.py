@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.model.provider_config import moved_keys
+from assistant.evidence.target_keys import moved_keys
 from assistant.recipes.loading import load_recipes
 
 
