@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assistant.codemod.result import Codemod, CodeNote, Rename
+from assistant.codemod.result import Codemod, CodeNote, Handover, Rename
 from assistant.model.urn import short_type
 from assistant.reports.outline import Code, Entry, Line, Page, Section, count, listing, printable
 
@@ -16,6 +16,7 @@ def diff_lines(codemod: Codemod) -> list[str]:
 def codemod_page(codemod: Codemod, *, with_diff: bool = True) -> Page:
     sections = [
         Section("Left for you", _entries(codemod.left, most=None), "danger"),
+        Section("Before you deploy", list(map(_handover_entry, codemod.handovers)), "danger"),
         Section("Renamed properties", list(map(_rename_entry, codemod.renames))),
         Section("Warnings", _entries(codemod.warnings, most=6), "warning"),
     ]
@@ -35,6 +36,8 @@ def codemod_page(codemod: Codemod, *, with_diff: bool = True) -> Page:
 
 def headline(codemod: Codemod) -> str:
     left = f"{count(len(codemod.left), 'site')} left for you." if codemod.left else ""
+    if not codemod.files and codemod.handovers and not left:
+        return "The code is edited. State still needs the steps below."
     if not codemod.files:
         return f"No edit can be made. {left}" if left else "Nothing is left to edit."
     edits = f"{count(len(codemod.edited), 'site')} in {count(len(codemod.files), 'file')}"
@@ -53,15 +56,24 @@ def after_writing(codemod: Codemod) -> list[Line]:
     lines = places_left(codemod)
     if codemod.backup:
         lines.append(["The old text of uncommitted files is in ", Code(codemod.backup), "."])
-    return [
-        *lines,
-        ["Next: bump the package if you have not, then run `assistant repair` on each stack."],
-    ]
+    lines.append(
+        ["Next: bump the package if you have not, then run `assistant repair` on each stack."]
+    )
+    if stacks := [handover.stack for handover in codemod.handovers]:
+        until = ' until you have followed the steps under "Before you deploy".'
+        lines.append(["Do not deploy ", *listing(stacks, len(stacks)), until])
+    return lines
+
+
+def _handover_entry(handover: Handover) -> Entry:
+    steps: list[Line] = [[f"{number}. {step}"] for number, step in enumerate(handover.steps, 1)]
+    return Entry([Code(handover.stack), f": {handover.reason}"], steps)
 
 
 def _rename_entry(rename: Rename) -> Entry:
     verb = " is now " if rename.confirmed else " may now be "
     title: Line = [Code(short_type(rename.type)), ": ", Code(rename.path), verb, Code(rename.to)]
+    title = [*title, f", {rename.how}"] if rename.how else title
     how = " To accept it, use --save-recipe FILE, remove its `draft`, and pass --recipes FILE."
     return Entry(title, [[f"Evidence: {rename.evidence}.{how * (not rename.confirmed)}"]])
 

@@ -11,6 +11,7 @@ from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.edits.notes import Edits
 from assistant.codemod.edits.plan import plan_edits
 from assistant.codemod.evidence import StateEvidence
+from assistant.codemod.handover import plan_handovers
 from assistant.codemod.languages import BY_RUNTIME, YAML, language_of
 from assistant.codemod.releases import old_releases, schemas_of
 from assistant.codemod.renames import LiveCheck, as_recipe
@@ -140,6 +141,7 @@ def edited(
         on_disk = sources.half_written.get(path, sources.data[path])
         after = sources.encoded(path, text)
         changes.append(FileChange(path, sources.data[path], after, on_disk, tuple(hunks)))
+    handovers, import_files = plan_handovers(workspace, catalogue, evidence)
     plan = Codemod(
         provider=package,
         version=catalogue.new.version,
@@ -151,7 +153,9 @@ def edited(
         left=redacted([*edits.left, *left]),
         warnings=redacted([*(CodeNote(reason=text) for text in warnings), *edits.warnings]),
         renames=tuple(edits.renames),
+        handovers=handovers,
     )
+    plan._import_files = import_files
     plan._changes, plan._numbering = tuple(changes), catalogue.new.numbering
     plan._supplied = frozenset(edits.supplied)
     places = ((note.file or "", note.line or 0) for note in plan.left)

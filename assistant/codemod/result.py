@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pydantic import PrivateAttr
+from pydantic import JsonValue, PrivateAttr
 
 from assistant.model.base import Model
 
@@ -35,8 +35,25 @@ class Rename(Model):
     to: str
     side: Literal["both", "outputs"] = "both"
     evidence: str
+    how: str = ""
+    """The form that the value takes there, such as "as a number of seconds". Empty if the same."""
+    conversion: tuple[dict[str, JsonValue], ...] = ()
+    """The recipe edits that give it that form."""
     confirmed: bool = False
     """The new plugin read the deployed value under the new name, or the user accepted it."""
+
+    def __hash__(self) -> int:
+        return hash((self.type, self.path, self.to))
+
+
+class Handover(Model):
+    """What one stack needs before it is deployed, where one resource became several."""
+
+    stack: str
+    reason: str
+    import_file: str | None = None
+    """From the project's folder. It is written with the edits."""
+    steps: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -64,18 +81,21 @@ class Codemod(Model):
     warnings: tuple[CodeNote, ...] = ()
     renames: tuple[Rename, ...] = ()
     """Those that no recipe had. Only the confirmed ones are among the edits."""
+    handovers: tuple[Handover, ...] = ()
     written: bool = False
     backup: str | None = None
     """The folder with the old text of the files that git could not have restored."""
     # Private, since a config file can hold a secret in the clear.
     _changes: tuple[FileChange, ...] = PrivateAttr(())
+    _import_files: dict[str, str] = PrivateAttr(default_factory=dict)
+    """The text of each import file that does not exist yet, by its path."""
     _numbering: str = PrivateAttr("pulumi")
     _supplied: frozenset[tuple[str, str]] = PrivateAttr(frozenset())
     _lengths: tuple[int, ...] = PrivateAttr(())
     """How many further lines each site of `left` takes."""
 
     def exit_code(self) -> int:
-        return 3 if self.left or (self.files and not self.written) else 0
+        return 3 if self.left or self.handovers or (self.files and not self.written) else 0
 
 
 class Codemods(Model):

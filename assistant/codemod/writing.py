@@ -12,6 +12,7 @@ from pathlib import Path
 
 from assistant.codemod.diffs import place_after
 from assistant.codemod.finding import git
+from assistant.codemod.handover import creating
 from assistant.codemod.journal import Journal
 from assistant.codemod.result import Codemod, CodeNote, FileChange
 from assistant.files.text import write_through
@@ -35,7 +36,7 @@ def apply_codemod(
     changes, folder = plan._changes, Path(plan.folder)
     if tuple(change.path for change in changes) != plan.files:
         raise PlanError("This plan does not hold its files", f"{_UNCHANGED} Make a new one.")
-    if not changes:
+    if not (changes or plan._import_files):
         return plan
     if not confirm(plan):
         raise DeclinedError("The edits were declined", _UNCHANGED)
@@ -44,7 +45,8 @@ def apply_codemod(
             message = f"{change.path} changed since the edits were planned"
             raise PlanError(message, f"{_UNCHANGED} Run this again.")
     backup = _back_up(folder, _uncommitted(folder, changes), backup_dir)
-    _write(folder, changes)
+    with creating(folder, plan._import_files):
+        _write(folder, changes)
     done = {"written": True, "backup": backup and str(backup)}
     return plan.model_copy(update=done | {"left": tuple(_moved(plan, n) for n in plan.left)})
 

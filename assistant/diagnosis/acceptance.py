@@ -9,7 +9,7 @@ from typing import Any, Final
 
 import tomli_w
 
-from assistant.model.deploy_verdict import needing_review
+from assistant.model.deploy_verdict import HARMFUL_DELETE, needing_review
 from assistant.model.patterns import fits, is_pattern, names_stack, names_type
 from assistant.model.report import DEFAULT_FAIL_ON, Finding, PropertyFinding, StackReport
 from assistant.model.settings import AcceptRule
@@ -63,7 +63,9 @@ def _rules_for(finding: Finding, report: StackReport) -> list[AcceptRule]:
         h for h in finding.hazards if op != "update" or h not in ("protected", "same-object")
     ]
     fails = op not in ("same", "create", "update", "replace", "delete", "import")
-    if fails or "protected" in hazards or (finding.is_repairable and op == "same"):
+    if fails or {"protected", HARMFUL_DELETE} & {*hazards}:
+        return []
+    if finding.is_repairable and op == "same":
         return []
     if finding.is_repairable and finding.op_after_repair is None:
         return []  # No preview has shown what the repair leaves.

@@ -9,7 +9,7 @@ from assistant.diagnosis.hazards.needless_replace import matching_issue
 from assistant.diagnosis.hazards.same_object import has_real_edit
 from assistant.diagnosis.keeping import keeping_first, stay_on_old_release
 from assistant.diagnosis.rules.component import remedies_for_a_child
-from assistant.diagnosis.successors import forget_steps, imports_for
+from assistant.diagnosis.successors import reimport_remedy
 from assistant.diagnosis.wording import objection_text
 from assistant.model.evidence import Unread
 from assistant.model.failures import FailureKind
@@ -200,14 +200,8 @@ def _stored_value_text(shown: str | None) -> str:
 
 def _state_changes(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
     """Advise a repair of state or a new import, or say why neither is offered."""
-    if steps := tuple(step for recipe in case.recipes for step in recipe.steps):
-        summary = "Import it as the new type, and remove the old entry from state only."
-        yield Remedy(
-            kind="reimport",
-            summary=summary,
-            steps=(*steps, *forget_steps(case)),
-            imports=imports_for(case),
-        )
+    if remedy := reimport_remedy(case):
+        yield remedy
         return
     skipped = case.op == "delete" and case.rehearsed is not None and case.rehearsed.new is not None
     if not ({"churn", "renamed"} & {*causes} or (skipped and case.key in case.evidence.repaired)):

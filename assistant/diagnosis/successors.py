@@ -1,62 +1,81 @@
-"""The steps for a removed type that cannot be renamed: import its successor, forget the old one."""
-
-import re
-from collections.abc import Iterator
+"""A removed type that cannot be renamed: its successors are imported, and it is forgotten."""
 
 from assistant.diagnosis.case import Case
-from assistant.model.paths import look_up, provider_path
-from assistant.model.shell import quoted
-from assistant.model.state import Resource
-from assistant.model.urn import STACK_TYPE, is_default_provider, name_of, provider_urn
-from assistant.model.values import scalar_to_string
-
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-
-
-def forget_steps(case: Case) -> Iterator[str]:
-    """Yield the commands that import the new resources and drop the old entry from state."""
-    if case.stored is None:
-        return
-    if imports_for(case):
-        yield (
-            "Run `assistant check --import-file import.json`, then "
-            "`pulumi import --file import.json`, and add the code that it prints."
-        )
-    force = " --force" if case.stored.protected else ""
-    yield (
-        "Before any `pulumi up`, forget the old entry, which leaves the object as it is: "
-        f"`pulumi state delete{force} {quoted(case.stored.urn)}`"
-    )
+from assistant.model.recipe import Recipe
+from assistant.model.reimports import IMPORT_FLAGS, missing_imports, not_imported, state_steps
+from assistant.model.release import Release, version_in_default_name
+from assistant.model.report import Remedy
+from assistant.model.urn import is_default_provider, package_of, provider_urn
+from assistant.model.values import Value
 
 
-def imports_for(case: Case) -> tuple[dict[str, str], ...]:
-    """Entries of a `pulumi import` file, with `parent` and `provider` still as URNs."""
+def recipes_with_steps(case: Case) -> list[Recipe]:
+    """The recipes that leave this resource to a person.
+
+    A resource that the program has dropped gets no new release, so `case.recipes` may lack them.
+    Its delete is as dangerous after its successors are imported as it was before.
+    """
+    found = [recipe for recipe in case.recipes if recipe.steps]
     stored = case.stored
-    if stored is None or case.target is None:
-        return ()
-    context = {"version": case.target.new.version}
-    if not is_default_provider(provider_urn(stored.provider)):
-        context = {"provider": provider_urn(stored.provider)}
-    if stored.parent and f"::{STACK_TYPE}::" not in stored.parent:
-        context["parent"] = stored.parent
-    return tuple(
-        {"type": item.type, "name": name_of(stored.urn) + item.suffix, "id": import_id, **context}
-        for recipe in case.recipes
-        for item in recipe.imports
-        if all(condition.holds(stored) for condition in item.when)
-        and (import_id := _filled(item.id, stored, case))
-    )
+    if found or stored is None or case.op != "delete":
+        return found
+    return [
+        recipe
+        for recipe in case.evidence.recipes.recipes
+        if recipe.imports and recipe.names(stored.type) and _new_release(case, recipe)
+    ]
 
 
-def _filled(template: str, stored: Resource, case: Case) -> str | None:
-    """Fill in an import ID's template. None if state lacks a part, or holds it as a secret."""
-    properties = {**stored.inputs, **stored.outputs, "id": stored.id}
-    parts = {
-        name: look_up(properties, provider_path(name)) for name in _PLACEHOLDER.findall(template)
-    }
-    for part in parts.values():
-        if not isinstance(part, str | int | float) or part == "":
-            return None
-        if case.evidence.redactor.holds_secret(part):
-            return None
-    return _PLACEHOLDER.sub(lambda match: scalar_to_string(parts[match.group(1)]), template)
+def harmful_delete(case: Case) -> str | None:
+    """Warn if deleting the old resource would undo what its successors manage."""
+    if case.op != "delete" or case.stored is None or case.stored.fields.get("retainOnDelete"):
+        return None
+    return next((r.on_delete for r in recipes_with_steps(case) if r.on_delete), None)
+
+
+def reimport_remedy(case: Case) -> Remedy | None:
+    """The steps that are still needed to import the successors and forget the old entry."""
+    recipes, stored, state = recipes_with_steps(case), case.stored, case.evidence.state
+    if not recipes:
+        return None
+    steps = [step for recipe in recipes for step in recipe.steps]
+    in_state = state.resources if state else ()
+    imports: tuple[dict[str, str], ...] = ()
+    new = _new_release(case, recipes[0]) or (case.target.new if case.target else None)
+
+    def is_public(value: Value) -> bool:
+        return not case.evidence.redactor.holds_secret(value)
+
+    if stored and new:
+        imports = missing_imports(stored, recipes, new.version, in_state, is_public)
+        steps += not_imported(stored, recipes, in_state, is_public)
+        steps += ["Run `assistant check --import-file import.json`."] * bool(imports)
+    if stored:
+        is_written = all(recipe.is_split for recipe in recipes)
+        rest = f" {IMPORT_FLAGS}`" if is_written else "`, and add the code that it prints"
+        import_step = f"Run `pulumi import --file import.json{rest}." if imports else None
+        provider = state.providers.get(stored.provider) if state else None
+        is_old = provider and not is_default_provider(provider.urn) and provider.release != new
+        old_providers = [provider_urn(stored.provider)] if is_old else []
+        steps += state_steps([stored], in_state, import_step, old_providers)
+    summary = "Import it as the new type, and remove the old entry from state only."
+    return Remedy(kind="reimport", summary=summary, steps=tuple(steps), imports=imports)
+
+
+def _new_release(case: Case, recipe: Recipe) -> Release | None:
+    """A release that the program uses, and for which the recipe covers this stored resource."""
+    stored, evidence = case.stored, case.evidence
+    if stored is None or not recipe.is_needed_by(stored):
+        return None
+    package = package_of(stored.type)
+    provider = evidence.state.providers.get(stored.provider) if evidence.state else None
+    # A repair moves an explicit provider to the new release, so its version proves nothing.
+    old = provider.release if provider and not recipe.on_delete else None
+    used = [target.new for target in evidence.mapping.targets.values()]
+    for step in evidence.preview.steps.values():
+        if step.new and step.new.is_provider:
+            used.append(step.new.release)
+        elif step.new and (version := version_in_default_name(provider_urn(step.provider))):
+            used.append(Release(package_of(step.type), version))
+    covered = (r for r in used if r.package == package and recipe.covers(stored.type, old, r))
+    return next(covered, None) if old or recipe.on_delete else None

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from assistant.model.report import Finding, StackReport
 
 POLICY: Final = "policy"
+HARMFUL_DELETE: Final = "harmful-delete"
+"""The one hazard that blocks a deployment whatever `--fail-on` says, and that no rule accepts."""
 SAFE: Final = 0
 FAILED: Final = 1
 UNDECIDED: Final = 3
@@ -33,7 +35,7 @@ def deploy_verdict(stack: "StackReport", fail_on: Collection[str]) -> DeployVerd
     # Accepting the real part of a step does not stand in for repairing its false part.
     blocking = tuple(
         finding
-        for finding in needing_review(stack.findings, fail_on)
+        for finding in needing_review(stack.findings, {*fail_on, HARMFUL_DELETE})
         if finding.accepted is None or finding.is_repairable
     )
     # A failed preview is no failure of a plan: it may have failed on the state that the plan

@@ -13,7 +13,7 @@ from assistant.model.patterns import fits, is_pattern
 from assistant.model.release import Release, in_range
 from assistant.model.schema import ResourceSchema
 from assistant.model.state import Resource
-from assistant.model.values import Value, is_blank, revealed
+from assistant.model.values import Value, is_blank, revealed, without_defaults
 
 
 def _valid_range(text: str) -> str:
@@ -147,6 +147,40 @@ class Reimport(StrictModel):
     suffix: str = ""
     """Added to the old resource's name, where one becomes several."""
     when: tuple[Condition, ...] = ()
+    each: dict[PathPattern, str] = Field(default_factory=dict)
+    """Makes one resource for each of these inputs that is set. `{key}` stands for its text here."""
+    inputs: dict[str, JsonValue] = Field(default_factory=dict)
+    """The new resource's inputs, so that the codemod can write it.
+
+    `{value}` stands for the input in `each`, and any other path in braces for that old input.
+    """
+    values: dict[str, JsonValue] = Field(default_factory=dict)
+    """What `{value}` becomes for each old value, where the two differ."""
+    cannot_import: str = ""
+    """Why it is left for `pulumi up` to create. Only where a create changes nothing that exists."""
+
+    @model_validator(mode="after")
+    def _has_what_it_refers_to(self) -> "Reimport":
+        if (self.inputs or self.values) and (self.when or not self.each):
+            raise ValueError("`inputs` and `values` need `each`, and do not go with `when`")
+        if len(self.each) > 1 and "{key}" not in self.suffix:
+            raise ValueError("`suffix` needs `{key}`, so that each resource has its own name")
+        return self
+
+    def for_input(self, path: str) -> "Reimport":
+        """The one resource that takes the place of this input of `each`."""
+        key = self.each[path]
+        suffix = self.suffix.replace("{key}", key.replace("_", "-"))
+        update = {"id": self.id.replace("{key}", key), "suffix": suffix, "each": {path: key}}
+        return self.model_copy(update=update)
+
+    def needed_by(self, resource: Resource) -> list["Reimport"]:
+        """The resources to import in the place of a stored one. A 0 or a false counts as set."""
+        if not all(condition.holds(resource) for condition in self.when):
+            return []
+        given = without_defaults(revealed(resource.inputs))
+        paths = (p for p in self.each if look_up(given, parse_path(p)) not in (None, "", [], {}))
+        return list(map(self.for_input, paths)) if self.each else [self]
 
 
 class Recipe(StrictModel):
@@ -186,6 +220,8 @@ class Recipe(StrictModel):
     steps: tuple[str, ...] = ()
     """What a person must do instead. A type with steps is never rewritten."""
     imports: tuple[Reimport, ...] = ()
+    on_delete: str = ""
+    """The harm that deleting the old resource does to its successors. No rule can accept that."""
 
     @model_validator(mode="after")
     def _gives_one_answer(self) -> "Recipe":
@@ -196,11 +232,20 @@ class Recipe(StrictModel):
             )
         if self.imports and not self.steps:
             raise ValueError("`imports` need `steps`")
+        if self.on_delete and not self.imports:
+            raise ValueError("`on_delete` needs `imports`")
+        if self.is_split and not self.on_delete:
+            raise ValueError("`inputs` need `on_delete`, since the codemod removes the old code")
         if self.successor and any(map(is_pattern, self.types)):
             raise ValueError("a `successor` is for types named in full, not for a pattern")
         if not self.state_only and any(edit.sources for edit in self.edits):
             raise ValueError("an edit with `from` reads state, so its recipe needs `state_only`")
         return self
+
+    @property
+    def is_split(self) -> bool:
+        """True if the codemod can write the resources that take the old one's place."""
+        return bool(self.imports) and all(item.inputs for item in self.imports)
 
     def names(self, token: str) -> bool:
         """True if the recipe's `types` include this type."""

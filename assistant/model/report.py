@@ -7,7 +7,7 @@ from typing import Final, Literal
 from pydantic import Field, computed_field
 
 from assistant.model.base import Model
-from assistant.model.deploy_verdict import POLICY, DeployVerdict, deploy_verdict
+from assistant.model.deploy_verdict import HARMFUL_DELETE, POLICY, DeployVerdict, deploy_verdict
 from assistant.model.edit import Rebind, Repair
 from assistant.model.errors import AssistantError, InputError
 from assistant.model.forecast import Forecast
@@ -36,6 +36,7 @@ HAZARDS: Final = (
     "target-changed",
     "output-changed",
     "protected",
+    HARMFUL_DELETE,
 )
 """The dangers that a step can have, whatever its cause. See `diagnosis/hazards`."""
 DEFAULT_FAIL_ON: Final = frozenset({*CAUSES, *HAZARDS, POLICY} - {"program", "cascade"})

@@ -99,6 +99,15 @@ def key_by(value: Value, key: Value) -> Value:
     return keyed or None
 
 
+def pairs(value: Value, names: Value) -> Value:
+    """Turn `{a: 1}` into `[{key: a, value: 1}]`, where `names` are those of the two members."""
+    if not is_object(value):
+        return value
+    key, member = names
+    found = sorted(children(value), key=lambda pair: pair[0])
+    return [{key: name, member: item} for name, item in found] or None
+
+
 def translate(value: Value, table: Value) -> Value:
     """Replace the value by a table of `[old, new]` pairs. A value that is not listed is kept."""
     text = json.dumps(revealed(value), sort_keys=True)
@@ -109,10 +118,10 @@ def translate(value: Value, table: Value) -> Value:
 
 
 def seconds(value: Value, _: Value) -> Value:
-    """Turn a duration such as `"1m30s"` into a number of seconds."""
+    """Turn a duration such as `"1m30s"` or `"90"` into a number of seconds."""
     if not isinstance(value, str):
         return value
-    match = _DURATION.fullmatch(value)
+    match = _DURATION.fullmatch(f"{value}s" if value.isdecimal() else value)
     if match is None:
         raise EditError("it is not a duration in whole hours, minutes and seconds")
     hours, minutes, rest = (int(part or 0) for part in match.groups())
@@ -206,6 +215,7 @@ RESHAPES: Final[dict[str, Callable[[Value, Value], Value]]] = {
     "split": split,
     "nest": nest,
     "key-by": key_by,
+    "pairs": pairs,
     "translate": translate,
     "seconds": seconds,
     "to-json": to_json,
@@ -235,6 +245,7 @@ ARGUMENTS: Final[dict[str, tuple[Callable[[Value], bool], str]]] = {
     "split": (_is_text, "the separator"),
     "nest": (_is_text, "the key"),
     "key-by": (_is_text, "the key"),
+    "pairs": (lambda names: _is_keys(names) and len(names) == 2, "the two members' names"),
     "translate": (_is_table, "a list of [old, new] pairs"),
     "sort": (lambda key: key is None or _is_text(key), "the key to sort by, if any"),
     "unroll": (_is_text, "the key"),

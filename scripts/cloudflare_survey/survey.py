@@ -61,10 +61,10 @@ def _refresh(bench, stored, entry):
 def imports_that_reach_the_api(bench, stored, recipes):
     """For each type to import, True if the plugin turns the import ID into an API request."""
     asked = {}
-    for item in (item for recipe in recipes for item in recipe.imports):
-        if all(condition.holds(stored) for condition in item.when):
-            name = type_name(item.type)
-            blank = resource(name, {}, {}, item.id.format_map(stored.outputs))
-            reached = bool(bench.reads(NEW, replace(blank, outputs={})))
-            asked[name] = asked.get(name, True) and reached
+    listed = (item for recipe in recipes for item in recipe.imports)
+    for item in (one for entry in listed for one in entry.needed_by(stored)):
+        name = type_name(item.type)
+        blank = resource(name, {}, {}, item.id.format_map(stored.outputs))
+        reached = bool(bench.reads(NEW, replace(blank, outputs={})))
+        asked[name] = asked.get(name, True) and reached
     return asked

@@ -51,7 +51,11 @@ def test_recipes_name_only_types_and_properties_that_exist():
             assert new.resource(successor(token(name))), name
         for item in (item for recipe in table.covering(name) for item in recipe.imports):
             assert new.resource(item.type), name
-            stored = {"id", *old.resource(token(name)).outputs.properties}
+            stored = {
+                "id",
+                *["key"] * bool(item.each),
+                *old.resource(token(name)).outputs.properties,
+            }
             assert set(re.findall(r"\{(\w+)\}", item.id)) <= stored, name
 
 

@@ -40,6 +40,8 @@ def edited(properties, *edits):
     [
         ("seconds", None, "1h1m30s", 3690),
         ("seconds", None, "0s", 0),
+        ("seconds", None, "90", 90),
+        ("pairs", ["k", "v"], {"b": 1, "a": 2}, [{"k": "a", "v": 2}, {"k": "b", "v": 1}]),
         ("seconds", None, "", None),
         ("seconds", None, Secret("2m"), Secret(120)),
         ("to-json", None, {"b": "*", "a": ["é"], "__defaults": []}, '{"a":["é"],"b":"*"}'),

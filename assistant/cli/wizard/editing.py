@@ -91,7 +91,7 @@ class CodeStep:
         if plan.diff.count("\n") > _LONGEST_DIFF_SHOWN:
             dialogue.show(codemod_page(plan, with_diff=False))
             dialogue.on_request(partial(show_codemod, dialogue.terminal, plan))
-        elif plan.files or plan.left or (forecasts and plan.warnings):
+        elif plan.files or plan.left or plan.handovers or (forecasts and plan.warnings):
             dialogue.terminal.say()
             show_codemod(dialogue.terminal, plan)
         return cls(dialogue, plan, replan, stacks.project, accepted)
@@ -150,7 +150,8 @@ def _accepted(dialogue: Dialogue, renames: Sequence[Rename]) -> Iterator[Rename]
         dialogue.terminal.say(
             f"{kind} has no `{rename.path}` any more. Evidence: {rename.evidence}."
         )
-        if dialogue.agrees(f"Write `{rename.to}` for `{rename.path}`, with the same value?"):
+        how = rename.how or "with the same value"
+        if dialogue.agrees(f"Write `{rename.to}` for `{rename.path}`, {how}?"):
             yield rename.model_copy(update={"confirmed": True})
 
 

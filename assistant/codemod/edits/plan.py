@@ -25,6 +25,7 @@ from assistant.codemod.edits.notes import (
 from assistant.codemod.edits.origins import Sdk
 from assistant.codemod.edits.reads import Reads
 from assistant.codemod.edits.sites import SiteEdit, edit_site
+from assistant.codemod.edits.splitting import split_site, splitting_recipe
 from assistant.codemod.edits.transforms import stale_tests
 from assistant.codemod.edits.undeclared import undeclared
 from assistant.codemod.edits.untraced import Untraced
@@ -88,7 +89,9 @@ class _Planner:
     @cached_property
     def without_code(self) -> list[Deployed]:
         declared = {one for call in self.sites for one in self.matcher.at(call)}
-        return [one for one in self.deployed if one not in declared]
+        missing = (one for one in self.deployed if one not in declared)
+        # A resource that was split has no code of its own. `handover` says what it still needs.
+        return [o for o in missing if not splitting_recipe(self.catalogue.change(o.resource.type))]
 
     @cached_property
     def used(self) -> list[Change]:
@@ -130,8 +133,9 @@ class _Planner:
         found += [
             m for m in file.members if m.name[:1].isupper() or m.name.startswith(("get", "list"))
         ]
-        used = {name.name for name in file.names}
-        found += [one for one in file.imports if one.name and one.local not in used]
+        used = {name.variable for name in file.names} - {None}
+        unused = (one for one in file.imports if one.parent not in used)
+        found += [one for one in unused if one.name or one.statement]
         for node in found:
             for origin in self.flow.origins(node):
                 if isinstance(origin, Sdk) and origin.path:
@@ -151,7 +155,8 @@ class _Planner:
             try:
                 if len(self.flow.origins(call.callee)) > 1 and (change.edits or change.renamed):
                     raise Leave("it can be one of several types")
-                edits[call] = edit_site(self.context, call, change, self.matcher.at(call))
+                edit_call = split_site if splitting_recipe(change) else edit_site
+                edits[call] = edit_call(self.context, call, change, self.matcher.at(call))
             except Leave as refusal:
                 self._leave(call, refusal)
         while disputed := [call for call in edits if _is_disputed(edits[call], edits)]:

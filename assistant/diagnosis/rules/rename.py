@@ -1,6 +1,7 @@
 """A delete and a create that are, or may be, one object."""
 
 from assistant.diagnosis.case import Case, Explanation
+from assistant.diagnosis.successors import recipes_with_steps
 from assistant.model.urn import Urn, short_type
 
 
@@ -25,7 +26,7 @@ def unpaired(case: Case) -> Explanation | None:
     pairing = case.evidence.mapping.pairing
     if candidates := pairing.ambiguous.get(case.key):
         return Explanation("unexplained", f"a rename to {_types(candidates)} is ambiguous")
-    if case.op == "delete" and any(recipe.steps for recipe in case.recipes):
+    if case.op == "delete" and recipes_with_steps(case):
         return Explanation(
             "provider-change", "the type is gone, and this step would delete the object"
         )
