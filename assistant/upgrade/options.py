@@ -35,6 +35,8 @@ class Options:
     sync_dynamic: bool = False
     rehearse: bool = False
     """Whether a repair that cannot be rehearsed on a copy of the stack is an error."""
+    unreviewed: bool = False
+    """True if the plan is written at once, so nobody reads what the preview shows without it."""
 
 
 def paths(given: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
