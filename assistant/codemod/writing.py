@@ -15,11 +15,11 @@ from assistant.codemod.finding import git
 from assistant.codemod.handover import creating
 from assistant.codemod.journal import Journal
 from assistant.codemod.result import Codemod, CodeNote, FileChange
+from assistant.files.folders import backup_root
 from assistant.files.text import write_through
 from assistant.model.errors import BackupError, DeclinedError, InputError, PlanError
 from assistant.system.signals import diverted
 from assistant.upgrade.options import StrPath
-from assistant.upgrade.session import BACKUP_VARIABLE
 
 _UNCHANGED = "No file was changed."
 _WRITERS = 16
@@ -77,8 +77,7 @@ def _uncommitted(folder: Path, changes: Sequence[FileChange]) -> list[FileChange
 def _back_up(folder: Path, changes: Sequence[FileChange], given: StrPath | None) -> Path | None:
     if not changes:
         return None
-    home = Path(os.environ.get("PULUMI_HOME") or Path.home() / ".pulumi")
-    root = Path(given or os.environ.get(BACKUP_VARIABLE) or home / "assistant" / "backups") / "code"
+    root = backup_root(given, os.environ) / "code"
     try:
         root.mkdir(parents=True, exist_ok=True)
         # Readable by its owner only: a source file may hold a secret.

@@ -47,7 +47,7 @@ class InputRule(StrictModel):
         return self
 
 
-class Expectation(StrictModel):
+class ExpectedForm(StrictModel):
     """A form that a text input must have in the new release."""
 
     path: PathPattern
@@ -140,7 +140,7 @@ class CodeRecipe(StrictModel):
     inputs: tuple[InputRule, ...] = ()
     gone: dict[PathPattern, str] = Field(default_factory=dict)
     """Inputs that no edit can carry over, each with what to write."""
-    expects: tuple[Expectation, ...] = ()
+    expects: tuple[ExpectedForm, ...] = ()
     outputs: tuple[OutputRule, ...] = ()
     names: tuple[NameRule, ...] = ()
     sdk_alias: bool = False

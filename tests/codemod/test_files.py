@@ -15,7 +15,7 @@ from assistant.model.values import Secret
 from assistant.recipes.code_recipe import (
     CodeRecipe,
     DomainSource,
-    Expectation,
+    ExpectedForm,
     InputRule,
     NameRule,
     OutputFunction,
@@ -211,7 +211,7 @@ def test_the_recipes_agree_with_the_schema_on_aliases():
 
 @pytest.mark.parametrize(
     "model",
-    [CodeRecipe, InputRule, Expectation, OutputRule, DomainSource, OutputFunction, NameRule],
+    [CodeRecipe, InputRule, ExpectedForm, OutputRule, DomainSource, OutputFunction, NameRule],
 )
 def test_the_guide_has_every_key(model):
     guide = (ROOT / "docs" / "codemod.md").read_text()

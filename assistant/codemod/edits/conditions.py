@@ -19,7 +19,7 @@ from assistant.codemod.syntax.tree import Literal, Text
 from assistant.model.paths import ANY, Path, look_up, parse_path
 from assistant.model.recipe import Condition
 from assistant.model.values import Value, revealed
-from assistant.recipes.code_recipe import Expectation
+from assistant.recipes.code_recipe import ExpectedForm
 
 Scope = Sequence[Group]
 """A site's arguments, then the object that is spread into them where there are several."""
@@ -92,7 +92,7 @@ class Conditions:
         is_own = condition.one_of is None and len(path) == 1 and scope[-1].get(path[0])
         return condition.empty is False if is_own else None
 
-    def meets(self, expectation: Expectation, scope: Scope) -> bool | None:
+    def meets(self, expectation: ExpectedForm, scope: Scope) -> bool | None:
         path = parse_path(expectation.path)
         values = self.written(scope, path)
         if values is None:
