@@ -1,5 +1,6 @@
 """The `assistant` command."""
 
+import atexit
 import gc
 import os
 import signal
@@ -57,6 +58,7 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # Collect garbage rarely: state and events are millions of small objects with no cycles.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Python's last collections would take a sixth of a second.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -9,6 +9,7 @@ from assistant.demo.sandbox import DnsSandbox
 from assistant.demo.zone import ZONE_ID
 from tests.codemod.upgrading import NOW, PROGRAMS, outputs, use_npm
 from tests.support.dns import use_real_or_stand_in
+from tests.support.node import TYPE_CHECK
 from tests.support.places import SDK_CACHE
 from tests.support.running import assistant, pulumi
 
@@ -43,7 +44,7 @@ def test_they_give_the_old_values_through_the_resources_own_provider(zone, file)
     assistant(zone, "codemod", "cloudflare@6.17.0", "--from", "5.49.1", "--yes", code=0)
 
     hosts = ["www.example.com", "example.com", "api.example.com"]
-    pulumi(zone, "preview", "--stack", "dev")
+    pulumi(zone, "preview", "--stack", "dev", **TYPE_CHECK)
     for command in ("up", "refresh", "up"):
         pulumi(zone, command, *NOW, "dev")
         assert outputs(zone) == {"hosts": hosts, "token": "[secret]"}

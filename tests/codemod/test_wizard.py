@@ -6,6 +6,7 @@ import shutil
 
 from tests.codemod.upgrading import NOW, PROGRAMS, deploy, outputs, python_project, use_npm
 from tests.support.dns import SECRET
+from tests.support.node import TYPE_CHECK
 from tests.support.running import assistant, pulumi, steps
 from tests.support.wizard import screen, wizard
 
@@ -15,7 +16,7 @@ STACKS = ("dev", "prod")
 
 def assert_deploys_as_before(zone, before):
     for name, exported in before.items():
-        assert steps(zone, name) == {}
+        assert steps(zone, name, **TYPE_CHECK) == {}
         pulumi(zone, "up", *NOW, name)
         assert outputs(zone, name) == exported
     assert zone.api.writes == []
@@ -65,5 +66,5 @@ def test_typescript(zone):
 
     with (zone.project / "index.ts").open("a") as file:
         file.write("const one: number = zone;\nrecord.hostname;\n")
-    failed = assistant(zone, "check", code=1).stdout
+    failed = assistant(zone, "check", code=1, **TYPE_CHECK).stdout
     assert len(re.findall(r"^ +index\.ts\(\d+,\d+\): error TS\d+: ", failed, re.MULTILINE)) == 2

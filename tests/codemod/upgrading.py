@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.dns import SECRET, use_real_or_stand_in
+from tests.support.node import NO_TYPE_CHECK
 from tests.support.places import PLUGINS, SDK_CACHE
 from tests.support.real_parts import note_part
 from tests.support.running import pulumi
@@ -53,7 +54,7 @@ def use_npm(zone, *versions):
     for version in versions:
         install = ["npm", "install", "--prefer-offline", "-E", f"@pulumi/cloudflare@{version}"]
         subprocess.run(install, cwd=zone.project, env=os.environ | cache, check=True)
-    zone.env |= cache | {"PATH": path, "npm_config_offline": "true"}
+    zone.env |= cache | NO_TYPE_CHECK | {"PATH": path, "npm_config_offline": "true"}
 
 
 def outputs(zone, stack="dev"):

@@ -20,7 +20,7 @@ def one(version, **options):
 def test_a_plugin_that_hangs_on_its_config_gets_no_repair(shop):
     shop.deploy(one("1.0.0"))
     assert len(shop.plan(one("1.6.0")).repairs) == 1
-    shop.inline.workspace.env_vars["ASSISTANT_PLUGIN_TIMEOUT"] = "8"
+    shop.inline.workspace.env_vars["ASSISTANT_PLUGIN_TIMEOUT"] = "4"
     plan = shop.plan(one("8.0.0"))
     assert (plan.repairs, [name_of(refusal.urn) for refusal in plan.refusals]) == ((), ["one"])
 

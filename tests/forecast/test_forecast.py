@@ -216,7 +216,7 @@ def test_a_missing_plugin_is_installed_through_pulumi_but_not_from_a_files_addre
 @pytest.mark.parametrize(
     ("version", "count", "code", "said"),
     [
-        pytest.param("9.0.0", 200, 1, "did not answer Diff within 6 s", id="hangs"),
+        pytest.param("9.0.0", 200, 1, "did not answer Diff within 3 s", id="hangs"),
         pytest.param("9.1.0", 1, 3, "panic: out of widgets", id="crashes"),
         pytest.param("9.2.0", 200, 1, "could not be configured", id="refuses its config"),
         pytest.param("9.3.0", 200, 1, "printed no port", id="never starts"),
@@ -229,7 +229,8 @@ def test_a_broken_plugin_gives_a_finding_and_leaves_no_process(widgets, version,
     widgets.install(version)
     state = widgets.state_file(*(widget(f"w{n}") for n in range(count)), token=Secret("t0p-s3cret"))
     arguments = ("forecast", f"widgets@{version}", "--state", state, "--format", "json")
-    ran = assistant(widgets, *arguments, code=code, ASSISTANT_PLUGIN_TIMEOUT="6")
+    seconds = "3" if version in ("9.0.0", "9.3.0") else None  # Only these wait it out.
+    ran = assistant(widgets, *arguments, code=code, ASSISTANT_PLUGIN_TIMEOUT=seconds)
     assert said in ran.stdout
     assert "t0p-s3cret" not in ran.output
     assert len(ran.findings) == count

@@ -13,6 +13,9 @@ from tests.support.places import PLUGINS, ROOT, SDK_CACHE
 from tests.support.real_parts import note_part
 
 EXAMPLE = ROOT / "stacks" / "dns-typescript"
+NO_TYPE_CHECK = {"PULUMI_NODEJS_TRANSPILE_ONLY": "true"}
+"""The type check is most of a preview's cost, so a test asks for it only where it counts."""
+TYPE_CHECK = dict.fromkeys(NO_TYPE_CHECK)
 
 
 def installed(packages):
@@ -45,4 +48,4 @@ def use_typescript(sandbox):
     manifest = json.loads((EXAMPLE / "package.json").read_text())
     modules = installed(manifest["dependencies"] | manifest["devDependencies"])
     (sandbox.project / "node_modules").symlink_to(modules)
-    sandbox.env["PATH"] = path
+    sandbox.env |= {"PATH": path, **NO_TYPE_CHECK}

@@ -7,12 +7,15 @@ from pathlib import Path
 from assistant.demo import plugin_server
 from tests.support.places import SDK_CACHE
 
+NO_COLLECTION = "import atexit, gc; gc.disable(); atexit.register(gc.freeze)"
+"""A Pulumi program lives for a second, and spends a quarter of it collecting garbage."""
 _PYTHON = """#!/bin/sh
 case "$PYTHONPATH|$*" in "|-m pip list "* | {sdks}/*"|-m pip list "*)
   answer={folder}/$(echo "$PYTHONPATH|$*" | cksum | tr ' ' -)
   [ -s "$answer" ] || {{ {python} "$@" > "$answer.$$" && mv "$answer.$$" "$answer"; }} || exit
   exec cat "$answer"
 esac
+export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{folder}
 exec {python} "$@"
 """
 
@@ -22,6 +25,7 @@ def python_with_pip_cache(folder):
     if sys.platform == "win32":
         return sys.executable
     paths = {"sdks": SDK_CACHE, "folder": folder, "python": sys.executable}
+    (folder / "sitecustomize.py").write_text(NO_COLLECTION)
     script = folder / "python"
     script.write_text(_PYTHON.format(**{k: shlex.quote(str(v)) for k, v in paths.items()}))
     script.chmod(0o755)

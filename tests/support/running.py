@@ -71,9 +71,9 @@ def pulumi(sandbox, *arguments, code=0, **env):
     return run(sandbox, ["pulumi", "--non-interactive", *arguments], code, **env)
 
 
-def steps(sandbox, stack="dev", code=0):
+def steps(sandbox, stack="dev", code=0, **env):
     """What plain `pulumi preview` plans, by resource name. This does not use the tool's parser."""
-    plan = pulumi(sandbox, "preview", "--json", "--stack", stack, code=code).json
+    plan = pulumi(sandbox, "preview", "--json", "--stack", stack, code=code, **env).json
     return {
         name_of(step["urn"]): step["op"]
         for step in plan["steps"]

@@ -15,6 +15,7 @@ import pexpect
 from filelock import FileLock
 
 from tests.support.places import SDK_CACHE
+from tests.support.quick_python import NO_COLLECTION
 from tests.support.running import ASSISTANT, environment
 
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -108,7 +109,9 @@ def use_pip(sandbox, version, *later):
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
     # All else, pip included, is borrowed from the tests' own environment.
-    (packages / "borrowed.pth").write_text(str(Path(pexpect.__file__).parents[1]))
+    (packages / "borrowed.pth").write_text(
+        f"{Path(pexpect.__file__).parents[1]}\n{NO_COLLECTION}\n"
+    )
     (sandbox.project / "Pulumi.yaml").write_text(
         "name: dns\nruntime:\n  name: python\n  options:\n    virtualenv: venv\n"
     )

@@ -63,16 +63,6 @@ def test_a_plan_applied_with_the_old_code_is_undone(bumped):
     assert state_of(bumped).resources == before
 
 
-def test_the_users_login_and_config_stay_as_they_are(bumped):
-    run_pulumi(bumped, "login", bumped.env["PULUMI_BACKEND_URL"])
-    files = [bumped.home / "credentials.json", *bumped.project.glob("Pulumi.*")]
-    before = [file.read_bytes() for file in files]
-    run_assistant(bumped, "repair", "-s", "dev", "--yes", code=0, PULUMI_BACKEND_URL=None)
-    assert [file.read_bytes() for file in files] == before
-    (backup,) = assistant.list_backups(bumped.stack())
-    assert backup.identity.backend == bumped.env["PULUMI_BACKEND_URL"]
-
-
 def test_a_missing_config_file_is_not_created(shop):
     shop.deploy(lambda: Thing(GADGET, "one", "1.0.0"))
     (shop.project / "Pulumi.dev.yaml").unlink()
@@ -80,11 +70,18 @@ def test_a_missing_config_file_is_not_created(shop):
     assert not (shop.project / "Pulumi.dev.yaml").exists()
 
 
-def test_the_number_of_previews_does_not_grow_with_the_stack(bumped):
+def test_a_repair_of_any_size_takes_three_previews_and_leaves_login_and_config_alone(bumped):
     faults = Faults(bumped)
     bumped.deploy_3_6_0(SECRET, "large", count=60)
+    run_pulumi(bumped, "login", bumped.env["PULUMI_BACKEND_URL"])
+    files = [bumped.home / "credentials.json", *bumped.project.glob("Pulumi.*")]
+    before = [file.read_bytes() for file in files]
     for stack in ("dev", "large"):
-        run_assistant(bumped, "repair", "-s", stack, "--yes", code=0, **faults.at("no fault"))
+        env = {**faults.at("no fault"), "PULUMI_BACKEND_URL": None}
+        run_assistant(bumped, "repair", "-s", stack, "--yes", code=0, **env)
+    assert [file.read_bytes() for file in files] == before
+    (backup,) = assistant.list_backups(bumped.stack())
+    assert backup.identity.backend == bumped.env["PULUMI_BACKEND_URL"]
     previews = [line for line in faults.log.read_text().splitlines() if " preview " in line]
     # The copy goes by the stack's full name.
     stacks = [line.split()[-1].rpartition("/")[2] for line in previews]

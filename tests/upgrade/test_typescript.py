@@ -7,7 +7,7 @@ import pytest
 from assistant.demo.sandbox import Sandbox
 from assistant.system.launcher import write_launcher
 from tests.support.dns import SECRET
-from tests.support.node import use_typescript
+from tests.support.node import TYPE_CHECK, use_typescript
 from tests.support.running import assistant, files_holding, named, pulumi, state_of, steps
 from tests.support.service import secret
 
@@ -38,7 +38,7 @@ def test_the_main_job_and_drift_in_a_service_with_credentials_from_esc(dns, serv
     }
     repair = run("repair", "--yes", code=0).stack["repair"]
     assert (repair["rehearsed"], len(repair["repairs"])) == (True, 8)
-    assert steps(dns, STACK) == {"host1": "update"}
+    assert steps(dns, STACK, **TYPE_CHECK) == {"host1": "update"}
 
     assert run("drift", code=0).stack["drift"]["read"] == 8
     dns.api.records[named(state_of(dns, STACK))["spf"].id]["content"] = "v=spf1 +all"
