@@ -279,7 +279,7 @@ def _inferred(ahead: ForecastEvidence, entry: Resource) -> Finding:
 
 def _has_schema(ahead: ForecastEvidence) -> bool:
     releases = {target.new for target in ahead.targets.values()}
-    return all(ahead.schema_of(release).tokens for release in releases)
+    return not any(ahead.schema_of(release).is_empty for release in releases)
 
 
 def _basis(ahead: ForecastEvidence) -> str:

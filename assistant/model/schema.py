@@ -124,6 +124,11 @@ class PackageSchema:
         return self._object(self._provider.get("inputProperties"), None)
 
     @property
+    def is_empty(self) -> bool:
+        """True if the schema lists no resource."""
+        return not self._resources
+
+    @property
     def tokens(self) -> list[str]:
         return list(self._resources)
 

@@ -48,6 +48,8 @@ def repair(
     It tests the repair on a copy of the stack, asks you, and takes a backup.
     It then previews again, and restores the backup if that shows anything unexpected.
     """
+    from dataclasses import replace
+
     from assistant.cli.arguments import fail_on_words, options_from, refuse_together
     from assistant.cli.fleet import Fleet
     from assistant.cli.repairing import Repairer
@@ -58,6 +60,7 @@ def repair(
     options = options_from(
         written_by, recipes, rename, live=live, recipes_only=recipes_only, sync_dynamic=sync_dynamic
     )
+    options = replace(options, unreviewed=yes and not (dry_run or save_plan or save_recipe))
     if plan:
         planning = {
             "--from": written_by,
