@@ -4,10 +4,12 @@ Once state names the new release, the old plugin is no longer asked. What the up
 then look older than the upgrade, or like the user's own edit.
 """
 
+from collections.abc import Sequence
 from typing import Final
 
+from assistant.diagnosis.remedies import accept_new_values
 from assistant.model.repair_note import RepairNote
-from assistant.model.report import CAUSES, Finding, PropertyFinding, StackReport
+from assistant.model.report import CAUSES, Finding, PropertyFinding, Remedy, StackReport
 from assistant.model.urn import package_of
 
 _ABOUT_UNSET_INPUTS: Final = frozenset({"live-value", "new-value", "unread", "baseline"})
@@ -98,7 +100,7 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
     own_causes = {*whole.causes} - {item.cause for item in whole.properties}
     causes = _in_report_order({*(item.cause for item in properties), *own_causes})
     hazards = now.hazard_reasons | (_hazards_to_keep(before) if is_same_step else {})
-    remedies = [remedy for remedy in before.remedies if remedy.path in (None, *kept)]
+    remedies = _remedies_to_keep(before, kept)
     if len(kept) < len(properties) or now.rule in _ABOUT_THE_CLOUD:
         remedies += [remedy for remedy in now.remedies if remedy not in remedies]
     update = {
@@ -113,6 +115,18 @@ def _with_earlier(now: Finding, before: Finding) -> Finding:
         "cohort": now.cohort if causes == now.causes else before.cohort,
     }
     return now.model_copy(update=update)
+
+
+def _remedies_to_keep(before: Finding, kept: dict[str, PropertyFinding]) -> list[Remedy]:
+    """Return the earlier advice, less what it said about properties that were settled since."""
+    remedies = [remedy for remedy in before.remedies if remedy.path in (None, *kept)]
+    earlier = accept_new_values(before.properties, after_pins=_has_pin(before.remedies))
+    present = accept_new_values(kept.values(), after_pins=_has_pin(remedies))
+    return [present if remedy == earlier else remedy for remedy in remedies]
+
+
+def _has_pin(remedies: Sequence[Remedy]) -> bool:
+    return any(remedy.kind == "pin" for remedy in remedies)
 
 
 def _hazards_to_keep(before: Finding) -> dict[str, str]:

@@ -163,11 +163,7 @@ def _drops_only_unset_inputs(case: Case, recipe: Recipe) -> bool:
 
 def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:
     """Advise setting the present value in the program, or accepting the new release's value."""
-    items = [
-        item
-        for item in properties
-        if item.rule in ("new-value", "live-value") and item.cause == "provider-change"
-    ]
+    items = [item for item in properties if _is_new_value(item)]
     if not items or any(recipe.steps for recipe in case.recipes):
         return
     pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
@@ -179,10 +175,19 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
         yield Remedy(kind="pin", summary=summary, path=item.path)
     is_shown = not any(item.after in (MASK, '"[unknown]"') for item in items)
     if is_shown and not any(item.replaces for item in items):
-        erases = any(item.before not in _EMPTY and item.after in _EMPTY for item in items)
-        what = "the change, which erases a value" if erases else "the new value"
-        summary = f"{'Or accept' if pinnable else 'Accept'} {what}."
-        yield Remedy(kind="accept", summary=summary)
+        yield accept_new_values(items, after_pins=bool(pinnable))
+
+
+def accept_new_values(properties: Collection[PropertyFinding], *, after_pins: bool) -> Remedy:
+    """Advise accepting the values that the new release writes, and say if one is an erasure."""
+    items = filter(_is_new_value, properties)
+    erases = any(item.before not in _EMPTY and item.after in _EMPTY for item in items)
+    what = "the change, which erases a value" if erases else "the new value"
+    return Remedy(kind="accept", summary=f"{'Or accept' if after_pins else 'Accept'} {what}.")
+
+
+def _is_new_value(item: PropertyFinding) -> bool:
+    return item.rule in ("new-value", "live-value") and item.cause == "provider-change"
 
 
 def _provider_inputs(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[Remedy]:

@@ -7,10 +7,12 @@ from assistant.model.report import Finding, PropertyFinding, Remedy, StackReport
 from tests.support.building import TYPE, urn
 
 
-def report(*items, remedies=()):
+def report(*items, remedies=(), before=None):
     """Each item is a path, its new value, its cause and its rule."""
     properties = [
-        PropertyFinding(path=path, after=after, cause=cause, rule=rule, evidence="probed")
+        PropertyFinding(
+            path=path, before=before, after=after, cause=cause, rule=rule, evidence="probed"
+        )
         for path, after, cause, rule in items
     ]
     causes = dict.fromkeys(item.cause for item in properties)
@@ -20,6 +22,7 @@ def report(*items, remedies=()):
 
 
 DEFAULT = ("tier", '"basic"', "provider-change", "live-value")
+ERASED = ("user", '""', "provider-change", "live-value")
 UNLISTED = ("mode", '"SLOW"', "unexplained", "unknown-author")
 ROTATED = ("key", "[secret]", "program", "masked-secret")
 
@@ -46,8 +49,22 @@ def test_the_cause_of_a_step_that_a_repair_left(before, now, cause):
 
 
 def test_a_value_that_is_pinned_since_is_no_longer_advised():
-    user = ("user", '""', "provider-change", "live-value")
     pins = [Remedy(kind="pin", path=path) for path in ("tier", "user")]
-    note = note_for(report(DEFAULT, user, remedies=pins))
+    note = note_for(report(DEFAULT, ERASED, remedies=pins))
     now = report(("tier", '"basic"', "pre-existing", "baseline"))
     assert with_earlier_causes(now, note).findings[0].remedies == (pins[0],)
+
+
+@pytest.mark.parametrize(
+    ("left", "advice"),
+    [
+        (DEFAULT, "Or accept the new value."),
+        (ERASED, "Or accept the change, which erases a value."),
+    ],
+)
+def test_the_advice_warns_of_an_erased_value_until_it_is_pinned(left, advice):
+    pins = [Remedy(kind="pin", path=path) for path in ("tier", "user")]
+    accept = Remedy(kind="accept", summary="Or accept the change, which erases a value.")
+    note = note_for(report(DEFAULT, ERASED, remedies=[*pins, accept], before='"old"'))
+    now = report((*left[:2], "pre-existing", "baseline"), before='"old"')
+    assert with_earlier_causes(now, note).findings[0].remedies[-1].summary == advice

@@ -33,7 +33,7 @@ def test_a_referenced_stack_is_copied_too(shop):
     assert (plan.rehearsed, len(plan.repairs), plan.expectations) == (True, 1, ())
 
 
-def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop):
+def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop, capfd):
     def program(version, note):
         # Like a program that reads its organization's name, this one can tell the copy.
         Thing(GADGET, "one", version, {"note": note})
@@ -52,6 +52,7 @@ def test_without_a_faithful_copy_the_plan_says_so_and_rests_on_verification(shop
     rehearsing = False
     (left,) = confirmed(shop.inline, plan).report.findings
     assert (name_of(left.urn), [p.path for p in left.properties]) == ("one", ["note"])
+    assert capfd.readouterr().out == ""  # The library never prints.
 
 
 def test_a_plan_applied_with_the_old_code_is_undone(bumped):
