@@ -1,8 +1,9 @@
 """Where the resources, functions and object types went that a new release no longer has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from typing import Any
 
 from assistant.model.schema import PackageSchema
 from assistant.schemas.tokens import SdkPath, modules_of, name_in
@@ -55,6 +56,16 @@ class Moves:
         own = [one for one in named if modules_of(one) == modules]
         return own or (self._followers(modules, named) if follow else [])
 
+    def added_types(self, modules: SdkPath) -> list[str]:
+        """The types of this module's default API version that only the new release has."""
+        own = (one for one in self._new.types if modules_of(one) == modules[:1])
+        return [one for one in own if one not in self._old.types]
+
+    def with_members_of(self, old_type: str, new_types: Iterable[str]) -> list[str]:
+        """Those of the new types that have every property or enum value of the old one."""
+        wanted = _members(self._old.types[old_type])
+        return [one for one in new_types if wanted and wanted <= _members(self._new.types[one])]
+
     def is_gone(self, modules: SdkPath) -> bool:
         """Whether the old release has this module, and the new one does not."""
         return modules in self._old_modules and bool(self._kept) and modules not in self._kept
@@ -97,6 +108,10 @@ class Moves:
     @cached_property
     def _new_types(self) -> dict[str, list[str]]:
         return _by_name(self._new.types, str.lower)
+
+
+def _members(spec: Mapping[str, Any]) -> set[object]:
+    return {*spec.get("properties", ()), *(one["value"] for one in spec.get("enum", ()))}
 
 
 def _by_name(tokens: Iterable[str], key: Callable[[str], str] = str) -> dict[str, list[str]]:

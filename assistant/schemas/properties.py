@@ -8,6 +8,7 @@ from typing import Final, Literal
 from assistant.model.paths import ANY, Path
 from assistant.model.schema import Shape
 from assistant.model.values import Value
+from assistant.schemas.tokens import letters
 
 _DEEPEST: Final = 8
 """Some types nest themselves."""
@@ -71,18 +72,14 @@ def as_documented(value: Value) -> str:
 
 def singular_or_plural(name: str, parent: Shape, *, is_list: bool) -> list[str]:
     """The properties that `name` may have become, when a list became one value or the reverse."""
-    own = _compared(name)
+    own = letters(name)
     return [
         other
         for other, shape in parent.properties.items()
-        if (_compared(other) in _plurals(own) or own in _plurals(_compared(other)))
+        if (letters(other) in plurals(own) or own in plurals(letters(other)))
         and (is_list or shape.kind == "array")
     ]
 
 
-def _plurals(name: str) -> set[str]:
+def plurals(name: str) -> set[str]:
     return {f"{name}s", f"{name}es", *([f"{name[:-1]}ies"] if name.endswith("y") else [])}
-
-
-def _compared(name: str) -> str:
-    return name.replace("_", "").lower()

@@ -11,6 +11,7 @@ from typing import Final
 from assistant.model.paths import Path
 from assistant.model.schema import ResourceSchema, Shape
 from assistant.model.urn import short_type
+from assistant.schemas.tokens import letters
 
 _SIGNS: Final = (
     "the old release's deprecation note names it",
@@ -23,6 +24,13 @@ _SIGNS: Final = (
 """The signs that a new input replaces an old one, strongest first."""
 _FILLERS: Final = frozenset({"id", "name"})
 _SHORTEST_DESCRIPTION: Final = 20
+_NEGATIONS: Final = re.compile(
+    r"disabled?|no|not|non|off|without|skip|deny|block(ed)?|ignored?|excluded?|prevent|omit"
+    r"|bypas|suppres|restrict(ed)?|forbid|hide|hidden"
+)
+"""Matches the words of `_words`, which have lost any last `s`."""
+_NEUTRAL: Final = frozenset({"enable", "enabled", "i", "use"})
+_IDENTIFIERS: Final = {"id": "an ID", "arn": "an ARN"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,42 @@ class Guess:
 
 
 def successor(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) -> Guess | None:
-    """Guess where an input went.
+    """Guess the input that now takes this one's value unchanged."""
+    guess = replacement(path, token, old, new)
+    return None if guess is None or other_meaning(path, guess.to, old, new) else guess
+
+
+def other_meaning(path: Path, to: Path, old: ResourceSchema, new: ResourceSchema) -> str | None:
+    """Say why the value of the old input may be wrong for the new one, or return None.
+
+    A read of the cloud cannot settle this: a flag that drifted equals its opposite.
+    """
+    was, now = old.inputs.at(path), new.inputs.at(to)
+    items = ""
+    while was and now and was.kind == now.kind and was.kind in ("array", "map"):
+        was, now, items = was.item, now.item, "each item of "
+    if not (was and now):
+        return None
+    if was.kind != now.kind and "any" not in (was.kind, now.kind):
+        return f"{items}it is {now.noun}, and {items}the old one was {was.noun}"
+    before, after = _differing_words(path, to)
+    if was.kind == "boolean":
+        if sum(bool(_NEGATIONS.fullmatch(word)) for word in before ^ after) % 2:
+            return "it means the opposite, so write the opposite value"
+        # `enforceX` can be the opposite of `xEnabled`, and no word shows it.
+        if before - after - _NEUTRAL:
+            return "it may mean the opposite, so check its description"
+        return None
+    for word, noun in _IDENTIFIERS.items():
+        if word in after - before or (word in before - after and "name" in after - before):
+            return f"only one of the two is {noun}, so it takes another value"
+    if "name" in before ^ after and {"url", "uri", "link"} & (before ^ after):
+        return "only one of the two is a URL, so it takes another value"
+    return None
+
+
+def replacement(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) -> Guess | None:
+    """Guess the input that takes this one's place, though perhaps with another value.
 
     None unless one place fits best, and fits no other input as well.
     """
@@ -68,11 +111,10 @@ def _possible_successors(
     for to, shape in _places(path, new):
         if not _same_type(source, shape):
             continue
-        shared = next((i for i, (a, b) in enumerate(zip(path, to, strict=False)) if a != b), 0)
-        before, after = (_words(" ".join(map(str, side[shared:]))) for side in (path, to))
+        before, after = _differing_words(path, to)
         beside, is_new = path[:-1] == to[:-1], old.at(to) is None
         signs = (
-            beside and _folded(str(to[-1])) in _recommended(source),
+            beside and letters(str(to[-1])) in _recommended(source),
             is_new and (before == after or bool(before - own and before - own == after - own)),
             is_new and _described_alike(source, shape),
             is_new and path[-1] == to[-1],
@@ -120,18 +162,21 @@ def _recommended(shape: Shape) -> set[str]:
     """Return the words that follow "use" or the like in a deprecation note, in any spelling."""
     note = str(shape.spec.get("deprecationMessage", ""))
     advice = re.findall(r"(?:\buse|in favou?r of|replaced (?:by|with))\b([^.]*)", note, re.I)
-    return {_folded(word) for text in advice for word in re.findall(r"\w+", text)}
+    return {letters(word) for text in advice for word in re.findall(r"\w+", text)}
 
 
 def _described_alike(old: Shape, new: Shape) -> bool:
-    one, other = (_folded(str(shape.spec.get("description", ""))) for shape in (old, new))
+    one, other = (letters(str(shape.spec.get("description", ""))) for shape in (old, new))
     return one == other and len(one) >= _SHORTEST_DESCRIPTION
+
+
+def _differing_words(path: Path, to: Path) -> tuple[frozenset[str], frozenset[str]]:
+    """Return the words of each path, from the part where the two begin to differ."""
+    shared = next((i for i, (a, b) in enumerate(zip(path, to, strict=False)) if a != b), 0)
+    before, after = ([p for p in side[shared:] if isinstance(p, str)] for side in (path, to))
+    return _words(" ".join(before)), _words(" ".join(after))
 
 
 def _words(text: str) -> frozenset[str]:
     found = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", text)
     return frozenset(word.lower().removesuffix("s") for word in found)
-
-
-def _folded(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).lower()

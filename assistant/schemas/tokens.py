@@ -9,6 +9,11 @@ SdkPath: TypeAlias = tuple[str, ...]
 _API_VERSION = re.compile(r"v\d[a-z0-9]*")
 
 
+def letters(text: str) -> str:
+    """Only the letters and digits, in lower case, so that all spellings of a name are equal."""
+    return re.sub(r"[\W_]", "", text).lower()
+
+
 def name_in(token: str) -> str:
     """The name of the class or function."""
     return "Provider" if token.startswith("pulumi:providers:") else token.rpartition(":")[2]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.codemod.shop import TEXT, edit, known, resource
+from tests.codemod.shop import TEXT, TS, edit, known, resource
 from tests.codemod.support import reasons
 
 
@@ -105,6 +105,22 @@ PYTHON = {
         "import os\nimport pulumi_shop.yard as yard\nroof = yard.Roof.FLAT",
         'import os\nroof = "Flat"',
     ),
+    "a module's name that is used again for a resource": (
+        "from pulumi_shop import yard\nyard = yard.Shed('a')\nprint(yard.id)",
+        "from pulumi_shop import garden\nyard = garden.Shed('a')\nprint(yard.id)",
+    ),
+    "unused imports go only if they would fail": (
+        "from pulumi_shop import yard, home\nfrom pulumi_shop.home import Shelf, Lamp\nyard = 1",
+        "from pulumi_shop import home\nfrom pulumi_shop.home import Lamp\nyard = 1",
+    ),
+    "a module that is loaded by its whole name": (
+        "import pulumi_shop.yard\npulumi_shop.yard.Shed('a')",
+        "import pulumi_shop\npulumi_shop.garden.Shed('a')",
+    ),
+    "a class inside a callback": (
+        "import pulumi_shop as s\ns.home.Shelf('a', size=w.apply(lambda w: s.home.SizeArgs()))",
+        "import pulumi_shop as s\ns.wall.Shelf('a', size=w.apply(lambda w: s.wall.SizeArgs()))",
+    ),
     "a function": (
         "import pulumi_shop as s\ns.home.list_shelf_keys_output(title=t).key",
         "import pulumi_shop as s\ns.wall.list_shelf_keys_output(title=t).key",
@@ -124,6 +140,7 @@ TYPESCRIPT = {
         'import * as home from "@pulumi/shop/home/v2020";\nnew home.Lamp("a", {});',
         'import * as home from "@pulumi/shop/home";\nnew home.Lamp("a", {});',
     ),
+    "an unused module": ('import * as yard from "@pulumi/shop/yard";\nrun();', "run();"),
     "types and enums": (
         'import * as s from "@pulumi/shop";\n'
         "let a: s.types.input.home.SizeArgs; s.types.enums.home.Wood.Oak;",
@@ -159,7 +176,7 @@ def test_yaml(old, new):
         ("s.yard.Pond('a')", "Use `garden.Pool`"),
         ("s.home.get_rug(title=t)", "no such function"),
         ("s.home.Wood.ELM", "Its value was `Elm`"),
-        ("import pulumi_shop.yard", "no module `yard`"),
+        ("import os, pulumi_shop.yard", "no module `yard`"),
         ("class Mine(s.yard.Shed): pass", "Use `garden.Shed`"),
     ],
 )
@@ -186,3 +203,35 @@ def test_a_class_stays_where_the_type_of_its_input_does():
     code = "import pulumi_shop as s\ns.home.Shelf('a', size=s.home.BoxArgs(width=w))"
     text, result = edit(known(schema, schema), code, path="a.py")
     assert (text, result.left) == (code, [])
+
+
+def test_a_name_that_a_function_may_read_before_or_after_it_is_reused_is_left():
+    code = "from pulumi_shop import yard\ndef f(): yard.Shed('a')\nyard = f()"
+    text, result = edit(SHOP, code, path="a.py")
+    assert (text, len(result.left)) == (code, 1)
+
+
+def test_a_providers_arguments_may_come_from_its_own_file():
+    schema = OLD | {"provider": {"inputProperties": {"key": TEXT}}}
+    code = "from pulumi_shop import provider\nprovider.Provider('a', provider.ProviderArgs(key=k))"
+    text, result = edit(known(schema, schema), code, path="a.py")
+    assert (text, result.left) == (code, [])
+
+
+@pytest.mark.parametrize(
+    ("rival", "call", "module"),
+    [
+        (enum("Pine"), "", "wall"),
+        (enum("Oak", "Elm"), "new shop.home.Shelf('a', {});", "wall"),
+        (enum("Oak", "Elm"), "", "home"),
+    ],
+    ids=["by its members", "by the file's resources", "nothing decides"],
+)
+def test_an_enum_with_two_namesakes(rival, call, module):
+    old = OLD | {"resources": OLD["resources"] | {"shop:home:Cot": resource({})}}
+    new = {
+        "resources": NEW["resources"] | {"shop:bed:Cot": aliased({}, "home:Cot")},
+        "types": NEW["types"] | {"shop:wall:Wood": enum("Oak", "Elm"), "shop:bed:Wood": rival},
+    }
+    text, result = edit(known(old, new), f"{TS}let a: shop.home.Wood;{call}")
+    assert (f"shop.{module}.Wood" in text, bool(result.left)) == (True, module == "home")

@@ -10,7 +10,8 @@ from assistant.codemod.renames import LiveCheck, as_recipe, save_recipes
 from assistant.codemod.result import Codemod
 from assistant.model.evidence import Reading
 from assistant.recipes.loading import load_recipes
-from tests.codemod.shop import FLAG, TEXT, TS, edit, shelves, stored
+from assistant.schemas.successors import successor
+from tests.codemod.shop import FLAG, SHELF, TEXT, TS, edit, shelves, stored
 
 
 def renamed(old, new, kind=TEXT):
@@ -69,7 +70,11 @@ def test_every_input_that_is_gone_is_named_at_once():
         ("enforceLinkPolicies", "linkPoliciesEnabled", FLAG, "opposite"),
         ("localAuthenticationDisabled", "localAuthenticationEnabled", FLAG, "opposite"),
         ("tableName", "storageTableId", TEXT, "an ID"),
+        ("publicAccess", "publicAccessRestricted", FLAG, "opposite"),
         ("vaultUrl", "vaultId", TEXT, "an ID"),
+        ("roleId", "roleArn", TEXT, "an ARN"),
+        ("teamId", "teamName", TEXT, "an ID"),
+        ("queueName", "queueUrl", TEXT, "a URL"),
     ],
 )
 def test_an_inverted_flag_or_a_name_that_became_an_id_is_no_rename(old, new, kind, words):
@@ -77,6 +82,9 @@ def test_an_inverted_flag_or_a_name_that_became_an_id_is_no_rename(old, new, kin
     text, result = edit(renamed(old, new, kind), site)
     assert (text, result.renames) == (site, [])
     assert words in result.left[0].advice
+    # `repair` follows a rename in state by the same guess.
+    change = renamed(old, new, kind).change(SHELF)
+    assert successor((old,), SHELF, change.old, change.new) is None
 
 
 def checked(deployed_value, reading, schemas=SHOP):

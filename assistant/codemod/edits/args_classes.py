@@ -25,11 +25,9 @@ def choose_classes(root: Draft, change: Change) -> None:
                 inner.new_class = path_for(inner.old_class, inner.type_token, name)
         if group.old_class:
             ending = "InitArgs" if group.old_class[-1].endswith("InitArgs") else "Args"
-            name = name_in(change.new_token) + ending
-            group.new_class, group.as_dict = (
-                path_for(group.old_class, change.new_token, name),
-                False,
-            )
+            name, group.as_dict = name_in(change.new_token) + ending, False
+            if change.renamed or name != group.old_class[-1]:
+                group.new_class = path_for(group.old_class, change.new_token, name)
         for value in _values(group):
             if _settle(value, group if group.old_class else None, is_rebuilt=False):
                 continue

@@ -1,6 +1,7 @@
 """Suggests what a removed input or output is now called. Nothing is edited on a suggestion."""
 
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Final
 
@@ -9,14 +10,12 @@ from assistant.codemod.result import Rename
 from assistant.model.paths import Path, format_path
 from assistant.model.schema import ResourceSchema, Shape
 from assistant.program.spelling import folded, python_name
-from assistant.schemas.successors import successor
+from assistant.schemas.properties import plurals
+from assistant.schemas.successors import other_meaning, replacement
 
-_NEGATIONS: Final = frozenset(
-    {"disable", "disabled", "no", "not", "skip", "deny", "block", "ignore", "exclude", "prevent"}
-)
 _CLOSE: Final = 0.75
 """The share of their letters that two names must have in common."""
-_IDENTIFIERS: Final = frozenset({"id", "ids", "arn", "arns"})
+_MOST_LISTED: Final = 8
 
 
 def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[str, Rename | None]:
@@ -31,19 +30,16 @@ def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[
     if before is None:
         return "", None
     to, evidence = _named_in_note(path, before, new.inputs), "the old release's note names it"
-    if to is None and (guess := successor(path, change.token, old, new)):
+    if to is None and (guess := replacement(path, change.token, old, new)):
         to, evidence = guess.to, guess.reason
     if to is None and not new.outputs.at(path):
-        to, evidence = (
-            _nearly_named(path, old.inputs, new.inputs),
-            "it is new, and its name is close",
-        )
-    after = new.inputs.at(to) if to else None
-    if to is None or after is None:
+        to = _nearly_named(path, old.inputs, new.inputs)
+        evidence = "it is new, and its name is close"
+    if to is None:
         note = " ".join(str(before.spec.get("deprecationMessage", "")).split())
         return f"The old release says: {note}" if " " in note else "", None
     was, now = format_path(path), format_path(to)
-    if difference := _other_meaning(str(path[-1]), str(to[-1]), before, after):
+    if difference := other_meaning(path, to, old, new):
         return f"`{now}` may take the place of `{was}`, but {difference}.", None
     rename = Rename(
         type=change.token,
@@ -55,12 +51,21 @@ def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[
     return f"`{was}` may now be `{now}`: {evidence}.", None if change.is_function else rename
 
 
+def listed(names: Iterable[str]) -> str:
+    """The first few of these names, for a message."""
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    more = len(quoted) - _MOST_LISTED
+    return ", ".join(quoted[:_MOST_LISTED]) + f" and {more} more" * (more > 0)
+
+
 def _named_in_note(path: Path, old: Shape, new: Shape) -> Path | None:
     """The one property beside this one that its deprecation note mentions."""
     note, parent = str(old.spec.get("deprecationMessage", "")), new.at(path[:-1])
     # An ordinary word, such as "version", counts only in quotes.
     words = re.findall(r"""[`'"](\w+)[`'"]|\b([a-z\d]+[_A-Z]\w+)""", note)
-    named = {folded(quoted or bare) for quoted, bare in words}
+    named = {folded(quoted or bare) for quoted, bare in words} - {folded(str(path[-1]))}
+    # Terraform names a repeated block in the singular, and Pulumi in the plural.
+    named |= {one for name in named for one in plurals(name) if old.kind == "array"}
     found = [name for name in (parent.properties if parent else ()) if folded(name) in named]
     return (*path[:-1], found[0]) if len(found) == 1 else None
 
@@ -75,23 +80,7 @@ def _nearly_named(path: Path, old: Shape, new: Shape) -> Path | None:
         words = python_name(name).split("_")
         adds_a_word = own in (words[1:], words[:-1]) and own not in (["id"], ["name"], ["type"])
         likeness = SequenceMatcher(None, "".join(own), "".join(words)).ratio()
-        if adds_a_word or (len(words) == len(own) and likeness > _CLOSE):
+        is_its_id = own[-1] == "name" and words == [*own[:-1], "id"] and len(own) > 1
+        if adds_a_word or is_its_id or (len(words) == len(own) and likeness > _CLOSE):
             found.append(name)
     return (*path[:-1], found[0]) if len(found) == 1 else None
-
-
-def _other_meaning(old_name: str, new_name: str, old: Shape, new: Shape) -> str | None:
-    """Why the old value may be wrong under the new name."""
-    before, after = (set(python_name(name).split("_")) for name in (old_name, new_name))
-    if old.kind != new.kind and "any" not in (old.kind, new.kind):
-        return f"it is {new.noun}, and the old one was {old.noun}"
-    if old.kind == "boolean":
-        if len(before & _NEGATIONS) % 2 != len(after & _NEGATIONS) % 2:
-            return "it means the opposite, so write the opposite value"
-        # `enforceX` can be the opposite of `xEnabled`, and no word shows it.
-        neutral = {"enable", "enabled", "is", "use"}
-        if {word.rstrip("s") for word in before - neutral} - {word.rstrip("s") for word in after}:
-            return "it may mean the opposite, so check its description"
-    elif bool(before & _IDENTIFIERS) != bool(after & _IDENTIFIERS):
-        return "only one of the two is an ID, so it takes another value"
-    return None

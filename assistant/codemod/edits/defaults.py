@@ -1,6 +1,5 @@
 """Finds the inputs whose default a release changes or drops, so that the old value is written."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from assistant.codemod.edits.catalogue import Change, edits_inputs
@@ -10,6 +9,7 @@ from assistant.model.paths import Path, expand, format_path, look_up, parse_path
 from assistant.model.schema import Shape
 from assistant.model.values import DEFAULTS, Value, is_blank, is_object, opened
 from assistant.schemas.properties import as_documented, documented_default
+from assistant.schemas.tokens import letters
 
 
 def filled_defaults(
@@ -41,10 +41,6 @@ def filled_defaults(
 
 def _is_auto_name(one: Deployed, name: str, value: Value) -> bool:
     """Pulumi lists a name that it made up among the defaults. Every release keeps it."""
-
-    def letters(text: str) -> str:
-        return re.sub(r"[\W_]", "", text).lower()
-
     has_suffix = isinstance(value, str) and letters(one.name) in letters(value)[:-3]
     return name == "name" or has_suffix
 

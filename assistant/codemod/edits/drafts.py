@@ -32,8 +32,9 @@ class Hidden(Leave):
     """Raised where an edit needs to see a value, and the program computes it."""
 
     def __init__(self, node: Node) -> None:
-        line = node.file.line(node.start)
-        super().__init__(f"the value on line {line} is computed, so it cannot be checked or edited")
+        self.line = node.file.line(node.start)
+        reason = f"the value on line {self.line} is computed, so it cannot be checked or edited"
+        super().__init__(reason)
 
 
 @dataclass(eq=False)
@@ -49,6 +50,8 @@ class Source:
     """What to give in its place where it is null."""
     wrapper: tuple[str, str] | None = None
     """The text before and after it of a call that makes it JSON."""
+    spread_into: frozenset[Node] = frozenset()
+    """The objects that it is spread into. In `a = {...a}` it can be one of them itself."""
 
 
 @dataclass(eq=False)
@@ -99,6 +102,12 @@ class Group:
 
     def get(self, key: object) -> Field | None:
         return next((one for one in self.fields if folded(one.key) == folded(str(key))), None)
+
+    def overrides_spreads(self, key: object) -> bool:
+        """Whether this member is written after every spread, so that none of them can set it."""
+        entry = None if self.is_list else getattr(self.get(key), "entry", None)
+        is_own = entry is not None and entry.parent is self.written
+        return bool(is_own and entry and all(s.node.start < entry.start for s in self.spreads))
 
 
 Draft: TypeAlias = Source | Constant | Group
@@ -200,7 +209,8 @@ class Drafter:
             found = [one for one in origins if isinstance(one, Object | Items)]
             scalars = [one for one in origins if isinstance(one, Literal | Text) or is_null(one)]
             changed = any(one in self.flow.stores for one in found if isinstance(one, Object))
-            if changed or not origins or len(found) + len(scalars) < len(origins):
+            is_circular = not draft.spread_into.isdisjoint(found)
+            if changed or is_circular or not origins or len(found) + len(scalars) < len(origins):
                 raise Hidden(draft.node)
             found.sort(key=lambda one: (one.file.path, one.start))
             draft.groups, draft.may_be_other = [self.group(one) for one in found], bool(scalars)
@@ -208,6 +218,8 @@ class Drafter:
                 if stores := self.flow.stores.get(one):
                     added = [Source(store.value) for store in stores]
                     group.spreads += added
+                for spread in group.spreads:
+                    spread.spread_into = draft.spread_into | {one}
         return draft.groups
 
     def holders(self, group: Group, depth: int = 0) -> Iterator[tuple[Group, ...]]:
@@ -219,14 +231,22 @@ class Drafter:
             for inner in self.groups(spread):
                 yield from ((group, *chain) for chain in self.holders(inner, depth + 1))
 
-    def slots(self, draft: Draft, path: Path, above: tuple[Group, ...] = ()) -> list[Slot]:
-        """What is written at a path, which may have wildcards. Raises Hidden."""
+    def slots(
+        self, draft: Draft, path: Path, above: tuple[Group, ...] = (), *, inside: bool = False
+    ) -> list[Slot]:
+        """What is written at a path, which may have wildcards. Raises Hidden.
+
+        `inside` says that the caller changes only what these hold, and does not move them.
+        """
         found = []
         for group in self.groups(draft):
-            for chain in self.holders(group):
+            is_settled = (inside or path[1:]) and group.overrides_spreads(path[0])
+            for chain in [(group,)] if is_settled else self.holders(group):
                 holder, way = chain[-1], (*above, *chain)
                 for one in _fields_at(holder, path[0]):
-                    inner = self.slots(one.value, path[1:], way) if path[1:] else None
+                    inner = (
+                        self.slots(one.value, path[1:], way, inside=inside) if path[1:] else None
+                    )
                     found += [Slot(holder, one, way)] if inner is None else inner
             # Items that are added later are written elsewhere, so only their insides can change.
             for added in group.spreads if group.is_list and path[0] is ANY else ():
@@ -241,7 +261,7 @@ class Drafter:
             return [(group,) for group in self.groups(draft) if not group.is_list]
         return [
             (*slot.above, group)
-            for slot in self.slots(draft, path)
+            for slot in self.slots(draft, path, inside=True)
             for group in self.groups(slot.field.value)
             if not group.is_list
         ]

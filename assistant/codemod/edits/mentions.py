@@ -1,18 +1,18 @@
 """The SDK's names outside the calls that are edited: annotations, enums, base classes and more."""
 
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Final
 
 from assistant.codemod.edits.catalogue import Change
 from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.names import can_rename, modules_in, path_for
+from assistant.codemod.edits.names import REMOVED, can_remove, can_rename, modules_in, path_for
 from assistant.codemod.edits.outputs import output_rules
 from assistant.codemod.syntax.patches import Leave, Patch
-from assistant.codemod.syntax.tree import Call, Member, Name, Node, Object, Scalar
+from assistant.codemod.syntax.tree import Call, Import, Member, Name, Node, Object, Scalar
 from assistant.program.spelling import folded
-from assistant.schemas.tokens import SdkPath, modules_of, name_in, sdk_path_of
+from assistant.schemas.tokens import SdkPath, letters, modules_of, name_in, sdk_path_of
 
 _ENDINGS: Final = ("ArgsDict", "InitArgs", "Args", "State", "")
 """What SDKs add to the name of a type."""
@@ -25,6 +25,25 @@ def new_path(
 
     `near` is the new module of the resource in whose arguments it stands, if there is one.
     """
+    if isinstance(node, Import) and can_remove(context.flow, node):
+        return _of_an_unused_import(context, node, path)
+    return _of_a_name(context, node, path, near)
+
+
+def _of_an_unused_import(context: Context, node: Import, path: SdkPath) -> SdkPath | Patch | None:
+    """Removes it if the new release lacks what it imports."""
+    with suppress(Leave):
+        if not context.catalogue.moves.is_gone(path) and not _of_a_name(context, node, path, None):
+            return None
+    if node.local:
+        return REMOVED
+    # Python's `import sdk.module` also binds `sdk`, which loads the other modules on demand.
+    return Patch(node.file, node.start, node.end, (node.module.partition(".")[0],))
+
+
+def _of_a_name(
+    context: Context, node: Node, path: SdkPath, near: SdkPath | None
+) -> SdkPath | Patch | None:
     catalogue, modules = context.catalogue, modules_in(path)
     if path[-1] == "get" and (change := catalogue.find(path[:-1])):
         _require_same_arguments(context.flow, node, change)
@@ -83,9 +102,15 @@ def _of_a_type(
         # The input is no enum any more, and still takes the value.
         text = node.file.language.scalar(value, node.file)
         return Patch(node.file, member.start, member.end, (text,))
+    if len(heirs) > 1:
+        heirs = moves.with_members_of(token, heirs) or heirs
+    if len(heirs) > 1:
+        heirs = _in_modules_in_use(context, node, heirs) or heirs
     if len(heirs) != 1:
-        choices = " or ".join(f"`{'.'.join(sdk_path_of(one))}{ending}`" for one in heirs)
-        advice = f"Use {choices}." if heirs else owner.advice if owner else ""
+        likely = heirs or moves.with_members_of(token, moves.added_types(modules))[:3]
+        choices = " or ".join(f"`{'.'.join(sdk_path_of(one))}{ending}`" for one in likely)
+        advice = f"{'Use' if heirs else 'It may now be'} {choices}." if likely else ""
+        advice = advice or (owner and owner.advice) or "Use the type that its input now has."
         raise Leave(f"the new release has no `{path[-1]}`", advice)
     if member and value is not None:
         if folded(member.name) not in _members(catalogue.new_schema.types[heirs[0]]):
@@ -100,10 +125,18 @@ def _of_a_type(
     raise Leave(f"the new release has no `{'.'.join(path)}`", f"Use `{'.'.join(new)}`.")
 
 
+def _in_modules_in_use(context: Context, node: Node, tokens: list[str]) -> list[str]:
+    """The types that are in a new module of some resource which this file declares."""
+    paths = filter(None, (context.flow.sdk_path(call.callee) for call in node.file.calls))
+    changes = filter(None, map(context.catalogue.find, paths))
+    in_use = {modules_of(change.new_token) for change in changes}
+    return [token for token in tokens if modules_of(token) in in_use]
+
+
 def _members(enum: Mapping[str, Any]) -> dict[str, Scalar]:
     """Each value, by its folded name."""
     named = ((one.get("name") or one["value"], one["value"]) for one in enum.get("enum", ()))
-    return {re.sub(r"[\W_]", "", str(name)).lower(): value for name, value in named}
+    return {letters(str(name)): value for name, value in named}
 
 
 def _is_annotation(node: Node) -> bool:

@@ -18,6 +18,8 @@ _TYPE_MODULES: Final = ("types", "input", "output", "enums", "inputs", "outputs"
 """Modules that SDKs put around their object types, and that no token names."""
 _BUILT_IN: Final = "string"
 """A new name that is the language's own, and not the SDK's."""
+REMOVED: Final = ("",)
+"""The new path of an import that nothing uses, and that the new release cannot satisfy."""
 
 
 def modules_in(path: SdkPath) -> SdkPath:
@@ -53,6 +55,11 @@ def can_rename(context: Context, node: Node, new: SdkPath) -> bool:
     return entry is not None and entry.statement is not None
 
 
+def can_remove(flow: Flow, entry: Import) -> bool:
+    """Whether an import that its own file does not use can go."""
+    return entry.statement is not None and not _is_passed_on(flow, entry)
+
+
 def rename_patches(
     context: Context, file: File, renames: Mapping[Node, SdkPath], patches: Sequence[Patch]
 ) -> Iterator[Patch]:
@@ -62,7 +69,9 @@ def rename_patches(
     flow, others = context.flow, list(patches)
     for node, new in renames.items():
         old, root = flow.sdk_path(node) or (), _root(node)
-        if isinstance(node, Token):
+        if new == REMOVED:
+            wanted[node] = new
+        elif isinstance(node, Token):
             yield _retyped(node, new)
         elif new[-1] == _BUILT_IN:
             others.append(Patch(file, node.start, node.end, (_BUILT_IN,)))
@@ -109,6 +118,15 @@ def _import_of(flow: Flow, node: Node) -> Import | None:
     return only if isinstance(only, Import) and flow.modules.sdk_of(only) else None
 
 
+def _is_passed_on(flow: Flow, entry: Import) -> bool:
+    """Whether another file may import this name from the one that imports it here."""
+    file = entry.file
+    listed = file.scope.variables.get("__all__")
+    is_listed = listed is not None and any(entry.local in one.text for one in listed.values)
+    is_taken = (file, entry.local) in flow.imported_names
+    return file.language.exports_every_name and (is_listed or is_taken)
+
+
 def _retyped(node: Token, new: SdkPath) -> Patch:
     """In the spelling that the program has: `a:B`, `a:index:B` or `a:index/b:B`."""
     package, *middle, _ = node.token.split(":")
@@ -144,6 +162,7 @@ class _Imports:
         for mention in (one for one in self.file.names if one.name in imported):
             if (entry := _import_of(self.flow, mention)) in self.entries and entry:
                 uses[entry].append(mention)
+        uses |= {entry: [] for entry in self.entries if entry in self.wanted}
         unused: dict[Node, list[Node]] = defaultdict(list)
         for entry, mentions in uses.items():
             is_needed = yield from self._entry(entry, mentions)
@@ -156,7 +175,7 @@ class _Imports:
         """Returns False if nothing is left in the entry's place."""
         live = [one for one in mentions if one in self.wanted or self._survives(one)]
         paths = sorted({self.wanted[one] for one in live if one in self.wanted})
-        stays = self._is_passed_on(entry) or any(one not in self.wanted for one in live)
+        stays = _is_passed_on(self.flow, entry) or any(one not in self.wanted for one in live)
         old = self.flow.sdk_path(entry) or ("",)
         is_replaced = not stays and len(paths) == 1
         keeps_name = is_replaced and (entry.local != old[-1] or entry.local == paths[0][-1])
@@ -208,13 +227,6 @@ class _Imports:
         nearest = bisect_right(self.others, mention.start, key=lambda patch: patch.start)
         is_covered = nearest > 0 and self.reach[nearest - 1] >= mention.end
         return not (is_covered and is_swallowed(mention, self.others))
-
-    def _is_passed_on(self, entry: Import) -> bool:
-        """Whether another file may import this name from this one."""
-        listed = self.file.scope.variables.get("__all__")
-        is_listed = listed is not None and any(entry.local in one.text for one in listed.values)
-        is_taken = (self.file, entry.local) in self.flow.imported_names
-        return self.file.language.exports_every_name and (is_listed or is_taken)
 
     def _local(self, entry: Import, path: SdkPath, alias: str | None) -> tuple[str, bool]:
         """What the file calls this class or module, and whether it has yet to be imported."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from assistant.codemod.edits.context import Context
+from assistant.codemod.edits.names import can_remove
 from assistant.codemod.result import CodeNote, Hunk, Rename
 from assistant.codemod.syntax.tree import Member, Node
 from assistant.program.sdk_names import sdk_names
@@ -46,14 +47,15 @@ def note_at(node: Node, reason: str, advice: str = "") -> CodeNote:
 
 
 def imports_of_gone_modules(context: Context) -> Iterator[CodeNote]:
-    """Such an import fails even if nothing is taken from it. One that is used is edited."""
+    """Such an import fails even if nothing is taken from it. These are the ones not edited."""
     for file in context.flow.files:
-        used = {name.name for name in file.names}
-        for one in (one for one in file.imports if one.local not in used):
-            path = context.flow.sdk_path(one)
+        used = {name.variable for name in file.names} - {None}
+        for one in file.imports:
+            is_edited = one.statement and (one.parent in used or can_remove(context.flow, one))
+            path = None if is_edited else context.flow.sdk_path(one)
             if path and context.catalogue.moves.is_gone(path):
                 reason = f"the new release has no module `{'.'.join(path)}`"
-                yield note_at(one, reason, "Remove this import.")
+                yield note_at(one, reason, "Import the module that replaced it, or nothing.")
 
 
 def unread_files(

@@ -1,21 +1,34 @@
 """Checks edited arguments against the new schema, and makes the edits that the schemas show."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Final
 
 from assistant.codemod.edits.arguments import Arguments
-from assistant.codemod.edits.candidates import suggestion
+from assistant.codemod.edits.candidates import listed, suggestion
 from assistant.codemod.edits.defaults import filled_defaults
 from assistant.codemod.edits.drafts import Draft, Field, Group, Hidden, Source, literal_of
+from assistant.codemod.edits.reshaping import node_of
 from assistant.codemod.syntax.patches import Leave
+from assistant.codemod.syntax.tree import Node
 from assistant.model.paths import ANY, Path, expand, format_path, look_up
 from assistant.model.schema import Shape
 from assistant.model.values import is_blank
 from assistant.program.spelling import folded
-from assistant.schemas.properties import differences, lost_default, singular_or_plural
-from assistant.schemas.tokens import sdk_path_of
+from assistant.schemas.properties import Difference, differences, lost_default, singular_or_plural
+from assistant.schemas.tokens import letters, sdk_path_of
 
-_SCALARS = ("string", "number", "boolean")
+_SCALARS: Final = ("string", "number", "boolean")
+_TO_CHECK: Final = {
+    "gone": "it must not set {}",
+    "reshaped": "it must use the new type of {}",
+    "required": "it must set {}",
+    "default": "it should set {}, whose default changed",
+}
+_SEPARATED: Final = re.compile(r"\b(comma|semicolon|space)s?\b|separated|delimited", re.IGNORECASE)
 
 
 def fit_to_schema(arguments: Arguments) -> None:
@@ -28,7 +41,7 @@ def fit_to_schema(arguments: Arguments) -> None:
             arguments.root, change.old.inputs if change.old else None, change.new.inputs, ()
         )
         fitter.take_over_settings()
-    if problems := fitter.problems:
+    if problems := list(fitter.all_problems()):
         raise Leave(
             "; ".join(dict.fromkeys(one.reason for one in problems)),
             " ".join(dict.fromkeys(one.advice for one in problems if one.advice)),
@@ -46,10 +59,51 @@ def _same_type(old: Shape, new: Shape) -> bool:
     return bool(one and other and sdk_path_of(one) == sdk_path_of(other))
 
 
+def _require_known_choice(name: str, value: Draft, old: Shape | None, new: Shape) -> None:
+    """Raises Leave for a value that the input's enum had, and has no more."""
+    before, after = (
+        [one["value"] for one in shape.types.get(shape.type_token, {}).get("enum", ())]
+        if shape and shape.type_token
+        else []
+        for shape in (old, new)
+    )
+    if after and (written := literal_of(value)) in before and written not in after:
+        alike = [one for one in after if letters(str(one)) == letters(str(written))]
+        advice = f"Write {'' if alike else 'one of '}{listed(map(str, alike or after))}."
+        raise Leave(f"`{name}` no longer takes `{written}`", advice)
+
+
+def _require_one_item(name: str, value: Draft, old: Shape | None) -> None:
+    """Raises Leave for a text that may stand for several items or none, such as `a,b`."""
+    if old is None or old.kind != "string":
+        return
+    written, may_be_list = literal_of(value), _SEPARATED.search(old.spec.get("description", ""))
+    if isinstance(written, str):
+        is_one = written and not re.search(r"[,;\s]" if may_be_list else ",", written)
+    else:
+        is_one = not (may_be_list or "," in re.sub(r"\(.*\)", "", node_of(value).text))
+    if not is_one:
+        advice = f"Split the text, and write `{name}` as a list of its items."
+        raise Leave(f"`{name}` is now a list, and its text may not be one item", advice)
+
+
+def _is_set_beside(holder: Group | None, change: Difference, path: Path) -> bool:
+    """Whether the object at `path` writes out the changed input, so that no spread decides it."""
+    if holder is None or change.path == path:
+        return False
+    key = change.path[len(path)]
+    only_needs_a_value = change.kind in ("required", "default") and change.path == (*path, key)
+    return holder.overrides_spreads(key) or (only_needs_a_value and holder.get(key) is not None)
+
+
 class _Fitter:
     def __init__(self, arguments: Arguments) -> None:
         self.arguments, self.drafter = arguments, arguments.drafter
         self.problems: list[Leave] = []
+        self._at_risk: dict[int, list[Difference]] = defaultdict(list)
+        """By the line of a computed value, the changes to inputs that it may set."""
+        self._elsewhere: list[Node] = []
+        """The objects and lists that reach the site through a variable, a spread or a call."""
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -57,6 +111,22 @@ class _Fitter:
             yield
         except Leave as problem:
             self.problems.append(problem)
+
+    def all_problems(self) -> Iterator[Leave]:
+        """A computed value is one problem, with every changed input that it may set."""
+        for one in self.problems:
+            if not (isinstance(one, Hidden) and one.line in self._at_risk):
+                yield one
+        for line, changes in self._at_risk.items():
+            steps = [
+                step.format(listed(format_path(one.path) for one in changes if one.kind == kind))
+                for kind, step in _TO_CHECK.items()
+                if any(one.kind == kind for one in changes)
+            ]
+            yield Leave(
+                f"the value on line {line} is computed, and may set inputs that changed",
+                f"Check the value on line {line}: {'; '.join(steps)}.",
+            )
 
     def take_over_settings(self) -> None:
         """Writes out an input that used to fall back on a provider setting which is gone."""
@@ -73,15 +143,18 @@ class _Fitter:
                     arguments.supplier.supply((name,))
 
     def inside(
-        self, draft: Draft, old: Shape | None, new: Shape, path: Path, *, whole: bool = True
+        self, draft: Draft, old: Shape | None, new: Shape, path: Path, holder: Group | None = None
     ) -> None:
+        """Fits one value to its new shape. `holder` is the object that it is spread into."""
         if len(path) > 12:
             return
         try:
             groups = self.drafter.groups(draft)
-        except Hidden:
-            self._unseen(old, new, path)
+        except Hidden as hidden:
+            self._unseen(hidden.line, old, new, path, holder)
             return
+        if isinstance(draft, Source):
+            self._elsewhere += filter(None, (group.written for group in groups))
         for group in groups:
             if new.kind == "object" and not group.is_list:
                 group.type_token = new.type_token
@@ -90,25 +163,29 @@ class _Fitter:
             problems = len(self.problems)
             for one in list(group.fields):
                 if new.kind == "object" and not group.is_list:
-                    if whole or not self._was_ignored(one, old, new):
+                    if not self._was_ignored(one, old, new):
                         with self.collecting():
                             self._member(group, one, old, new, path)
                 elif new.kind in ("array", "map"):
                     one.is_data = True
                     inner = old.item if old and old.kind == new.kind else None
-                    self._value(group, one, inner, new.item, (*path, ANY))
+                    with self.collecting():
+                        self._value(group, one, inner, new.item, (*path, ANY))
             for spread in group.spreads:
                 if group.is_list:
                     self.inside(spread, old and old.item, new.item, (*path, ANY))
                 elif new.kind == "object":
-                    self.inside(spread, old, new, path, whole=False)
-            if new.kind == "object" and not group.is_list and whole:
+                    self.inside(spread, old, new, path, group)
+            if new.kind == "object" and not group.is_list and holder is None:
                 offered = {r.to for one in self.problems[problems:] for r in one.renames}
                 self._require(group, old, new, path, offered)
-                self._keep_defaults(old, new, path)
+                with self.collecting():
+                    self._keep_defaults(old, new, path)
 
-    def _unseen(self, old: Shape | None, new: Shape, path: Path) -> None:
-        """Leaves the site if a computed value may hold an input that changed."""
+    def _unseen(
+        self, line: int, old: Shape | None, new: Shape, path: Path, holder: Group | None
+    ) -> None:
+        """Records each changed input that a computed value may set, unless state rules it out."""
         arguments = self.arguments
         if old is None or old.kind != new.kind:
             return
@@ -116,14 +193,17 @@ class _Fitter:
             is_edited = any(
                 edit.path == format_path(found.path) for _, edit in arguments.change.edits
             )
-            if found.kind == "gone" or (found.kind != "required" and not is_edited):
-                with arguments.unless_unneeded("gone", found.path):
+            if (is_edited and found.kind != "gone") or _is_set_beside(holder, found, path):
+                continue
+            try:
+                op = "default" if found.kind == "required" else "gone"
+                with arguments.unless_unneeded(op, found.path):
                     self.drafter.slots(arguments.root, found.path)
-            elif found.kind == "required" and not is_edited:
-                with arguments.unless_unneeded("default", found.path):
-                    self.drafter.slots(arguments.root, found.path)
+            except Hidden:
+                self._at_risk[line].append(found)
         if new.kind == "object":
-            self._keep_defaults(old, new, path)
+            with self.collecting():
+                self._keep_defaults(old, new, path)
 
     def _worth_entering(self) -> Callable[[Path, Shape], bool]:
         """Each object that state has a value for, and each type the first time that it is met."""
@@ -152,11 +232,16 @@ class _Fitter:
                     arguments.supplier.keep((*path, name), value)
 
     def _was_ignored(self, one: Field, old: Shape | None, new: Shape) -> bool:
-        """True for a key of the program's own that a spread brings in, and that no SDK sends."""
-        is_own = (
-            one.entry and one.entry.key == one.key and one.entry.file.language.ignores_unknown_keys
+        """True for a key of the program's own that no SDK sends, in an object written elsewhere."""
+        entry = one.entry
+        if not (
+            old and entry and entry.key == one.key and entry.file.language.ignores_unknown_keys
+        ):
+            return False
+        is_elsewhere = any(
+            o.file is entry.file and o.start <= entry.start < o.end for o in self._elsewhere
         )
-        return bool(is_own and old and not (_property(old, one.key) or _property(new, one.key)))
+        return is_elsewhere and not (_property(old, one.key) or _property(new, one.key))
 
     def _member(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
         if one.key == "opts" and not path:
@@ -165,21 +250,25 @@ class _Fitter:
         after = _property(new, one.key) or self._other_number(group, one, new)
         if after is None:
             if literal_of(one.value) is not None:
-                raise self._gone((*path, before[0] if before else one.key))
+                raise self._gone((*path, before[0] if before else one.key), group, old, new)
             group.fields.remove(one)
             return
         if folded(after[0]) != folded(one.key):
             one.key = after[0]
         self._value(group, one, before and before[1], after[1], (*path, after[0]))
 
-    def _gone(self, path: Path) -> Leave:
-        name = format_path(path)
+    def _gone(self, path: Path, group: Group, old: Shape | None, new: Shape) -> Leave:
+        """For an input of `group`, whose shapes in the two releases are `old` and `new`."""
+        name, spelled = format_path(path), self.arguments.language.spelled
         advice, rename = suggestion(self.arguments.change, path)
         if rename:
-            spelled = self.arguments.language.spelled
-            old, new = (".".join(map(spelled, one.split("."))) for one in (name, rename.to))
-            advice += f" If so, write `{new}` for `{old}`."
-        advice = advice or "For an input that is gone, set what replaced it, if anything did."
+            was, now = (".".join(map(spelled, one.split("."))) for one in (name, rename.to))
+            advice += f" If so, write `{now}` for `{was}`."
+        if not advice:
+            added = [n for n in new.properties if old and not old.child(n) and not group.get(n)]
+            close = listed(map(spelled, get_close_matches(str(path[-1]), added, cutoff=0.4)))
+            advice = f"Remove `{spelled(str(path[-1]))}`"
+            advice += f", and see whether one of the new {close} replaces it." if close else "."
         return Leave(f"the new release has no input `{name}`", advice, [rename] if rename else [])
 
     def _other_number(self, group: Group, one: Field, new: Shape) -> tuple[str, Shape] | None:
@@ -192,19 +281,25 @@ class _Fitter:
         reshaper, value = self.arguments.reshaper, one.value
         if new.kind == "any" or literal_of(value) is None:
             return
+        name = format_path(path)
+        _require_known_choice(name, value, old, new)
         wanted = "scalar" if new.kind in _SCALARS else new.kind.replace("map", "object")
         kind, is_changed = reshaper.kind(value), old and old.kind not in (new.kind, "any")
         made: Draft | None = value
+        if old and old.kind == new.kind and kind not in (wanted, None):
+            return  # It did not fit the old release either.
         if kind is None and is_changed and old and not self.arguments.change.is_new:
             is_open = {old.kind, new.kind} == {"object", "map"}
             if not is_open and isinstance(value, Source):
-                raise Leave(f"`{format_path(path)}` is now {new.noun}, and its value is computed")
+                advice = f"Give `{name}` {new.noun} in place of {old.noun}."
+                raise Leave(f"`{name}` is now {new.noun}, and its value is computed", advice)
         elif kind == "array" and new.kind == "map" and not (old and old.item.kind == "map"):
             advice = "Write each item under its own key."
-            raise Leave(f"`{format_path(path)}` is now a map, and not a list", advice)
+            raise Leave(f"`{name}` is now a map, and not a list", advice)
         elif kind == "array" and wanted != kind:
             made, old = reshaper.reshape("unwrap", value, None), old and old.item
         elif kind and wanted == "array" != kind:
+            _require_one_item(name, value, old)
             made, old = reshaper.reshape("wrap", value, None), None
         elif kind == wanted == "scalar" and is_changed:
             made = reshaper.reshape("convert", value, new.kind)
@@ -212,7 +307,8 @@ class _Fitter:
             group.fields.remove(one)
             return
         if reshaper.kind(made) not in (wanted, None):
-            raise Leave(f"`{format_path(path)}` is now {new.noun}")
+            members = f" with {listed(new.properties)}" * bool(new.properties)
+            raise Leave(f"`{name}` is now {new.noun}", f"Write `{name}` as {new.noun}{members}.")
         one.value = made
         if wanted != "scalar":
             self.inside(made, old, new, path)

@@ -11,7 +11,7 @@ from assistant.codemod.edits.context import Context
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.edits.drafts import Draft, Drafter, Group, Source, drafted
 from assistant.codemod.edits.flow import Flow
-from assistant.codemod.edits.names import can_rename, is_swallowed, path_for
+from assistant.codemod.edits.names import can_rename, is_swallowed, modules_in, path_for
 from assistant.codemod.edits.plain_values import is_surely_plain
 from assistant.codemod.edits.printing import Part, Printer
 from assistant.codemod.edits.schema_edits import fit_to_schema
@@ -20,7 +20,7 @@ from assistant.codemod.syntax.patches import Leave, Patch, loses_a_comment
 from assistant.codemod.syntax.tree import Call, Literal, Node
 from assistant.model.paths import Path
 from assistant.program.spelling import folded
-from assistant.schemas.tokens import modules_of, name_in
+from assistant.schemas.tokens import modules_of, name_in, sdk_path_of
 
 _NOT_INPUTS = ("resource_name", "opts")
 
@@ -52,7 +52,18 @@ class SiteEdit:
 def edit_site(
     context: Context, call: Call, change: Change, deployed: Sequence[Deployed]
 ) -> SiteEdit:
-    """Raises Leave."""
+    """Raises Leave, whose advice also gives the new name if the type or function has one."""
+    try:
+        return _edit(context, call, change, deployed)
+    except Leave as refusal:
+        name = ".".join(sdk_path_of(change.new_token))
+        if change.renamed and not change.advice and name not in refusal.advice:
+            name = call.file.language.spelled(name) if change.is_function else name
+            refusal.advice = f"{refusal.advice} Its new name is `{name}`.".strip()
+        raise
+
+
+def _edit(context: Context, call: Call, change: Change, deployed: Sequence[Deployed]) -> SiteEdit:
     flow, language = context.flow, call.file.language
     drafter, printer, written = Drafter(flow), Printer(), flow.sdk_path(call.callee) or ("",)
     root, given_options = inputs_of(drafter, call, change)
@@ -140,6 +151,18 @@ def _require_plain(flow: Flow, draft: Draft, *, in_new_object: bool) -> None:
             _require_plain(flow, one.value, in_new_object=in_new_object or group.node is None)
 
 
+def _only_moves_classes(context: Context, part: Part) -> bool:
+    """Whether each class keeps its name and is gone from its old module. No user can object."""
+    for node, new in part.renames.items():
+        old = context.flow.sdk_path(node) or ("",)
+        name = old[-1].removesuffix("Args")
+        if old[-1] != new[-1] or context.catalogue.moves.new_types(
+            modules_in(old), name, follow=False
+        ):
+            return False
+    return True
+
+
 def _check(context: Context, call: Call, edit: SiteEdit) -> None:
     """Drops renames that change nothing. Raises Leave if the edit cannot be made safely."""
     flow = context.flow
@@ -151,6 +174,8 @@ def _check(context: Context, call: Call, edit: SiteEdit) -> None:
             raise Leave(reason, f"Use {names}.")
         if part.written and (part.patches or part.renames):
             users = consumers(flow, part.written, part.keys)
+            if users is None and not part.patches and _only_moves_classes(context, part):
+                continue
             if users is None:
                 at = part.written
                 place = f"{at.file.path}:{at.file.line(at.start)}"

@@ -43,7 +43,7 @@ class Language(ABC):
     has_shorthand_keys: ClassVar[bool] = False
     """`{ name }` means `{ name: name }`."""
     ignores_unknown_keys: ClassVar[bool] = False
-    """An SDK passes over a key that it does not know, where a spread brings it in."""
+    """An SDK passes over a key that it does not know, in an object that is written elsewhere."""
     exports_every_name: ClassVar[bool] = False
     """Other files can import all that a file defines or imports, and a package's submodules."""
     has_keyword_constructors: ClassVar[bool] = False

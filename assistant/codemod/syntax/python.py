@@ -37,11 +37,28 @@ def parse(file: File) -> File:
     module = check(file.data)
     for statement in module.body:
         reader.read(statement)
+        for target in statement.targets if isinstance(statement, ast.Assign) else ():
+            _end_import(file, getattr(target, "id", ""))
     for statement in module.body[ast.get_docstring(module, clean=False) is not None :]:
         if not isinstance(statement, ast.Import | ast.ImportFrom):
             break
         file.imports_end = reader.span(statement)[2]
     return file
+
+
+def _end_import(file: File, name: str) -> None:
+    """After a top-level `cache = cache.Redis()`, the name no longer stands for the import.
+
+    So the mentions up to here get a variable of their own, unless a function may run later.
+    """
+    variable = file.scope.variables.get(name)
+    if variable and len(variable.values) == 2 and isinstance(variable.values[0], Import):
+        mentions = [one for one in file.names if one.name == name and one.variable is variable]
+        if all(one.scope is file.scope for one in mentions):
+            earlier = Scope()
+            earlier.declare(name, variable.values.pop(0))
+            for mention in mentions:
+                mention.scope = earlier
 
 
 class _Reader(ValueReader):
