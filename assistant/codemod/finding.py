@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Final
 
 from assistant.codemod.languages import language_of
-from assistant.program.local_packages import repository_of, text_of, upwards
+from assistant.files.folders import repository_of, upwards
+from assistant.program.manifests import text_of
 from assistant.program.project import PROJECT_FILES
 
 _DEPENDENCIES: Final = frozenset({"node_modules", "site-packages", "dist-packages", "__pycache__"})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from assistant.codemod.evidence import StateEvidence
+from assistant.codemod.pins import version_in_use
 from assistant.codemod.result import CodeNote
 from assistant.codemod.workspace import Workspace
 from assistant.engine.cli import Cli, StackLike, open_workspace
@@ -12,9 +13,10 @@ from assistant.model.redaction import Redactor
 from assistant.model.release import Release, version_key
 from assistant.model.schema import PackageSchema
 from assistant.plugins.pool import PluginPool
+from assistant.schemas.python_sdk import without_overlays
 from assistant.system.children import Reaper
 from assistant.upgrade.options import Options
-from assistant.upgrade.sdks import sdk_schema, version_in_use
+from assistant.upgrade.sdks import sdk_schema
 from assistant.upgrade.session import project_host
 
 
@@ -71,11 +73,13 @@ def schemas_of(
             for release in releases:
                 with suppress(PluginError):
                     found[release] = pool.schema(release)
-    notes = []
+    notes, from_plugins = [], {release for release, schema in found.items() if schema.tokens}
     for release in releases:
-        if release not in found or not found[release].tokens:
+        if release not in from_plugins:
             folder = project.program_folder if project else workspace.folder
             found[release] = sdk_schema(release, folder) or PackageSchema({})
+        elif not from_plugins.issuperset(releases):
+            found[release] = without_overlays(found[release])
         if not found[release].tokens:
             notes.append(
                 CodeNote(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Final
 
 from assistant.codemod.result import Codemod, CodeNote
-from assistant.program.local_packages import upwards
+from assistant.files.folders import in_repository, upwards
 from assistant.program.project import Project
 
 _ERROR: Final = re.compile(r"^ *(.+?)[(:](\d+)(?:[,:]\d+)?\)?(?::| -) error:? ([^\r\n]*)", re.M)
@@ -20,28 +20,31 @@ _SECONDS: Final = 600
 
 
 def type_errors(project: Project) -> list[CodeNote] | None:
-    """None if the project has no tsc, pyright or mypy of its own, or that cannot be run."""
-    folder = project.program_folder
+    """None if the project has no tsc, pyright or mypy of its own. A failed run is one error."""
     if (command := _checker(project)) is None:
         return None
+    folder, name = project.program_folder, Path(command[0]).stem
     with suppress(OSError, subprocess.TimeoutExpired):
-        output = subprocess.run(
+        run = subprocess.run(
             command,
             cwd=folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,
             timeout=_SECONDS,
-        ).stdout.decode(errors="replace")
-        return [
+        )
+        errors = [
             CodeNote(
                 file=Path(os.path.relpath(folder / file, project.folder)).as_posix(),
                 line=int(line),
-                reason=f"{Path(command[0]).stem} has a new error: {text}",
+                reason=f"{name} has a new error: {text}",
             )
-            for file, line, text in _ERROR.findall(output)
+            for file, line, text in _ERROR.findall(run.stdout.decode(errors="replace"))
         ]
-    return None
+        if errors or run.returncode == 0:
+            return errors
+    reason = f"{name} failed or ran for over {_SECONDS // 60} minutes, so the types are unchecked"
+    return [CodeNote(reason=reason, advice=f"Run {name} yourself.")]
 
 
 def new_errors(
@@ -70,7 +73,10 @@ def _checker(project: Project) -> list[str] | None:
         return [tsc, "--noEmit", "--pretty", "false"] if tsc else None
     if project.language != "python":
         return None
-    environment = project.folder / str(project.runtime_options.get("virtualenv") or ".venv")
+    named = str(project.runtime_options.get("virtualenv") or ".venv")
+    # In a uv workspace the environment is at the workspace's root.
+    found = (above / named for above in in_repository(project.folder))
+    environment = next(filter(Path.is_dir, found), project.folder / named)
     places = os.pathsep.join(str(environment / name) for name in ("bin", "Scripts"))
     python, pyright, mypy = (shutil.which(n, path=places) for n in ("python", "pyright", "mypy"))
     if pyright and python:

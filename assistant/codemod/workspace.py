@@ -9,8 +9,10 @@ from typing import Final
 
 from assistant.codemod.edits.modules import Folders
 from assistant.codemod.finding import files_in, with_imported
+from assistant.files.folders import repository_of, upwards
 from assistant.model.errors import StackNotFoundError
-from assistant.program.local_packages import local_packages, repository_of, text_of, upwards
+from assistant.program.local_packages import local_packages
+from assistant.program.manifests import text_of
 from assistant.program.project import PROJECT_FILES, Project
 from assistant.program.sdk_names import sdk_names
 from assistant.program.source import SOURCE_EXTENSIONS

@@ -18,14 +18,6 @@ def _shaped(value: Value, shape: Shape, path: Path = ()) -> Iterator[tuple[Path,
                 yield from _shaped(get_at(value, (part,)), child, (*path, part))
 
 
-def unknown_inputs(inputs: Value, schema: Shape) -> Iterator[Path]:
-    """Those that are set, and that the schema lacks."""
-    for path, value, shape in _shaped(inputs, schema):
-        for name, item in children(value):
-            if name not in shape.properties and opened(item) is not None:
-                yield (*path, name)
-
-
 def missing_inputs(inputs: Value, schema: Shape) -> Iterator[Path]:
     """Those that the schema requires, and that are unset."""
     for path, value, shape in _shaped(inputs, schema):

@@ -20,14 +20,14 @@ _DOCUMENTED_DEFAULT = re.compile(
 
 
 @dataclass(frozen=True)
-class Difference:
+class ShapeChange:
     kind: Literal["gone", "reshaped", "required", "default"]
     path: Path
 
 
 def differences(
     old: Shape, new: Shape, path: Path = (), *, enters: Callable[[Path, Shape], bool] | None = None
-) -> Iterator[Difference]:
+) -> Iterator[ShapeChange]:
     """Each change that can break a value of the old shape, at any depth.
 
     `enters` says whether to look inside an object. Types that refer to each other have too many
@@ -36,19 +36,19 @@ def differences(
     if "any" in (old.kind, new.kind) or len(path) > _DEEPEST:
         return
     if old.kind != new.kind:
-        yield Difference("reshaped", path)
+        yield ShapeChange("reshaped", path)
     elif old.kind in ("array", "map"):
         yield from differences(old.item, new.item, (*path, ANY), enters=enters)
     elif old.kind == "object" and (enters is None or enters(path, old)):
         for name, before in sorted(old.properties.items()):
             if (after := new.properties.get(name)) is None:
-                yield Difference("gone", (*path, name))
+                yield ShapeChange("gone", (*path, name))
                 continue
             if lost_default(before, after) is not None:
-                yield Difference("default", (*path, name))
+                yield ShapeChange("default", (*path, name))
             yield from differences(before, after, (*path, name), enters=enters)
         for name in sorted({*new.required} - {*old.required}):
-            yield Difference("required", (*path, name))
+            yield ShapeChange("required", (*path, name))
 
 
 def lost_default(old: Shape, new: Shape) -> Value:

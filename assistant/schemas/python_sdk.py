@@ -11,16 +11,24 @@ from functools import lru_cache
 from typing import Any, Final, TypeAlias, TypedDict
 
 from assistant.model.schema import PackageSchema
+from assistant.schemas.tokens import letters
 
 Spec: TypeAlias = dict[str, Any]
 Reader: TypeAlias = Callable[[str], bytes]
 """Gives a file's content, by its path below the SDK's root."""
 
 _CLASS: Final = re.compile(rb"\nclass (\w+)")
-_RESOURCE: Final = re.compile(rb"super\((\w+), __self__\).__init__\(\s*'([^']+)'")
+_RESOURCE: Final = re.compile(rb"""super\((\w+), _*self_*\).__init__\(\s*['"]([\w.:/-]+)['"]""")
 _FUNCTION: Final = re.compile(rb"runtime.invoke\('([^']+)', __args__, opts=opts(?:, typ=(\w+))?")
 _ALIAS: Final = re.compile(rb'Alias\(type_="([^"]+)"')
 _TOP_LEVEL: Final = re.compile(rb"\n(?=class \w+[(:]|def \w+\(|@\w|if not MYPY:|elif False:)")
+_DEPRECATION: Final = re.compile(
+    rb'\nwarnings.warn\("""(.*?)"""'
+    rb"|\n {8}[!~-]?> [^\n]{0,30}?\b(Th(?:e `[^`\n]+`|is) resource (?:is|has been) "
+    rb"(?:deprecated|superseded)[^\n]*)",
+    re.DOTALL,
+)
+"""The SDK's own warning, or a note in the resource's description."""
 _SCALARS: Final = {"str": "string", "bool": "boolean", "int": "integer", "float": "number"}
 _TYPE_FILES: Final = {"_inputs.py": "", "_enums.py": "", "outputs.py": "/outputs"}
 """Each with what it adds to a token's module. An input and an output type can share a name."""
@@ -75,6 +83,19 @@ def schema_of(package: str, index: Index, read: Reader) -> PackageSchema:
     return PackageSchema(document, index["aliases"])
 
 
+def without_overlays(schema: PackageSchema) -> PackageSchema:
+    """Drop the hand-written classes from a plugin's schema, to compare it with an SDK's.
+
+    A Python SDK may lack them or hide their tokens, and they would seem to be gone.
+    """
+    document = dict(schema.document)
+    for part in ("resources", "functions", "types"):
+        document[part] = {
+            t: spec for t, spec in document[part].items() if not spec.get("isOverlay")
+        }
+    return PackageSchema(document)
+
+
 class _OnDemand(Mapping[str, Spec]):
     def __init__(self, tokens: Mapping[str, object], build: Callable[[str], Spec]) -> None:
         self._tokens, self._build = tokens, lru_cache(maxsize=None)(build)
@@ -109,14 +130,30 @@ class _Sdk:
         name = found[1].decode() if found else ""
         is_taken = f"{name}InitArgs" in self._definitions(file)
         inputs = self._object(file, f"{name}InitArgs" if is_taken else f"{name}Args")
-        note = re.search(rb'\nwarnings.warn\("""(.*?)"""', data, re.DOTALL)
+        if f"{name}Args" not in self._definitions(file) and not is_taken:
+            inputs = self._parameters(file, name)
+        note = _DEPRECATION.search(data)
         return {
             "inputProperties": inputs["properties"],
             "requiredInputs": inputs["required"],
             "properties": self._object(file, name)["properties"],
             "aliases": [{"type": alias.decode()} for alias in _ALIAS.findall(data)],
-            **({"deprecationMessage": note[1].decode()} if note else {}),
+            **({"deprecationMessage": (note[1] or note[2]).decode()} if note else {}),
         }
+
+    def _parameters(self, file: str, name: str) -> Spec:
+        """A resource's inputs from its constructor. SDKs before 2021 have no `Args` class."""
+        methods = getattr(self._parsed(file, name), "body", ())
+        constructors = [one for one in methods if getattr(one, "name", "") == "__init__"]
+        given = constructors[-1].args.args if constructors else []
+        keys = {letters(key): key for key in self._object(file, name)["properties"]}
+        properties = {
+            keys[letters(one.arg)]: self._type(one.annotation, file)
+            for one in given
+            if letters(one.arg) in keys
+        }
+        required = re.findall(r"Missing required property '(\w+)'", self._read(file).decode())
+        return {"properties": properties, "required": [keys.get(letters(n), n) for n in required]}
 
     def function(self, file: str) -> Spec:
         data = self._read(file)
@@ -179,9 +216,13 @@ class _Sdk:
     def _type(self, node: ast.expr | None, file: str) -> Spec:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             *modules, name = node.value.split(".")
-            if any(module != "outputs" for module in modules):
-                return {}  # A type of another module or package.
-            prefix = self.prefix(file, "/outputs" if modules else "")
+            suffix = "/outputs" if modules[-1:] in (["outputs"], ["_root_outputs"]) else ""
+            if modules and modules[0].startswith("_"):  # Another module, as in `_meta.v1.Name`.
+                folders = [m for m in modules if m != "outputs" and not m.startswith("_root_")]
+                file = "/".join([*folders, ""]).removeprefix("_")
+            elif modules not in ([], ["outputs"]):
+                return {}  # A type of another package.
+            prefix = self.prefix(file, suffix)
             return {"$ref": f"#/types/{prefix}{re.sub('Args(Dict)?$', '', name)}"}
         if isinstance(node, ast.Subscript):
             outer = _last_name(node.value)

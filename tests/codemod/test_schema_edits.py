@@ -97,12 +97,14 @@ def test_an_input_that_is_gone_is_left_with_the_new_ones():
     )
 
 
+MOVED = known(
+    {"resources": {SHELF: resource({"label": TEXT})}},
+    {"resources": {"shop:wall:Rack": resource({}, aliases=[{"type": SHELF}])}},
+)
+
+
 def test_a_site_that_is_left_gives_the_new_name_of_its_type():
-    rack = resource({}, aliases=[{"type": SHELF}])
-    schemas = known(
-        {"resources": {SHELF: resource({"label": TEXT})}}, {"resources": {"shop:wall:Rack": rack}}
-    )
-    assert "Its new name is `wall.Rack`." in said(edit(schemas, site("label"))[1])
+    assert "Its new name is `wall.Rack`." in said(edit(MOVED, site("label"))[1])
 
 
 def test_an_object_that_is_spread_into_itself_is_computed():
@@ -111,6 +113,11 @@ def test_an_object_that_is_spread_into_itself_is_computed():
 
 
 def test_a_key_of_the_programs_own_may_come_with_an_object_from_elsewhere():
-    text = f'{TS}const own = {{ mine: 1, wood }};\nnew shop.Shelf("s", own);'
-    assert edit(CHANGED, text)[1].left == []
-    assert "`label`" in said(edit(CHANGED, text.replace("mine", "label"))[1])
+    text = f'{TS}const own = {{ mine: 1 }};\nnew shop.Shelf("s", own);'
+    assert edit(MOVED, text)[0] == text.replace("Shelf", "wall.Rack")
+    assert "`label`" in said(edit(MOVED, text.replace("mine", "label"))[1])
+    assert "`mine`" in said(edit(MOVED, site("mine: 1"))[1])
+
+
+def test_a_key_of_neither_release_is_no_concern_of_a_type_that_stays():
+    assert edit(CHANGED, site("mine, wood"))[1].left == []

@@ -31,6 +31,13 @@ def test_the_wizard_leaves_what_the_projects_own_mypy_newly_finds(folder):
     assert (error.file, error.line, "Incompatible types" in error.reason) == ("a.py", 3, True)
 
 
+def test_a_checker_that_breaks_with_the_bump_is_not_taken_for_a_clean_run(folder):
+    put(folder, {".venv/bin/mypy": "#!/bin/sh\nexit 2\n"})
+    (folder / ".venv" / "bin" / "mypy").chmod(0o755)
+    (error,) = new_errors([], type_errors(Project.find(folder)), [])
+    assert "types are unchecked" in error.reason
+
+
 @pytest.mark.parametrize(
     "line", ["a b.ts(3,7): error TS2322: No.", "  /a/b.py:3:7 - error: No.", "a.py:3: error: No."]
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from textwrap import shorten
 from typing import Final
 
 from assistant.codemod.edits.catalogue import Change
@@ -48,7 +49,16 @@ def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[
         side="outputs" if is_output and not change.old.inputs.at(path) else "both",
         evidence=evidence,
     )
-    return f"`{was}` may now be `{now}`: {evidence}.", None if change.is_function else rename
+    advice = f"`{was}` may now be `{now}`: {evidence}."
+    described = [_first_sentence(shape) for shape in (before, new.inputs.at(to))]
+    if all(described) and described[0] != described[1]:
+        advice += ' It was "{}", and is now "{}".'.format(*described)
+    return advice, None if change.is_function else rename
+
+
+def _first_sentence(shape: Shape | None) -> str:
+    description = str(shape.spec.get("description", "")) if shape else ""
+    return shorten(re.split(r"\.\s|\n", description)[0].rstrip("."), 120, placeholder="…")
 
 
 def listed(names: Iterable[str]) -> str:

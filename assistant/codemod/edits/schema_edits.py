@@ -18,7 +18,7 @@ from assistant.model.paths import ANY, Path, expand, format_path, look_up
 from assistant.model.schema import Shape
 from assistant.model.values import is_blank
 from assistant.program.spelling import folded
-from assistant.schemas.properties import Difference, differences, lost_default, singular_or_plural
+from assistant.schemas.properties import ShapeChange, differences, lost_default, singular_or_plural
 from assistant.schemas.tokens import letters, sdk_path_of
 
 _SCALARS: Final = ("string", "number", "boolean")
@@ -87,7 +87,7 @@ def _require_one_item(name: str, value: Draft, old: Shape | None) -> None:
         raise Leave(f"`{name}` is now a list, and its text may not be one item", advice)
 
 
-def _is_set_beside(holder: Group | None, change: Difference, path: Path) -> bool:
+def _is_set_beside(holder: Group | None, change: ShapeChange, path: Path) -> bool:
     """Whether the object at `path` writes out the changed input, so that no spread decides it."""
     if holder is None or change.path == path:
         return False
@@ -100,7 +100,7 @@ class _Fitter:
     def __init__(self, arguments: Arguments) -> None:
         self.arguments, self.drafter = arguments, arguments.drafter
         self.problems: list[Leave] = []
-        self._at_risk: dict[int, list[Difference]] = defaultdict(list)
+        self._at_risk: dict[int, list[ShapeChange]] = defaultdict(list)
         """By the line of a computed value, the changes to inputs that it may set."""
         self._elsewhere: list[Node] = []
         """The objects and lists that reach the site through a variable, a spread or a call."""
@@ -232,16 +232,21 @@ class _Fitter:
                     arguments.supplier.keep((*path, name), value)
 
     def _was_ignored(self, one: Field, old: Shape | None, new: Shape) -> bool:
-        """True for a key of the program's own that no SDK sends, in an object written elsewhere."""
-        entry = one.entry
-        if not (
-            old and entry and entry.key == one.key and entry.file.language.ignores_unknown_keys
-        ):
+        """True for a key of the program's own, which is an input of neither release.
+
+        In a site that is edited, such a key may be a sign that the old release is not the one
+        assumed. There it passes only in an object written elsewhere, whose keys nothing checks.
+        """
+        entry, change = one.entry, self.arguments.change
+        if not (old and entry and entry.key == one.key):
             return False
-        is_elsewhere = any(
-            o.file is entry.file and o.start <= entry.start < o.end for o in self._elsewhere
-        )
-        return is_elsewhere and not (_property(old, one.key) or _property(new, one.key))
+        if _property(old, one.key) or _property(new, one.key):
+            return False
+        if not (change.renamed or change.edits or change.is_new):
+            return True
+        places = (node for node in self._elsewhere if node.file is entry.file)
+        is_elsewhere = any(node.start <= entry.start < node.end for node in places)
+        return is_elsewhere and entry.file.language.ignores_unknown_keys
 
     def _member(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
         if one.key == "opts" and not path:

@@ -23,6 +23,7 @@ from assistant.codemod.syntax.tree import (
     Text,
     Token,
 )
+from assistant.files.yaml_nodes import members
 
 _INTERPOLATION = re.compile(rb"\$\$|\$\{([^}]*)\}")
 _ACCESS = re.compile(rb'\.?([^.\[\]]+)|\["?([^\]"]*)"?\]')
@@ -44,14 +45,9 @@ def parse(file: File, *, program: bool = True) -> File:
     reader = _Reader(file, root)
     if program:
         reader.template(root)
-    if config := _members(root).get("config"):
+    if config := members(root).get("config"):
         file.exports["config"] = reader.value(config)
     return file
-
-
-def _members(node: yaml.Node | None) -> dict[str, yaml.Node]:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
-    return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
 
 
 def _inside(node: yaml.Node) -> Iterator[yaml.Node]:
@@ -91,23 +87,23 @@ class _Reader:
         return alias.end() if alias else key_end
 
     def template(self, node: yaml.Node | None) -> None:
-        sections = _members(node)
-        for name, item in _members(sections.get("variables")).items():
+        sections = members(node)
+        for name, item in members(sections.get("variables")).items():
             self.scope.declare(name, self.value(item))
-        for name, item in _members(sections.get("resources")).items():
+        for name, item in members(sections.get("resources")).items():
             self.scope.declare(name, self.resource(name, item))
-        for item in _members(sections.get("outputs")).values():
+        for item in members(sections.get("outputs")).values():
             self.value(item)
-        for item in _members(sections.get("components")).values():
+        for item in members(sections.get("components")).values():
             outer, self.scope = self.scope, Scope()
             self.template(item)
             self.scope = outer
 
     def resource(self, name: str, node: yaml.Node) -> Node:
         """Its arguments are its name, its properties, its options and its whole entry."""
-        whole, kind = self.value(node), _members(node).get("type")
+        whole, kind = self.value(node), members(node).get("type")
         if not isinstance(kind, yaml.ScalarNode):
-            merged = _members(_members(node).get("<<")).get("type")
+            merged = members(members(node).get("<<")).get("type")
             if not isinstance(merged, yaml.ScalarNode):
                 return whole
             kind = merged

@@ -17,6 +17,7 @@ from packaging.utils import canonicalize_name
 
 from assistant.model.errors import InputError
 from assistant.model.release import Release
+from assistant.program.package_indexes import pip_environment
 from assistant.project.commands import Command
 from assistant.project.managers import requirements
 from assistant.project.managers.archives import types_in
@@ -250,28 +251,10 @@ class PythonManager(Manager):
         has_own = self._tool == "pip" and (self._home / self._interpreter).exists()
         python = self._interpreter if has_own else self._system_python
         pip = ("uv", "tool", "run", "pip") if self._tool == "uv" else (python, "-m", "pip")
-        # An index's address can hold a password, so it goes in a variable and not in an argument.
-        env = {**self.env, "PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_REQUIRE_VIRTUALENV": "0"}
+        lines = (line for text in self._requirements_files.values() for line in text.splitlines())
+        env = pip_environment(self.env, self._tool, lines, self._pyproject)
         env["PIP_BREAK_SYSTEM_PACKAGES"] = "1"  # Debian's pip refuses even a dry run without it.
-        for name, value in self._indexes():
-            value = re.sub(r"\$\{(\w+)\}", lambda found: self.env.get(found[1], found[0]), value)
-            single = name in ("PIP_INDEX_URL", "PIP_NO_INDEX")
-            env[name] = value if single else f"{env.get(name, '')} {value}".strip()
         return Command(self._home, (*pip, *arguments)).ask(env, _INDEX_ADVICE)
-
-    def _indexes(self) -> Iterator[tuple[str, str]]:
-        """Yield the project's package indexes, as pip's environment variables."""
-        for text in self._requirements_files.values():
-            yield from requirements.index_variables(text)
-        settings = self._pyproject.get("tool", {}).get(self._tool, {})
-        for index in (*settings.get("index", ()), *settings.get("source", ())):
-            primary = self._tool == "poetry" and index.get("priority", "primary") == "primary"
-            name = "PIP_INDEX_URL" if index.get("default") or primary else "PIP_EXTRA_INDEX_URL"
-            if "url" in index:
-                yield name, index["url"]
-        own = self.env.get("UV_DEFAULT_INDEX") or self.env.get("UV_INDEX_URL")
-        if self._tool == "uv" and (url := own or settings.get("index-url")):
-            yield "PIP_INDEX_URL", url
 
 
 def _pins(versions: Mapping[Dependency, str]) -> list[str]:
