@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -35,7 +36,9 @@ class Moves:
     def namesakes(self, token: str) -> list[str]:
         """Resources that may replace this one, though nothing proves it."""
         named = self._followers(modules_of(token), self._resources[name_in(token)])
-        return sorted(self._new.successors(token) or named)
+        beside = {name_in(t): t for t in self._new.tokens if modules_of(t) == modules_of(token)}
+        close = [beside[name] for name in get_close_matches(name_in(token), beside, cutoff=0.75)]
+        return sorted(self._new.successors(token) or named or close)
 
     def function(self, token: str) -> str | None:
         """Functions declare no aliases, so one is taken to follow its module's resources."""

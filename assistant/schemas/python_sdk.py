@@ -164,6 +164,10 @@ class _Sdk:
         given = node.args.args if isinstance(node, ast.FunctionDef) else []
         inputs = {keys[a.arg]: self._type(a.annotation, file) for a in given if a.arg in keys}
         outputs = self._object(file, found[2].decode()) if found and found[2] else {}
+        # An argument has no deprecation note of its own, but the result repeats most of them.
+        for key, spec in outputs.get("properties", {}).items():
+            if key in inputs and (note := spec.get("deprecationMessage")):
+                inputs[key]["deprecationMessage"] = note
         return {"inputs": {"properties": inputs}, "outputs": outputs}
 
     def type(self, file: str, name: str) -> Spec:

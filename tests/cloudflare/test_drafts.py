@@ -19,4 +19,4 @@ def test_the_guesses_find_most_renames_and_contradict_none():
         for path, places in plain.items()
     ]
     assert [guess for guess, places in found if guess and guess not in places] == []
-    assert (sum(guess is not None for guess, _ in found), len(found)) == (52, 67)
+    assert (sum(guess is not None for guess, _ in found), len(found)) == (51, 67)

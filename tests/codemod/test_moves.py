@@ -24,6 +24,7 @@ OLD = {
     "resources": {
         "shop:home:Shelf": resource({"size": ref("home:Size"), "wood": ref("home:Wood")}),
         "shop:home:Lamp": resource({}),
+        "shop:home:Lamps": resource({}),
         "shop:home/v2020:Lamp": resource({}),
         "shop:yard:Shed": resource({}),
         "shop:yard:Pond": resource({}, deprecationMessage="Use `garden.Pool`."),
@@ -177,6 +178,8 @@ def test_yaml(old, new):
         ("s.home.get_rug(title=t)", "no such function"),
         ("s.home.Wood.ELM", "Its value was `Elm`"),
         ("import os, pulumi_shop.yard", "no module `yard`"),
+        ("s.yard.HandWritten()", "Take `HandWritten` from"),
+        ("s.home.Lamps('a')", "may have become `home.Lamp`"),
         ("class Mine(s.yard.Shed): pass", "Use `garden.Shed`"),
     ],
 )

@@ -35,6 +35,37 @@ def test_a_text_becomes_a_list_only_if_it_is_one_item(value, description, is_edi
     assert ("Split the text" in said(result)) != is_edited
 
 
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [
+        ([stored({"range": "a"})], ""),
+        ([], "Write `ranges` with `[load()]`"),
+        ([stored({"range": "a"}), stored({})], "Write `ranges` with `[load()]`"),
+        ([stored({"range": "a,b"})], "Split the text"),
+    ],
+)
+def test_a_computed_value_becomes_a_list_if_state_shows_one_item(state, words):
+    text, result = edit(shelves({"range": TEXT}, {"ranges": TEXTS}), site("range: load()"), state)
+    assert text == site("range: load()" if words else "ranges: [load()]")
+    assert words in said(result)
+
+
+@pytest.mark.parametrize(
+    ("read", "after"),
+    [("[0].width", ".width"), ("[0].depth", None), ("[1].width", None), (".length", None)],
+)
+def test_a_read_of_a_list_that_became_one_object(read, after):
+    def schema(shape, **members):
+        types = {"shop:index:Size": {"type": "object", "properties": {"width": TEXT, **members}}}
+        return {"resources": {SHELF: resource({"size": shape})}, "types": types}
+
+    size = {"$ref": "#/types/shop:index:Size"}
+    schemas = known(schema({"type": "array", "items": size}, depth=TEXT), schema(size))
+    start = f'{TS}new shop.Shelf("s", {{}}).size'
+    text, result = edit(schemas, start + read)
+    assert (text, len(result.left)) == (start + (after or read), after is None)
+
+
 def test_a_value_that_fits_neither_release_stays():
     text, result = edit(shelves({"tags": TEXTS}, {"tags": TEXTS}), site('tags: "a"'))
     assert (text, result.left) == (site('tags: "a"'), [])
@@ -92,7 +123,7 @@ def test_state_rules_out_what_a_computed_value_may_set():
 
 
 def test_an_input_that_is_gone_is_left_with_the_new_ones():
-    assert "Remove `label`, and see whether one of the new `topTagLabel` replaces" in said(
+    assert "Remove `label`, and see whether a new input replaces it: `topTagLabel`." in said(
         edit(CHANGED, site("label, wood"))[1]
     )
 

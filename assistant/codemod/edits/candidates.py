@@ -7,6 +7,7 @@ from textwrap import shorten
 from typing import Final
 
 from assistant.codemod.edits.catalogue import Change
+from assistant.codemod.languages.base import Language
 from assistant.codemod.result import Rename
 from assistant.model.paths import Path, format_path
 from assistant.model.schema import ResourceSchema, Shape
@@ -19,7 +20,9 @@ _CLOSE: Final = 0.75
 _MOST_LISTED: Final = 8
 
 
-def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[str, Rename | None]:
+def suggestion(
+    change: Change, path: Path, language: Language, *, is_output: bool = False
+) -> tuple[str, Rename | None]:
     """Advice for a property that is gone, and the rename to offer if it may be a plain one."""
     if not (change.old and change.new):
         return "", None
@@ -38,7 +41,7 @@ def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[
         evidence = "it is new, and its name is close"
     if to is None:
         note = " ".join(str(before.spec.get("deprecationMessage", "")).split())
-        return f"The old release says: {note}" if " " in note else "", None
+        return f"The old release says: {note.rstrip('.')}." if " " in note else "", None
     was, now = format_path(path), format_path(to)
     if difference := other_meaning(path, to, old, new):
         return f"`{now}` may take the place of `{was}`, but {difference}.", None
@@ -53,7 +56,13 @@ def suggestion(change: Change, path: Path, *, is_output: bool = False) -> tuple[
     described = [_first_sentence(shape) for shape in (before, new.inputs.at(to))]
     if all(described) and described[0] != described[1]:
         advice += ' It was "{}", and is now "{}".'.format(*described)
+    advice += f" If so, {'read' if is_output else 'write'} `{_spelled(language, now)}`"
+    advice += "." if is_output else f" for `{_spelled(language, was)}`."
     return advice, None if change.is_function else rename
+
+
+def _spelled(language: Language, path: str) -> str:
+    return ".".join(map(language.spelled, path.split(".")))
 
 
 def _first_sentence(shape: Shape | None) -> str:

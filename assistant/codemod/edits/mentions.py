@@ -62,6 +62,9 @@ def _of_a_name(
         change := catalogue.find((*modules, result[:1].lower() + result[1:]))
     ):
         return _of_a_resource(context, node, path, change, "")
+    if catalogue.moves.is_gone(modules):  # For a hand-written class, which is in no schema.
+        reason = f"the new release has no module `{'.'.join(modules)}`"
+        raise Leave(reason, f"Take `{path[-1]}` from the module that replaced it.")
     return None
 
 

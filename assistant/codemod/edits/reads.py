@@ -56,11 +56,13 @@ class Reads:
         if rule.warning:
             return ReadEdit(None, [rule.warning])
         advice = rule.advice or f"Read `{rule.to}`."
+        origins = [one for one in self.context.flow.origins(read.target) if not is_null(one)]
         if rule.to is None and rule.function is None:
             if _has_new_shape(read, change, rule):
                 return None
+            if len(origins) == 1 and (patch := self._without_index(read, change, rule)):
+                return ReadEdit(patch)
             raise _changed(read, change, rule)
-        origins = [one for one in self.context.flow.origins(read.target) if not is_null(one)]
         if len(found) < len(origins) or any(other != rule for _, _, other in found):
             raise Leave(
                 f"the output `{rule.path}` is gone, and this may be another object's", advice
@@ -85,6 +87,24 @@ class Reads:
                 if patch := self.functions.call(read, rule.function):
                     return ReadEdit(patch, [rule.function.warning])
             raise Leave(refusal.reason, advice) from None
+
+    def _without_index(self, read: Member, change: Change, rule: OutputRule) -> Patch | None:
+        """Makes `a.b[0].c` into `a.b.c`, where a list of one object became that object."""
+        first = read.parent
+        if not (change.old and change.new and isinstance(first, Member) and first.name == "0"):
+            return None
+        old, new = (one.outputs.child(rule.path) for one in (change.old, change.new))
+        if not (old and new and old.kind == "array" and old.item.kind == new.kind == "object"):
+            return None
+        is_direct = first.form == "index" and first.start == read.start and not change.edits
+        inner = first.parent.name if isinstance(first.parent, Member) else ""
+        is_same = _child(new, inner) and not any(self._inside(first, old.item, new))
+        text = read.file.text(read.end, first.end)
+        return (
+            Patch(read.file, read.end, first.end)
+            if is_direct and is_same and text == "[0]"
+            else None
+        )
 
     def inner_changes(self, read: Member) -> Iterator[tuple[Member, str]]:
         """Reads inside an output's value, as in `a.b[0].c`, of members that changed."""
@@ -131,9 +151,7 @@ def _changed(read: Member, change: Change, rule: OutputRule) -> Leave:
     is_listed = any(rule in recipe.outputs for recipe in change.code_recipes)
     hint, rename = ("", None)
     if is_gone and not is_listed:
-        hint, rename = suggestion(change, (rule.path,), is_output=True)
-    if rename:
-        hint += f" If so, read `{read.file.language.spelled(rename.to)}`."
+        hint, rename = suggestion(change, (rule.path,), read.file.language, is_output=True)
     reason = f"the output `{rule.path}` changed"
     return Leave(reason, hint or rule.advice, [rename] if rename else [])
 

@@ -10,13 +10,22 @@ from typing import Final
 from assistant.codemod.edits.arguments import Arguments
 from assistant.codemod.edits.candidates import listed, suggestion
 from assistant.codemod.edits.defaults import filled_defaults
-from assistant.codemod.edits.drafts import Draft, Field, Group, Hidden, Source, literal_of
+from assistant.codemod.edits.drafts import (
+    Draft,
+    Field,
+    Group,
+    Hidden,
+    Source,
+    constant,
+    list_of,
+    literal_of,
+)
 from assistant.codemod.edits.reshaping import node_of
 from assistant.codemod.syntax.patches import Leave
 from assistant.codemod.syntax.tree import Node
 from assistant.model.paths import ANY, Path, expand, format_path, look_up
 from assistant.model.schema import Shape
-from assistant.model.values import is_blank
+from assistant.model.values import is_blank, revealed
 from assistant.program.spelling import folded
 from assistant.schemas.properties import ShapeChange, differences, lost_default, singular_or_plural
 from assistant.schemas.tokens import letters, sdk_path_of
@@ -260,20 +269,35 @@ class _Fitter:
             return
         if folded(after[0]) != folded(one.key):
             one.key = after[0]
+            if before and after[1].kind == "array" and before[1].kind == after[1].item.kind:
+                was_required = old is not None and before[0] in old.required
+                self._make_list(one, (*path, before[0]), before[1], was_required=was_required)
         self._value(group, one, before and before[1], after[1], (*path, after[0]))
+
+    def _make_list(self, one: Field, path: Path, old: Shape, *, was_required: bool) -> None:
+        """Wraps the computed value of an input that is now plural, if it is never unset."""
+        arguments, value = self.arguments, one.value
+        if not isinstance(value, Source) or arguments.reshaper.kind(value) is not None:
+            return
+        name = arguments.language.spelled(one.key)
+        sent = [() if ANY in path else look_up(d.sent, path) for d in arguments.deployed]
+        is_always_sent = bool(sent) and all(sent) and not arguments.context.unread_stacks
+        if old.kind not in _SCALARS or not (was_required or is_always_sent):
+            advice = f"Write `{name}` with `[{value.node.text}]`, or with nothing if that is unset."
+            raise Leave(f"`{format_path(path)}` is now a list, and its value is computed", advice)
+        for draft in (value, *(constant(revealed(item)) for item in sent if item)):
+            _require_one_item(name, draft, old)
+        one.value = list_of([value])
 
     def _gone(self, path: Path, group: Group, old: Shape | None, new: Shape) -> Leave:
         """For an input of `group`, whose shapes in the two releases are `old` and `new`."""
         name, spelled = format_path(path), self.arguments.language.spelled
-        advice, rename = suggestion(self.arguments.change, path)
-        if rename:
-            was, now = (".".join(map(spelled, one.split("."))) for one in (name, rename.to))
-            advice += f" If so, write `{now}` for `{was}`."
+        advice, rename = suggestion(self.arguments.change, path, self.arguments.language)
         if not advice:
             added = [n for n in new.properties if old and not old.child(n) and not group.get(n)]
             close = listed(map(spelled, get_close_matches(str(path[-1]), added, cutoff=0.4)))
             advice = f"Remove `{spelled(str(path[-1]))}`"
-            advice += f", and see whether one of the new {close} replaces it." if close else "."
+            advice += f", and see whether a new input replaces it: {close}." if close else "."
         return Leave(f"the new release has no input `{name}`", advice, [rename] if rename else [])
 
     def _other_number(self, group: Group, one: Field, new: Shape) -> tuple[str, Shape] | None:
