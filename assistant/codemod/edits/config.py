@@ -49,7 +49,8 @@ def edit_key(
         and change.old.inputs.child(key)
         and not change.new.inputs.child(key)
     ):
-        advice = suggestion(change, (key,))[0] or "Set what replaced it, if anything did."
+        advice = suggestion(change, (key,), entry.file.language)[0]
+        advice = advice or "Set what replaced it, if anything did."
         raise Leave(f"the config key `{entry.key}` is gone", advice)
     if key != written:
         start = entry.file.data.rindex(written.encode(), entry.start, entry.key_end)
