@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from assistant.model.comparison import Likeness, compare, differences
 from assistant.model.evidence import Evidence, Trial
 from assistant.model.paths import Path, format_path, look_up, parse_path, surely_overlaps_any
-from assistant.model.plan import Expectation, Plan
+from assistant.model.plan import Expectation
 from assistant.model.preview import Preview, Step
 from assistant.model.state import State
 from assistant.model.urn import PROVIDER_PREFIX, is_default_provider
@@ -34,19 +34,6 @@ def as_predicted(evidence: Evidence, state: State) -> list[Expectation]:
         if not entry.is_provider or (step and is_judged(step)):
             expectations += _predicted(evidence, urn, step)
     return expectations
-
-
-def expectations_of(plan: Plan) -> list[Expectation]:
-    """Return a plan's expectations, with the creates that it may list only among its findings."""
-    listed = {expectation.urn for expectation in plan.expectations}
-    return [
-        *plan.expectations,
-        *(
-            Expectation(urn=finding.urn, op="import" if finding.op == "import" else "create")
-            for finding in plan.report.findings
-            if finding.urn not in listed and finding.matches(("create", "import"))
-        ),
-    ]
 
 
 def is_judged(step: Step) -> bool:

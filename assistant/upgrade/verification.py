@@ -11,7 +11,6 @@ from assistant.model.preview import Preview
 from assistant.model.report import Finding, Problem, Remedy, Report, StackReport, stored_urn
 from assistant.model.state import State
 from assistant.model.urn import name_of
-from assistant.proof.expectations import expectations_of
 from assistant.proof.partial import comparable
 from assistant.proof.preview_check import PreviewCheck, judge, unused_release
 from assistant.upgrade.bypassing import rehearse_past
@@ -43,7 +42,7 @@ def _judged(
     session: Session, plan: Plan, preview: Preview, state: State, *, whole: bool = True
 ) -> PreviewCheck:
     """Compare a preview with the plan, or raise. If `whole`, it must also reach every resource."""
-    checked = judge(expectations_of(plan), preview, state, exact=plan.rehearsed)
+    checked = judge(plan.expectations, preview, state, exact=plan.rehearsed)
     if preview.failures or preview.gaps or (whole and not checked.complete):
         why = incomplete_because(preview, session.redactor)
         raise VerificationError(f"The verifying preview did not complete. {why}")

@@ -7,11 +7,9 @@ import pytest
 from assistant.evidence.mapping import LaterSteps
 from assistant.model.edit import Edit
 from assistant.model.evidence import Answer, Candidate, LiveObject
-from assistant.model.plan import Expectation, Plan
-from assistant.model.report import Finding, StackReport
-from assistant.proof.expectations import as_predicted, as_rehearsed, expectations_of
+from assistant.model.plan import Expectation
+from assistant.proof.expectations import as_predicted, as_rehearsed
 from tests.support.building import (
-    TYPE,
     error,
     evidence,
     part,
@@ -208,16 +206,3 @@ def test_the_stack_must_do_just_what_its_copy_did():
         Expectation(urn=urn("b"), op="create"),
         Expectation(urn=gone.urn, op="delete"),
     ]
-
-
-def test_a_plan_of_the_first_release_lists_its_creates_among_its_findings():
-    ops = {"a": "create", "b": "create", "c": "import", "d": "update"}
-    findings = [Finding(urn=urn(n), type=TYPE, op=op, causes=("program",)) for n, op in ops.items()]
-    plan = Plan(
-        identity={"backend": "b", "project": "shop", "stack": "dev"},
-        state_digest="",
-        expectations=[Expectation(urn=urn("a"), op="create")],
-        report=StackReport(stack="dev", complete=True, findings=findings),
-    )
-    found = [(item.urn, item.op) for item in expectations_of(plan)]
-    assert found == [(urn("a"), "create"), (urn("b"), "create"), (urn("c"), "import")]
