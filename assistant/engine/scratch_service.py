@@ -9,10 +9,8 @@ import gzip
 import json
 import re
 import secrets
-import threading
 from collections.abc import Callable
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Final
 from urllib.parse import unquote, urlsplit
 
@@ -20,6 +18,7 @@ from assistant.model.errors import AssistantError
 from assistant.model.state import State
 from assistant.model.urn import STACK_TYPE
 from assistant.model.values import Properties, Secret, Value
+from assistant.system.loopback import LoopbackServer, Request
 
 _STACK: Final = re.compile(r"/api/stacks/([^/]+/[^/]+/[^/]+)(?:/(.*))?")
 _ENVIRONMENT: Final = re.compile(r"/api/(?:esc|preview)/environments/[^/]+/yaml/open(/.+)?")
@@ -38,14 +37,28 @@ class ScratchService:
         self._referenced = referenced
         self._outputs: dict[str, State] = {}
         self._plaintexts: dict[str, str] = {}
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.service = self
-        self.url = f"http://127.0.0.1:{self._server.server_address[1]}"
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        self._server = LoopbackServer(self._respond)
+        self.url = f"http://{self._server.host}"
 
     def close(self) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.close()
+
+    def _respond(self, request: Request) -> None:
+        given = request.headers.get("Authorization", "").rpartition(" ")[2]
+        if not secrets.compare_digest(given.encode(), self.token.encode()):
+            request.send_error(401)
+            return
+        raw = request.read_body()
+        is_compressed = request.headers.get("Content-Encoding") == "gzip"
+        answer = self.answer(
+            request.command,
+            urlsplit(request.path).path,
+            lambda: json.loads(gzip.decompress(raw) if is_compressed else raw),
+        )
+        if answer is None:
+            request.send_json(404, {"code": 404, "message": "Not found"})
+        else:
+            request.send_json(200, answer)
 
     def answer(self, method: str, path: str, body: Callable[[], Any]) -> Any:
         """The JSON answer to a request, or None for a 404. Every request to write gets None."""
@@ -123,44 +136,3 @@ def _esc(value: Value) -> dict[str, Any]:
     if isinstance(value, dict):
         return {"value": {key: _esc(item) for key, item in value.items()}}
     return {"value": list(map(_esc, value)) if isinstance(value, list) else value}
-
-
-class _Server(ThreadingHTTPServer):
-    service: ScratchService
-    request_queue_size = 128
-    allow_reuse_address = False  # On Windows it would let another process take the port.
-
-    def handle_error(self, request: object, client_address: object) -> None:
-        """Prints nothing, as a traceback could quote state. The CLI reports the failure."""
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: _Server
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def respond(self) -> None:
-        service = self.server.service
-        given = self.headers.get("Authorization", "").rpartition(" ")[2]
-        if not secrets.compare_digest(given.encode(), service.token.encode()):
-            self.send_error(401)
-            return
-        raw = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        is_compressed = self.headers.get("Content-Encoding") == "gzip"
-        answer = service.answer(
-            self.command,
-            urlsplit(self.path).path,
-            lambda: json.loads(gzip.decompress(raw) if is_compressed else raw),
-        )
-        missing = {"code": 404, "message": "Not found"}
-        payload = json.dumps(missing if answer is None else answer).encode()
-        self.send_response(404 if answer is None else 200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(payload)))
-        self.end_headers()
-        self.wfile.write(payload)
-
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
