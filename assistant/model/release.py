@@ -28,7 +28,8 @@ class Parameterization:
     version: str
     value: str
 
-    def _document(self) -> Properties:
+    def document(self) -> Properties:
+        """The parameter's JSON, if it names a Terraform provider in a registry. Else empty."""
         try:
             document = json.loads(base64.b64decode(self.value))
         except ValueError:
@@ -38,7 +39,7 @@ class Parameterization:
 
     @property
     def terraform_version(self) -> str | None:
-        version = self._document().get("remote", {}).get("version")
+        version = self.document().get("remote", {}).get("version")
         return str(version) if version else None
 
     def at(self, version: str) -> "Parameterization":
@@ -46,10 +47,14 @@ class Parameterization:
 
         Other parameters stay as they are.
         """
-        document = self._document()
+        document = self.document()
         if not document:
             return self
-        document["remote"]["version"] = version
+        return self.with_keys(remote=document["remote"] | {"version": version})
+
+    def with_keys(self, **changes: object) -> "Parameterization":
+        """Return it with these keys set in the parameter's JSON."""
+        document = self.document() | changes
         text = json.dumps(document, separators=(",", ":"))
         return replace(self, value=base64.b64encode(text.encode()).decode())
 

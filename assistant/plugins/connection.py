@@ -30,6 +30,8 @@ READ_ONLY_CALLS: Final[dict[str, type[Message]]] = {
 _STATUS_TRAILER: Final = "grpc-status-details-bin"
 _PATIENCE: Final = {"Parameterize": 10, "GetSchema": 10}
 """Multiples of the timeout. The dynamic bridge downloads a provider, and generates its schema."""
+_ONCE: Final = ("Handshake", "Parameterize")
+"""A plugin takes each of these only once, so a repeat gets the first outcome."""
 
 
 class CallError(Exception):
@@ -75,9 +77,22 @@ class Connection:
             )
             for name, response in READ_ONLY_CALLS.items()
         }
+        self._outcomes: dict[str, Message | CallError] = {}
         self.closed = False
 
     def call(self, method: str, request: Message) -> Any:
+        if method not in _ONCE:
+            return self._send(method, request)
+        if method not in self._outcomes:
+            try:
+                self._outcomes[method] = self._send(method, request)
+            except CallError as error:
+                self._outcomes[method] = error
+        if isinstance(outcome := self._outcomes[method], CallError):
+            raise outcome
+        return outcome
+
+    def _send(self, method: str, request: Message) -> Any:
         if method not in self._methods:
             raise PermissionError(f"{method} is not a read-only call")
         timeout = self.timeout * _PATIENCE.get(method, 1)

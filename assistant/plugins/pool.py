@@ -1,28 +1,27 @@
 """The plugins of one run: started on demand, shared, and all stopped at the end."""
 
 import threading
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain
 
-from assistant.model.errors import AssistantError, InputError, PluginError
+from assistant.model.errors import AssistantError, PluginError
 from assistant.model.redaction import Redactor
-from assistant.model.release import Release, version_key
+from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource, digest
+from assistant.model.urn import package_of
 from assistant.model.values import Properties, revealed
-from assistant.plugins.connection import CallError, Connection, CrashError, HangError
+from assistant.plugins.connection import CallError, CrashError, HangError
 from assistant.plugins.credentials import with_present_credentials
+from assistant.plugins.launcher import TIMEOUT_VARIABLE, Launcher
 from assistant.plugins.locate import PluginHost
-from assistant.plugins.process import Launch
-from assistant.plugins.provider import Provider, read_schema, reported_version
+from assistant.plugins.provider import Provider, read_schema
 from assistant.plugins.schema_cache import SchemaCache
 from assistant.plugins.shared import SharedPlugins
+from assistant.plugins.terraform_bridge import widening, with_only
 from assistant.system.children import Reaper
-
-TIMEOUT_VARIABLE = "ASSISTANT_PLUGIN_TIMEOUT"
-_DEFAULT_TIMEOUT = 60.0
 
 
 class PluginPool:
@@ -34,26 +33,44 @@ class PluginPool:
         *,
         exact: bool = False,
         shared: SharedPlugins | None = None,
+        types: Collection[str] = (),
     ) -> None:
         """Set `exact` to look at releases that the program does not use yet.
 
         A binary is then only used for the version that it reports, and stored settings that a
-        release no longer has are left out of its config.
+        release no longer has are left out of its config. `types` are the stack's resource types,
+        which most questions to a schema are about.
         """
         self.host = host
         self._exact = exact
         self._redactor = redactor
         self._shared = shared
         self._setups: dict[Provider, Hashable] = {}
-        self._reaper = reaper
-        self._timeout = _timeout(host.env.get(TIMEOUT_VARIABLE))
+        self._types = types
+        self._launcher = Launcher(host, reaper)
         self._lock = threading.RLock()
         self._providers: dict[tuple[Release, str], Provider | PluginError] = {}
         self._renewed: dict[Provider, Provider | None] = {}
-        self._schemas: dict[Release, PackageSchema] = {}
         # Failures are remembered, since each may have cost a timeout or a download.
-        self._without_schema: dict[Release, PluginError] = {}
-        self._unstartable: dict[tuple[Release, bool], PluginError] = {}
+        self._schemas: dict[Release, PackageSchema | PluginError] = {}
+        self._whole_schemas: dict[Release, PackageSchema | PluginError] = {}
+
+    def is_at_hand(self, old: Release, new: Release) -> bool:
+        """True if the two plugins of an upgrade can be started without a download."""
+        return self._launcher.is_at_hand(old, True) and self._launcher.is_at_hand(new, self._exact)
+
+    def start_early(self, old: Release, new: Release) -> None:
+        """Start the two plugins of an upgrade in the background, and get the new one's schema.
+
+        Nothing is configured or downloaded, since it may turn out that they are not needed.
+        """
+        if self._shared or old == new:
+            return  # A fleet has no idle core, and passes its plugins from stack to stack.
+        if self._launcher.is_at_hand(new, self._exact):
+            self._launcher.start_early(new, self._exact, partial(self.schema, new))
+        if self._launcher.is_at_hand(old, True):
+            # A look at another release compares the two schemas. A check seldom needs the old one.
+            self._launcher.start_early(old, True, lambda: self._exact and self.schema(old))
 
     def provider(
         self,
@@ -69,6 +86,7 @@ class PluginPool:
         Its credentials may have expired, or this release may reject its keys: then each config in
         `fallbacks` is tried. They also supply new credentials if a Read fails later.
         """
+        self._launcher.wait_for(release)
         with self._lock:
             key = (release, entry.reference)
             if key not in self._providers:
@@ -83,39 +101,63 @@ class PluginPool:
 
     def schema(self, release: Release, *, exact: bool = False) -> PackageSchema:
         """The release's schema, for which the plugin is not configured. Raises PluginError."""
-        with self._lock:
-            if release in self._without_schema:
-                raise self._without_schema[release].with_traceback(None)
-            if release not in self._schemas:
-                self._schemas[release] = self._cached_schema(release, exact)
-            return self._schemas[release]
+        return self._remembered(self._schemas, release, exact or self._exact, self._load_schema)
 
-    def _cached_schema(self, release: Release, exact: bool) -> PackageSchema:
-        try:
-            binary = self.host.locate(release, exact=exact or self._exact)
-        except PluginError as error:
-            self._without_schema[release] = error
-            raise
+    def _remembered(
+        self,
+        known: dict[Release, PackageSchema | PluginError],
+        release: Release,
+        exact: bool,
+        load: Callable[[Release, bool], PackageSchema],
+    ) -> PackageSchema:
+        with self._launcher.turn((release, "schema")):
+            if release not in known:
+                try:
+                    known[release] = load(release, exact)
+                except PluginError as error:
+                    known[release] = error
+            found = known[release]
+        if isinstance(found, PluginError):
+            raise found.with_traceback(None)
+        return found
+
+    def _load_schema(self, release: Release, exact: bool) -> PackageSchema:
+        """The whole schema or, if that is quicker, one that starts with the stack's types."""
+        whole = partial(self._remembered, self._whole_schemas, release, exact, self._whole_schema)
+        tokens = {token for token in self._types if package_of(token) == release.package}
+        if narrowed := with_only(release, tokens):
+            with suppress(PluginError):
+                part = self._whole_schema(narrowed, exact)
+                self._launcher.stop(narrowed)
+                if all(map(part.resource, tokens)):
+                    return widening(part, whole)
+        return whole()
+
+    def _whole_schema(self, release: Release, exact: bool) -> PackageSchema:
+        binary = self.host.locate(release, exact=exact)
         # Outside Pulumi's own folder, only the running binary can say which version it is.
-        unproved = (exact or self._exact) and self.host.pulumi_home.absolute() not in binary.parents
+        unproved = exact and not self._launcher.is_in_cache(binary)
         cache = None if unproved else SchemaCache(self.host, release, binary)
         if cache and (cached := cache.load()):
             return cached
-        connection = self._connect(release, exact, {})
         try:
-            schema = read_schema(connection, release)
+            with self._launcher.borrowed(release, exact) as connection:
+                schema = read_schema(connection, release)
         except CallError as error:
-            self._without_schema[release] = self._failure(release, "give its schema", error)
-            raise self._without_schema[release] from None
-        finally:
-            connection.close()
+            raise self._failure(release, "give its schema", error) from None
+        if self._shared or release in {started for started, _ in list(self._providers)}:
+            self._launcher.stop(release)  # No provider will take the process over.
         if cache:
             cache.store(schema)
         return schema
 
     def stop(self, release: Release) -> None:
+        """Stop a release's plugins, and forget their failures to be configured."""
+        self._launcher.wait_for(release)
         with self._lock:
             self._schemas.pop(release, None)
+            self._whole_schemas.pop(release, None)
+            self._launcher.stop(release)
             for key in [key for key in self._providers if key[0] == release]:
                 provider = self._providers.pop(key)
                 if isinstance(provider, Provider):
@@ -124,6 +166,7 @@ class PluginPool:
                     self._let_go(provider)
 
     def close(self) -> None:
+        self._launcher.close()
         for release in {release for release, _ in self._providers}:
             self.stop(release)
 
@@ -174,7 +217,7 @@ class PluginPool:
         self, release: Release, entry: Resource, config: Properties, exact: bool
     ) -> Provider:
         mappings, host = entry.variable_mappings, self.host
-        connect = partial(self._connect, release, exact, mappings)
+        connect = partial(self._launcher.connect, release, exact or self._exact, mappings)
         start = partial(Provider, release, entry, config, connect, lenient=self._exact)
         if self._shared is None:
             return start()
@@ -184,42 +227,6 @@ class PluginPool:
         self._setups[provider] = setup
         return provider
 
-    def _connect(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
-        key = (release, exact or self._exact)
-        if key not in self._unstartable:
-            try:
-                return self._launch(*key, mappings)
-            except PluginError as error:
-                self._unstartable[key] = error
-        raise self._unstartable[key].with_traceback(None)
-
-    def _launch(self, release: Release, exact: bool, mappings: Mapping[str, str]) -> Connection:
-        binary = self.host.locate(release, exact=exact)
-        launch = Launch(binary, self.host.work_dir, self.host.env_for(mappings))
-        connection = Connection(launch, self._reaper, self._timeout)
-        if exact and self.host.pulumi_home.absolute() not in binary.parents:
-            try:
-                self._require_version(connection, release)
-            except PluginError:
-                if not self.host.fetch(release) or self.host.locate(release, exact=True) == binary:
-                    raise
-                return self._launch(release, exact, mappings)
-        return connection
-
-    def _require_version(self, connection: Connection, release: Release) -> None:
-        """Refuse a binary of another version, such as one on PATH that serves every version."""
-        try:
-            actual = reported_version(connection)
-        except CallError:
-            actual = ""
-        wanted = release.plugin_version
-        if actual and wanted and version_key(actual) != version_key(wanted):
-            connection.close()
-            raise PluginError(
-                f"The only {release.plugin} plugin at hand is {actual}, and {wanted} is needed",
-                f"Run `pulumi plugin install resource {release.plugin} {wanted}`.",
-            )
-
     def _failure(self, release: Release, action: str, error: CallError) -> PluginError:
         broken = isinstance(error, CrashError | HangError)
         return PluginError(
@@ -228,13 +235,3 @@ class PluginPool:
             if broken
             else "Give it the credentials and config that `pulumi preview` would get.",
         )
-
-
-def _timeout(text: str | None) -> float:
-    try:
-        seconds = float(text) if text else _DEFAULT_TIMEOUT
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds <= 86400:
-        raise InputError(f"{TIMEOUT_VARIABLE} must be a number of seconds, not {text!r}")
-    return seconds

@@ -41,7 +41,7 @@ def read_schema(connection: Connection, release: Release) -> PackageSchema:
 
     A failure must not pass for an empty schema, because the schema says which values are secret.
     """
-    _greet(connection, release)
+    greet(connection, release)
     try:
         response = connection.call("GetSchema", requests.get_schema(release))
         document = json.loads(response.schema or "{}")
@@ -197,7 +197,7 @@ class Provider:
     def _start(self) -> Connection:
         connection = self._connect()
         try:
-            handshake = _greet(connection, self.release)
+            handshake = greet(connection, self.release)
             configured = self._configure(connection, self._checked_config(connection))
         except BaseException:
             connection.close()
@@ -277,7 +277,7 @@ class Provider:
             self._restart_seconds += time.monotonic() - started
 
 
-def _greet(connection: Connection, release: Release) -> Any:
+def greet(connection: Connection, release: Release) -> Any:
     """Make the calls that come first. Returns the handshake, or None if the plugin has none."""
     request = requests.handshake(connection.engine.address, connection.binary.parent)
     try:
