@@ -79,7 +79,7 @@ def test_gate_a_pull_request(bumped):
 
 def test_recover_from_a_failure(bumped):
     before = steps(bumped, code=None)
-    kill = Faults(bumped).at("preview", nth=3, before="kill -KILL $PPID; exit 1")
+    kill = Faults(bumped).at("preview", nth=2, before="kill -KILL $PPID; exit 1")
     assistant(bumped, "repair", "--yes", code=-9, **kill)
     replay(bumped, "".join(blocks(DOCS / "recovery.md", "console")))
     assert steps(bumped, code=None) == before

@@ -80,7 +80,7 @@ def declared_releases(cli: Cli) -> list[Release]:
     """The provider releases that the program's dependencies ask for. The program is not run."""
     if cli.workspace.program is not None:
         return _installed_here()
-    generated = _generated_packages(cli.project.folder)
+    generated = generated_packages(cli.project.folder)
     try:
         about = cli.json("list the program's plugins", "about", "--json")
     except AssistantError:
@@ -106,7 +106,7 @@ def _installed_here() -> list[Release]:
     return releases
 
 
-def _generated_packages(folder: Path) -> list[Release]:
+def generated_packages(folder: Path) -> list[Release]:
     """A YAML program's parameterized packages. `pulumi about` names only their base plugin."""
     releases = []
     for file in sorted(folder.glob("sdks/*/*.yaml")):

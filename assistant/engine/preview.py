@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from assistant.engine.event_stream import event_log, through_pipe
 from assistant.engine.failures import command_error
 from assistant.engine.inline import program_arguments_for
 from assistant.engine.program_env import ExposedProgramError, Shielded, exposed, shielded
-from assistant.engine.secret_listener import SecretListener
+from assistant.engine.secret_listener import DiffRequest, SecretListener
 from assistant.model.errors import PreviewError
 from assistant.model.events import PreviewBuilder
 from assistant.model.preview import Preview
@@ -44,6 +44,8 @@ class PreviewOptions:
     """
     stall_seconds: float | None = None
     """End the preview if it plans no further step for this long."""
+    keeps_diffs: bool = False
+    """Fill `PreviewRun.diff_requests`."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class PreviewRun:
     preview: Preview
     not_heard: tuple[str, ...]
     """The failing resources whose secret inputs could not be read."""
+    diff_requests: Mapping[str, DiffRequest]
+    """By URN. It lacks those that the CLI did not log, which on Windows is all."""
 
 
 class StalledPreviewError(PreviewError):
@@ -90,7 +94,8 @@ def run_preview(cli: Cli, reaper: Reaper, options: PreviewOptions) -> PreviewRun
 
 
 def _preview(run: Shielded, folder: Path, reaper: Reaper, options: PreviewOptions) -> PreviewRun:
-    cli, collector, listener = run.cli, _Collector(), SecretListener(run.cli.redactor)
+    cli, collector = run.cli, _Collector()
+    listener = SecretListener(cli.redactor, keeps_diffs=options.keeps_diffs)
     # `options.refresh: always` would read unrepaired state through a plugin that misreads it.
     arguments = ["preview", "--refresh=false", "--color", "never", "--suppress-progress"]
     arguments += ["--config-file", str(options.config_file)] if options.config_file else []
@@ -129,7 +134,7 @@ def _preview(run: Shielded, folder: Path, reaper: Reaper, options: PreviewOption
         raise command_error("preview the stack", stderr, cli.redactor)
     gaps = (*preview.gaps, *["some engine events could not be read"] * bool(collector.unreadable))
     preview = replace(preview, gaps=gaps, secrets_sought=True)
-    return PreviewRun(preview, listener.learn_from_failures(preview))
+    return PreviewRun(preview, listener.learn_from_failures(preview), listener.diff_requests)
 
 
 def _wait(process: "subprocess.Popen[bytes]", reaper: Reaper, look: Callable[[], None]) -> str:

@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Final
 
 from assistant.model.failures import is_about_a_resource
@@ -35,7 +35,7 @@ VARIABLE: Final = "PULUMI_DEBUG_GRPC"
 
 _METHOD: Final = re.compile(
     r'\{"method":"/pulumirpc\.(?:ResourceMonitor/(\w+)|LanguageRuntime/(Run)'
-    r'|ResourceProvider/(Check|CheckConfig))"'
+    r'|ResourceProvider/(Check|CheckConfig|Diff))"'
 )
 _OUTPUT_SIGNATURE: Final = "d0e6a833031e9bbcd3f4e8bde6ca49a4"
 _TYPED_UNKNOWNS: Final = frozenset(
@@ -51,11 +51,23 @@ _TYPED_UNKNOWNS: Final = frozenset(
 """Go programs send another placeholder for each type of unknown value."""
 
 
+@dataclass(frozen=True)
+class DiffRequest:
+    """What the engine gave a plugin to compare with a stored resource."""
+
+    inputs: Properties = field(repr=False)
+    """The program's, after transforms and the plugin's Check, with secrets in the clear."""
+    ignore_changes: tuple[str, ...]
+
+
 class SecretListener:
     """Takes the log line by line, and teaches the redactor each secret in it."""
 
-    def __init__(self, redactor: Redactor) -> None:
+    def __init__(self, redactor: Redactor, *, keeps_diffs: bool = False) -> None:
         self._redactor = redactor
+        self._keeps_diffs = keeps_diffs
+        self.diff_requests: dict[str, DiffRequest] = {}
+        """By URN. Empty without `keeps_diffs`."""
         self._registered: set[tuple[str, str]] = set()
         self._stack_outputs: dict[str, Properties] = {}
         self._provider_configs: dict[str, Properties] = {}
@@ -68,7 +80,7 @@ class SecretListener:
             method = _METHOD.match(line)
             if method and method[3] == "Check":
                 self._checks.append(line)  # Only a failure needs them.
-            elif method:
+            elif method and (self._keeps_diffs or method[3] != "Diff"):
                 call = json.loads(line)
                 request, response = call.get("request") or {}, call.get("response") or {}
                 self._add_call(method[1] or method[2] or method[3], request, response)
@@ -78,6 +90,9 @@ class SecretListener:
             self._config = dict(request.get("config") or {})
             secret = [Secret(self._config[key]) for key in request.get("configSecretKeys") or ()]
             self._redactor.learn([*secret, _decoded(request.get("configPropertyMap"))])
+        elif name == "Diff":
+            ignored = tuple(request.get("ignoreChanges") or ())
+            self.diff_requests[request["urn"]] = DiffRequest(_decoded(request["news"]), ignored)
         elif name == "CheckConfig":
             config = {**request.get("news", {}), **response.get("inputs", {})}
             self._provider_configs[request["urn"]] = _decoded(config)

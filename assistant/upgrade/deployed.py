@@ -15,16 +15,17 @@ from assistant.model.redaction import Redactor
 from assistant.model.release import Release, writer_of
 from assistant.model.serialized import DYNAMIC_PACKAGES
 from assistant.model.state import Resource, State
-from assistant.model.urn import Urn, is_default_provider, name_of, package_of
+from assistant.model.urn import Urn, name_of, package_of
 from assistant.model.values import DELTA, Properties, Secret, Value, walk
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
 from assistant.program.project import Project
 from assistant.saved.reading import read_state
 from assistant.system.children import Reaper
+from assistant.upgrade.expected_upgrades import target_after_bump
 from assistant.upgrade.options import Options, Progress, StrPath, silent
 from assistant.upgrade.saved_addresses import own_texts, without_foreign_addresses
-from assistant.upgrade.session import Session, open_session
+from assistant.upgrade.session import Session, managed_types, open_session
 
 _PLACEHOLDER: Final = "0" * 40
 """For a credential that is not at hand. Many plugins check only its form until they call an API."""
@@ -89,15 +90,9 @@ class StateAndPlugins:
 
     def _target(self, resource: Resource, version: str, options: Options) -> Target:
         provider, old = self.state.providers[resource.provider], self.release_of(resource, options)
-        new, urn = old.at(version), provider.urn
-        if is_default_provider(urn):
-            urn = str(replace(Urn.parse(urn), name=new.default_provider_name))
         # Without its encrypted keys, a plugin looks for credentials in the environment.
         config = {key: value for key, value in provider.inputs.items() if not is_sealed(value)}
-        entry = replace(provider, inputs=config)
-        # A default provider gets the stack's config, and not the old plugin's defaults.
-        given = {} if is_default_provider(urn) else config
-        return Target(entry, old, new, urn, {**given, "version": version})
+        return target_after_bump(replace(provider, inputs=config), old, old.at(version))
 
 
 @contextmanager
@@ -124,7 +119,7 @@ def open_sources(
     with (
         without_foreign_addresses(state, named_here, progress or silent) as state,
         closing(Reaper()) as reaper,
-        closing(PluginPool(host, redactor, reaper, exact=True)) as pool,
+        closing(PluginPool(host, redactor, reaper, exact=True, types=managed_types(state))) as pool,
     ):
         yield StateAndPlugins(
             first.stack, first.project, state, redactor, pool, progress or silent, with_placeholders
@@ -133,7 +128,8 @@ def open_sources(
 
 @contextmanager
 def sources_of(session: Session) -> Iterator[StateAndPlugins]:
-    pool = PluginPool(session.pool.host, session.redactor, session.reaper, exact=True)
+    types = managed_types(session.state)
+    pool = PluginPool(session.pool.host, session.redactor, session.reaper, exact=True, types=types)
     with closing(pool):
         yield StateAndPlugins(
             session.cli.stack,

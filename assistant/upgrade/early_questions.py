@@ -16,7 +16,7 @@ class EarlyQuestions:
     def ask(self, so_far: Preview) -> None:
         """Ask about the updates and replacements seen so far whose provider's version changes.
 
-        Those would be asked about in any case once the preview ends.
+        Those would be asked about, and read, in any case once the preview ends.
         """
         if len(so_far.steps) < self._next_at:
             return
@@ -38,3 +38,4 @@ class EarlyQuestions:
             and target.new != target.entry.release
         ]
         self._runner.ask(self._state, mapping, urns)
+        self._runner.read_ahead(self._state, mapping, urns)

@@ -21,12 +21,14 @@ from assistant.repairs.config_edits import config_edits, with_config_edits
 from assistant.repairs.drafts import drafts_for
 from assistant.repairs.questions import Plugin
 from assistant.repairs.renamed_inputs import with_renames_confirmed
-from assistant.upgrade.live_reads import is_undecided, read_all
+from assistant.upgrade.live_reads import has_failed, is_undecided, read_all, read_once
 from assistant.upgrade.options import Options, Progress, silent
 from assistant.upgrade.parallel import in_parallel
 
-_Key = tuple[str, Release, str, bool]
-"""What a trial depends on: the URN, the new release, the new type, and whether it is renamed."""
+_Key = tuple[str, Release, Release, str, bool]
+"""What a trial depends on: the URN, the two releases, the new type, and whether it is renamed."""
+_Read = tuple[object, Callable[[], Trial]]
+"""All that the outcome of a live read depends on, and the function that makes the read."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ class ReadPolicy:
 
 
 def _key(state: State, mapping: ResourceMapping, urn: str) -> _Key:
-    new_type = mapping.type_of(state.by_urn[urn])
-    return urn, mapping.targets[urn].new, new_type, urn in mapping.pairing.renamed
+    new_type, target = mapping.type_of(state.by_urn[urn]), mapping.targets[urn]
+    return urn, target.old, target.new, new_type, urn in mapping.pairing.renamed
 
 
 class ExperimentRunner:
@@ -72,7 +74,9 @@ class ExperimentRunner:
         self._builders: dict[tuple[str, Release, Release], RepairBuilder | None] = {}
         self._trials: dict[_Key, Trial] = {}
         self._read_trials: dict[object, Trial] = {}
-        self._replaces: dict[str, Ternary] = {}
+        self._reads_ahead = True
+        self._targets: dict[str, Target] = {}
+        self._replaces: dict[tuple[str, Release], Ternary] = {}
         self._errors: dict[str, PluginError] = {}
         self.warnings: dict[str, None] = {}
 
@@ -80,6 +84,10 @@ class ExperimentRunner:
     def errors(self) -> list[PluginError]:
         """The errors of needed plugins that did not start or stopped answering."""
         return list(self._errors.values())
+
+    @property
+    def _may_read(self) -> bool:
+        return self._reads is not None and self._reads.live is not False
 
     @property
     def _reads_unbumped(self) -> bool:
@@ -94,7 +102,7 @@ class ExperimentRunner:
         except PluginError:
             return PackageSchema({})
 
-    def ask(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> None:
+    def ask(self, state: State, mapping: ResourceMapping, urns: Sequence[str]) -> dict[str, Trial]:
         """Run and cache the part of each trial that needs only state: no cloud, and no program."""
         keys = {urn: _key(state, mapping, urn) for urn in urns}
         unasked = [urn for urn in urns if keys[urn] not in self._trials]
@@ -102,9 +110,29 @@ class ExperimentRunner:
 
         def ask(urn: str) -> None:
             key = keys[urn]
-            self._trials[key] = builders[urn].run(state.by_urn[urn], key[2], retyping=key[3])
+            self._trials[key] = builders[urn].run(state.by_urn[urn], key[3], retyping=key[4])
 
         in_parallel(ask, list(builders))
+        return {urn: self._trials[key] for urn, key in keys.items() if key in self._trials}
+
+    def read_ahead(
+        self,
+        state: State,
+        mapping: ResourceMapping,
+        urns: Sequence[str],
+        progress: Progress = silent,
+    ) -> bool:
+        """Make the live reads that `run` would make, and cache those that succeed.
+
+        Returns False once one has failed. It then reads no more, and leaves the retries to `run`.
+        """
+        if self._reads_ahead:
+            due = self._due_reads(state, mapping, self.ask(state, mapping, urns), {})
+            todo = {urn: read for urn, (key, read) in due.items() if key not in self._read_trials}
+            read = read_once(todo, progress if self._may_read else silent)
+            self._keep({due[urn][0]: trial for urn, trial in read.items() if not has_failed(trial)})
+            self._reads_ahead = not any(map(has_failed, read.values()))
+        return self._reads_ahead
 
     def run(
         self,
@@ -120,9 +148,9 @@ class ExperimentRunner:
         keys = {urn: _key(state, mapping, urn) for urn in urns}
         if any(key not in self._trials for key in keys.values()):
             self._progress(f"Asking the provider about {len(urns)} resource(s)")
-        self.ask(state, mapping, urns)
+        asked = self.ask(state, mapping, urns)
         builders = {urn: found for urn in urns if (found := self._builder(mapping.targets[urn]))}
-        confirmed = self._with_live_reads(state, mapping, builders, lost_values or {})
+        confirmed = self._with_live_reads(state, mapping, asked, lost_values or {})
 
         def trial(urn: str) -> Trial:
             builder, stored = builders[urn], state.by_urn[urn]
@@ -144,65 +172,67 @@ class ExperimentRunner:
         for urn in trials:
             self._note_unanswered(trials[urn])
             target = mapping.targets[urn]
-            if target.bumped and target.entry.reference not in self._replaces:
+            key = (target.entry.reference, target.new)
+            if target.bumped and key not in self._replaces:
                 plugin = self._pool.provider(target.new, target.entry)
-                self._replaces[target.entry.reference] = plugin.replaces(
-                    self._with_recipe_config(target)
-                )
-        return Experiments(trials, dict(self._replaces))
+                self._replaces[key] = plugin.replaces(self._with_recipe_config(target))
+        latest = {(t.entry.reference, t.new) for t in mapping.targets.values()}
+        replaces = {key[0]: answer for key, answer in self._replaces.items() if key in latest}
+        return Experiments(trials, replaces)
 
     def _with_live_reads(
         self,
         state: State,
         mapping: ResourceMapping,
-        builders: Mapping[str, RepairBuilder],
+        trials: Mapping[str, Trial],
         lost_values: Mapping[str, frozenset[str]],
     ) -> dict[str, Trial]:
         """The trials with live values in the place of guesses, or with the guesses left out."""
-        trials = {urn: self._trials[_key(state, mapping, urn)] for urn in builders}
         if self._reads is None:
-            return trials
-        reads: dict[str, Callable[[], Trial]] = {}
-        keys: dict[str, object] = {}
+            return dict(trials)
+        due = self._due_reads(state, mapping, trials, lost_values)
+        todo = {urn: read for urn, (key, read) in due.items() if key not in self._read_trials}
+        progress = self._progress if self._may_read else silent
+        read = read_all(todo, self._reads.first_wait, progress)
+        self._keep({due[urn][0]: trial for urn, trial in read.items()})
+        return {**trials, **{urn: self._read_trials[key] for urn, (key, _) in due.items()}}
+
+    def _keep(self, read: Mapping[object, Trial]) -> None:
+        self._read_trials |= read
+        if read:
+            self._redactor.learn([trial.live.outputs for trial in read.values() if trial.live])
+
+    def _due_reads(
+        self,
+        state: State,
+        mapping: ResourceMapping,
+        trials: Mapping[str, Trial],
+        lost_values: Mapping[str, frozenset[str]],
+    ) -> dict[str, _Read]:
+        """The read that each trial needs. Under `--no-live`, it drops the trial's guesses."""
+        assert self._reads
+        due: dict[str, _Read] = {}
         for urn, trial in trials.items():
-            builder, stored = builders[urn], state.by_urn[urn]
+            builder, stored = self._builder(mapping.targets[urn]), state.by_urn[urn]
+            assert builder
             retyping, lost = urn in mapping.pairing.renamed, lost_values.get(urn, frozenset())
             edited = is_edited(trial, mapping.steps.get(urn), mapping.targets[urn])
-            keys[urn] = (_key(state, mapping, urn), lost, edited)
-            if keys[urn] in self._read_trials:
-                continue
+            read: Callable[..., Trial] | None = None
             if trial.best is None:
-                if trial.unmapped_inputs and self._reads.live is not False:
-                    reads[urn] = partial(
-                        with_renames_confirmed,
-                        builder,
-                        stored,
-                        trial,
-                        retyping=retyping,
-                        edited=edited,
-                    )
-            elif self._reads.live is False:
-                self._read_trials[keys[urn]] = builder.without_guesses(
-                    stored, trial, retyping=retyping
-                )
+                if trial.unmapped_inputs and self._may_read:
+                    read = partial(with_renames_confirmed, builder, edited=edited)
+            elif not self._may_read:
+                read = builder.without_guesses
             elif (
                 is_undecided(trial, retyping=retyping)
                 or lost
                 or self._needs_drift_check(trial, edited)
             ):
-                reads[urn] = partial(
-                    builder.with_live_read,
-                    stored,
-                    trial,
-                    retyping=retyping,
-                    edited=edited,
-                    outputs=lost,
-                )
-        read = read_all(reads, self._reads.first_wait, self._progress)
-        self._read_trials |= {keys[urn]: trial for urn, trial in read.items()}
-        if read:
-            self._redactor.learn([trial.live.outputs for trial in read.values() if trial.live])
-        return {urn: self._read_trials.get(keys[urn], trial) for urn, trial in trials.items()}
+                read = partial(builder.with_live_read, edited=edited, outputs=lost)
+            if read:
+                key = (_key(state, mapping, urn), lost, edited)
+                due[urn] = key, partial(read, stored, trial, retyping=retyping)
+        return due
 
     def _needs_drift_check(self, trial: Trial, edited: bool) -> bool:
         """True if the resource should be read from the cloud to look for drift.
@@ -227,6 +257,7 @@ class ExperimentRunner:
         None if they cannot be run.
         """
         key = (target.entry.reference, target.old, target.new)
+        self._targets[target.entry.reference] = target
         if key not in self._builders:
             self._builders[key] = None
             # Starting a dynamic provider would run the code that state holds.
@@ -239,10 +270,9 @@ class ExperimentRunner:
 
     def _start(self, target: Target) -> RepairBuilder:
         pool, entry, options = self._pool, target.entry, self._options
-        new = pool.provider(
-            target.new, self._with_recipe_config(target), self._other_configs(target)
-        )
-        old = pool.provider(target.old, entry, self._other_configs(target), exact=True)
+        pool.start_early(target.old, target.new)
+        new = pool.provider(target.new, self._with_recipe_config(target), self._configs(entry))
+        old = pool.provider(target.old, entry, self._configs(entry), exact=True)
         builder = RepairBuilder(
             target.old,
             target.new,
@@ -253,12 +283,16 @@ class ExperimentRunner:
             self._recipes,
             self._redactor,
             recipes_only=options.recipes_only,
-            live=self._reads is not None and self._reads.live is not False,
+            live=self._may_read,
             config=entry.inputs,
             old_schema=partial(self.schema, target.old, exact=True),
         )
         builder.solved = new.solved.setdefault((target.old, digest(revealed(entry.inputs))), {})
         return builder
+
+    def _configs(self, provider: Resource) -> Iterator[Properties]:
+        """The program's config, as far as it is known at the time when the stored one fails."""
+        yield from self._other_configs(self._targets[provider.reference])
 
     def _reconfigured(self, target: Target) -> Plugin | None:
         """Start the new plugin with the user's edits to the provider's config, if there are any."""

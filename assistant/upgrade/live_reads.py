@@ -1,6 +1,8 @@
 """Chooses the resources to read from the cloud, and repeats the reads that fail."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import count
 from typing import Final
 
 from assistant.model.evidence import Trial, Unread
@@ -19,25 +21,37 @@ def is_undecided(trial: Trial, *, retyping: bool) -> bool:
     return retyping or trial.refusal is not None or needs_a_read(trial.best)
 
 
+def has_failed(trial: Trial) -> bool:
+    """True if the trial's read went wrong in a way that another attempt may not."""
+    return trial.read_problem is not None and trial.read_problem.kind in _WORTH_REPEATING
+
+
+def read_once(
+    reads: Mapping[str, Callable[[], Trial]], progress: Progress, doing: str = ""
+) -> dict[str, Trial]:
+    """Run the reads side by side, and count them as they end."""
+    doing, done = doing or f"Reading {len(reads)} resource(s) from the cloud", count(1)
+
+    def read(urn: str) -> Trial:
+        trial = reads[urn]()
+        progress(f"{doing}: {next(done)} of {len(reads)}")
+        return trial
+
+    if reads:
+        progress(doing)
+    return dict(zip(reads, in_parallel(read, list(reads)), strict=True))
+
+
 def read_all(
     reads: Mapping[str, Callable[[], Trial]], first_wait: float, progress: Progress
 ) -> dict[str, Trial]:
-    """Run each read side by side, then again, after a wait, those that failed."""
-    results: dict[str, Trial] = {}
-    retries = Retries(first_wait)
+    """Run the reads, then again, after a wait, those that failed."""
+    results, retries = read_once(reads, progress), Retries(first_wait)
 
-    def read(urn: str) -> None:
-        if urn not in results or not retries.out_of_time:
-            results[urn] = reads[urn]()
+    def again(urn: str) -> Trial:
+        return results[urn] if retries.out_of_time else reads[urn]()
 
-    def failed() -> list[str]:
-        problems = ((urn, trial.read_problem) for urn, trial in results.items())
-        return [urn for urn, problem in problems if problem and problem.kind in _WORTH_REPEATING]
-
-    if reads:
-        progress(f"Reading {len(reads)} resource(s) from the cloud")
-        in_parallel(read, list(reads))
-    for _ in retries.rounds(lambda: not failed()):
-        progress(f"Reading {len(failed())} resource(s) again")
-        in_parallel(read, failed())
+    for _ in retries.rounds(lambda: not any(map(has_failed, results.values()))):
+        failed = {urn: partial(again, urn) for urn, trial in results.items() if has_failed(trial)}
+        results.update(read_once(failed, progress, f"Reading {len(failed)} resource(s) again"))
     return results

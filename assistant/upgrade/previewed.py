@@ -13,7 +13,7 @@ from assistant.evidence.mapping import Knowledge
 from assistant.evidence.targets import default_releases
 from assistant.files.settings import load_accept_rules
 from assistant.model.errors import AssistantError, PluginError, PreviewError
-from assistant.model.evidence import Evidence, ResourceMapping
+from assistant.model.evidence import Evidence, ResourceMapping, Target
 from assistant.model.preview import Preview
 from assistant.model.release import Release
 from assistant.model.repair_note import RepairNote, read_note
@@ -23,6 +23,7 @@ from assistant.model.state import State
 from assistant.model.urn import is_default_provider, package_of
 from assistant.recipes.loading import load_recipes
 from assistant.upgrade.early_questions import EarlyQuestions
+from assistant.upgrade.expected_upgrades import expected_upgrades
 from assistant.upgrade.experiments import ExperimentRunner, ReadPolicy
 from assistant.upgrade.options import Options
 from assistant.upgrade.retrying import WAIT_VARIABLE, first_wait
@@ -46,13 +47,31 @@ class PreviewedStack:
     program_blobs: Mapping[str, str] = field(repr=False)
     lost_values: Mapping[str, frozenset[str]] = field(default_factory=dict, repr=False)
     """By resource, stored outputs that the program would lose because they have a new name."""
+    expected: Mapping[str, Target] = field(default_factory=dict, repr=False)
+    """By provider reference, the upgrades that the installed SDKs suggest."""
+    rehearsed: tuple[State, Preview] | None = field(default=None, repr=False)
+    """A repaired state that was rehearsed before the first preview, with that rehearsal."""
 
 
 def preview_stack(session: Session, options: Options) -> PreviewedStack:
+    """Preview the stack, with the plugins of an expected upgrade starting meanwhile."""
+    return with_first_preview(not_yet_previewed(session, options))
+
+
+def not_yet_previewed(session: Session, options: Options) -> PreviewedStack:
+    """Prepare for the first preview, and start the plugins that it will probably call for."""
+    expected = expected_upgrades(session, options)
+    for target in expected.values():
+        session.pool.start_early(target.old, target.new)
+    return replace(prepared(session, options, session.state, Preview()), expected=expected)
+
+
+def with_first_preview(stack: PreviewedStack) -> PreviewedStack:
     """Preview the stack, and meanwhile start asking the plugins about the steps that it prints."""
-    stack = prepared(session, options, session.state, Preview())
+    session, options = stack.session, stack.options
     # `declared` is left out here: it could run the program while the preview is still running it.
-    knowledge = Knowledge(stack.knowledge.recipes, {}, options.written_by)
+    writers = stack.knowledge.writers
+    knowledge = Knowledge(stack.knowledge.recipes, {}, options.written_by, writers=writers)
     preview = session.preview(meanwhile=EarlyQuestions(stack.state, knowledge, stack.runner).ask)
     declared = cache(partial(_declared, session, preview))
     reserialized = any(

@@ -36,6 +36,8 @@ class Proof:
     unrehearsed_because: str | None = None
     """Why the repairs could not be rehearsed, if so."""
     bypass: Bypass | None = None
+    steps_are_predicted: bool = False
+    """True if the steps before the repair are the plugin's answers, as no preview showed them."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -82,6 +84,8 @@ def prove(stack: PreviewedStack, left_out: Collection[str] = ()) -> Proof:
             if bypass:
                 doing = "Rehearsing without the resources that fail"
                 repaired, rehearsal = rehearse_past(session, repaired, bypass, doing)
+            elif stack.rehearsed and stack.rehearsed[0].resources == repaired.resources:
+                rehearsal = stack.rehearsed[1]
             else:
                 rehearsal = session.rehearse(repaired)
         except UnfaithfulCopyError as error:

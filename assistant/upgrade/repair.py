@@ -13,8 +13,9 @@ from assistant.proof.selection import Selection
 from assistant.upgrade import transaction
 from assistant.upgrade.check import report_of
 from assistant.upgrade.options import Options
-from assistant.upgrade.previewed import blocker, preview_stack
+from assistant.upgrade.previewed import blocker, not_yet_previewed, with_first_preview
 from assistant.upgrade.rehearsal import Proof, prove
+from assistant.upgrade.rehearsal_first import prove_rehearsal_first
 from assistant.upgrade.session import Session
 
 
@@ -27,7 +28,8 @@ def proved(session: Session, options: Options) -> Proof:
     """Choose and rehearse the repairs. Raises if an earlier repair or update is unfinished."""
     transaction.require_settled(session)
     require_no_pending_operations(session.state)
-    return prove(preview_stack(session, options))
+    stack = not_yet_previewed(session, options)
+    return prove_rehearsal_first(stack) if options.unreviewed else prove(with_first_preview(stack))
 
 
 def make_plan(proof: Proof) -> Plan:
@@ -35,7 +37,7 @@ def make_plan(proof: Proof) -> Plan:
     if error := blocker(proof.stack):
         raise error
     session, evidence, selection = proof.stack.session, proof.evidence, proof.selection
-    report = report_of(proof)
+    report = _without_hazards(report_of(proof)) if proof.steps_are_predicted else report_of(proof)
     chosen = any(o.ground is Ground.LEFT_OUT for o in selection.objections.values())
     if not (selection.repairs or report.complete or chosen):
         raise _no_repair_error(report, selection)
@@ -63,6 +65,13 @@ def make_plan(proof: Proof) -> Plan:
         live=proof.stack.options.live,
         report=report,
     ).sealed()
+
+
+def _without_hazards(report: StackReport) -> StackReport:
+    """Hazards depend on the order of the engine's steps, which a prediction does not have."""
+    none: dict[str, object] = {"hazards": (), "hazard_reasons": {}}
+    findings = tuple(finding.model_copy(update=none) for finding in report.findings)
+    return report.model_copy(update={"findings": findings})
 
 
 def _with_note(proof: Proof, report: StackReport) -> tuple[Rebind, ...]:

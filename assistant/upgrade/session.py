@@ -16,10 +16,17 @@ from assistant.engine.environment import open_environment, variables_of
 from assistant.engine.history import History, read_history, refreshed_since_deployment
 from assistant.engine.identity import Location
 from assistant.engine.last_deployment import since_last_deployment
-from assistant.engine.preview import PreviewOptions, StalledPreviewError, Watcher, run_preview
+from assistant.engine.preview import (
+    PreviewOptions,
+    PreviewRun,
+    StalledPreviewError,
+    Watcher,
+    run_preview,
+)
 from assistant.engine.program_env import ExposedProgramError
 from assistant.engine.scratch import ScratchStack, UnfaithfulCopyError
 from assistant.engine.secret_listener import with_config
+from assistant.files.folders import backup_root
 from assistant.model.errors import EngineError, InputError, PluginError, StackNotFoundError
 from assistant.model.evidence import Refreshed, Target, Ternary
 from assistant.model.preview import Preview
@@ -38,11 +45,11 @@ from assistant.upgrade.backups import BackupStore
 from assistant.upgrade.former_names import migrate_backups
 from assistant.upgrade.options import Progress, StrPath, silent
 
-BACKUP_VARIABLE: Final = "ASSISTANT_BACKUP_DIR"
 VERIFY_TIMEOUT_VARIABLE: Final = "ASSISTANT_VERIFY_TIMEOUT"
 _DEFAULT_VERIFY_TIMEOUT: Final = 600.0
 _CREDENTIAL_VARIABLE: Final = re.compile(r"(?:TOKEN|SECRET|PASSWORD|PASSPHRASE|_KEY)$", re.I)
 _SHORTEST_CREDENTIAL: Final = 6
+_REHEARSING: Final = "Rehearsing on a private copy"
 
 
 class Session:
@@ -78,13 +85,13 @@ class Session:
     @cached_property
     def pool(self) -> PluginPool:
         host = replace(project_host(self.cli), variables=self._plugin_variables)
-        pool = PluginPool(host, self.redactor, self.reaper, shared=self._shared)
+        types = managed_types(self.state)
+        pool = PluginPool(host, self.redactor, self.reaper, shared=self._shared, types=types)
         return self._exits.enter_context(closing(pool))
 
     @cached_property
     def backups(self) -> BackupStore:
-        root = self._backup_dir or self.cli.env.get(BACKUP_VARIABLE)
-        folder = Path(root or self.cli.home / "assistant" / "backups")
+        folder = backup_root(self._backup_dir, self.cli.env, self.cli.work_dir)
         store = BackupStore(folder, self.identity)
         migrate_backups(store, self.location)
         return store
@@ -130,7 +137,8 @@ class Session:
 
     def preview(self, doing: str = "Previewing", meanwhile: Watcher | None = None) -> Preview:
         self.progress(doing)
-        return self._preview(self.cli, self.config_file, self._counting(doing, meanwhile))
+        options = PreviewOptions(self.config_file, watcher=self._counting(doing, meanwhile))
+        return self._preview(self.cli, options).preview
 
     @contextmanager
     def previews_with_deadline(self) -> Iterator[None]:
@@ -146,24 +154,21 @@ class Session:
             self._stall_seconds = None
 
     def rehearse(
-        self,
-        state: State,
-        doing: str = "Rehearsing on a private copy",
-        excluded: Sequence[str] = (),
+        self, state: State, doing: str = _REHEARSING, excluded: Sequence[str] = ()
     ) -> Preview:
         """Preview this state on a copy of the stack. Raises UnfaithfulCopyError."""
-        self.progress(doing)
-        with _only_on_the_copy():
-            scratch = self._scratch
-            scratch.load(state)
-            watcher, flags = self._counting(doing), [f"--exclude={urn}" for urn in excluded]
-            return self._preview(scratch.cli, scratch.config_file, watcher, flags)
+        flags = [f"--exclude={urn}" for urn in excluded]
+        return self._preview_copy(state, doing, PreviewOptions(flags=flags)).preview
+
+    def rehearse_keeping_diffs(self, state: State) -> PreviewRun:
+        """Like `rehearse`, but the result also has what the engine asked each plugin."""
+        return self._preview_copy(state, _REHEARSING, PreviewOptions(keeps_diffs=True))
 
     def program_blobs(self) -> dict[str, str]:
         """The program's serialized dynamic providers. Neither old nor new ones are run."""
         self.progress("Reading the program's dynamic providers")
         with closing(InputListener(DYNAMIC_PACKAGES)) as listener, suppress(ExposedProgramError):
-            self._preview(self.cli.with_env(listener.env), self.config_file)
+            self._preview(self.cli.with_env(listener.env), PreviewOptions(self.config_file))
         blobs = {urn: opened(inputs.get(PROVIDER_KEY)) for urn, inputs in listener.inputs.items()}
         return {urn: blob for urn, blob in blobs.items() if isinstance(blob, str)}
 
@@ -183,15 +188,19 @@ class Session:
         }
         yield {key: value for key, value in config.items() if value is not None}
 
-    def _preview(
-        self,
-        cli: Cli,
-        config_file: Path | None,
-        watcher: Watcher | None = None,
-        flags: Sequence[str] = (),
-    ) -> Preview:
+    def _preview_copy(self, state: State, doing: str, options: PreviewOptions) -> PreviewRun:
+        self.progress(doing)
+        with _only_on_the_copy():
+            scratch = self._scratch
+            scratch.load(state)
+            options = replace(
+                options, config_file=scratch.config_file, watcher=self._counting(doing)
+            )
+            return self._preview(scratch.cli, options)
+
+    def _preview(self, cli: Cli, options: PreviewOptions) -> PreviewRun:
         uses_esc = self.location.on_service
-        options = PreviewOptions(config_file, flags, watcher, uses_esc, self._stall_seconds)
+        options = replace(options, private_temp=uses_esc, stall_seconds=self._stall_seconds)
         started = time.monotonic()
         run = run_preview(cli, self.reaper, options)
         self._longest_preview = max(self._longest_preview, time.monotonic() - started)
@@ -200,8 +209,8 @@ class Session:
             urn for urn in run.not_heard if urn not in stored or has_secret(stored[urn].inputs)
         )
         if has_masked(dict(run.preview.config or {})):
-            return with_config(run.preview, self.config.texts)
-        return run.preview
+            return replace(run, preview=with_config(run.preview, self.config.texts))
+        return run
 
     @cached_property
     def _scratch(self) -> ScratchStack:
@@ -262,6 +271,11 @@ def _only_on_the_copy() -> Iterator[None]:
         raise UnfaithfulCopyError(f"on a copy {error.message}") from None
     except (EngineError, PluginError) as error:
         raise UnfaithfulCopyError(f"a copy cannot be previewed here ({error.message})") from None
+
+
+def managed_types(state: State) -> set[str]:
+    """The types of the resources that a provider manages."""
+    return {entry.type for entry in state.resources if entry.is_managed}
 
 
 def plugin_host(

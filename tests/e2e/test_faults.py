@@ -188,7 +188,7 @@ def test_a_kill_leaves_the_old_state_or_a_repair_that_the_next_run_knows_of(scen
 
 @pytest.mark.parametrize("moment", ["between commands", "during a preview"])
 def test_a_kill_while_planning_leaves_no_process_and_no_scratch_copy(scene, moment, request):
-    fault = scene.faults.at("preview", 2, after="kill -KILL $PPID")
+    fault = scene.faults.at("preview", after="kill -KILL $PPID")
     if moment == "during a preview":
         fault = scene.faults.at("preview", before="export TOOL=$PPID")
         program = scene.sandbox.project / "__main__.py"

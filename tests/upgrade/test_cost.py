@@ -76,9 +76,10 @@ def test_the_plugins_are_questioned_while_the_program_runs(bumped, monkeypatch):
     answered, ask = bumped.folder / "answered", ExperimentRunner.ask
 
     def noting(self, state, mapping, urns):
-        ask(self, state, mapping, urns)
+        trials = ask(self, state, mapping, urns)
         if urns:
             answered.touch()
+        return trials
 
     monkeypatch.setattr(ExperimentRunner, "ask", noting)
     program = bumped.project / "__main__.py"
