@@ -6,10 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import dns
-from benchmarks.aws import aws
+from benchmarks import commands
 from benchmarks.codemod import codemod
 from benchmarks.saved_files import saved_files
+from benchmarks.subjects import SUBJECTS
 from benchmarks.timing import ASSISTANT, against, medians, timed
 
 from assistant.demo.sandbox import Sandbox
@@ -23,29 +23,28 @@ def help_time() -> None:
 
 
 def main() -> None:
-    every = ["stack", "fleet", "aws", "files", "codemod", "help"]
+    every = ["stack", "fleet", "files", "codemod", "help"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=every, default=every)
-    parser.add_argument("--records", type=int, nargs="*", default=[50, 1000])
-    parser.add_argument("--no-files", action="store_true", help="skip the saved-file runs")
-    parser.add_argument("--runs", type=int, default=3, help="for each median")
-    parser.add_argument("--stand-in", action="store_true", help="for the Cloudflare plugins")
+    parser.add_argument("--on", nargs="+", choices=SUBJECTS, default=list(SUBJECTS))
+    parser.add_argument("--resources", type=int, nargs="+", default=[50, 100, 1000])
+    parser.add_argument("--runs", type=int, default=3, help="for each median, up to 50 resources")
+    parser.add_argument("--long-runs", type=int, default=1, help="for everything larger")
     given = parser.parse_args()
-    plugins = "a STAND-IN for cloudflare" if given.stand_in else "cloudflare"
-    print(
-        f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, medians of {given.runs}, "
-        f"{plugins} {dns.OLD} to {dns.NEW}"
-    )
-    for count in given.records if "stack" in given.only else ():
-        dns.one_stack(count, given.runs, given.stand_in)
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
+    for name in given.on if "stack" in given.only else ():
+        costs = {
+            count: commands.one_stack(
+                SUBJECTS[name], count, given.runs if count <= 50 else given.long_runs
+            )
+            for count in given.resources
+        }
+        if {100, 1000} <= costs.keys():
+            commands.show_growth(costs[100], costs[1000])
     if "fleet" in given.only:
-        dns.fleet(given.runs, given.stand_in)
-    if "aws" in given.only and os.environ.get("ASSISTANT_TEST_BRIDGE"):
-        aws(given.runs)
-    elif "aws" in given.only:
-        print("\nAWS is skipped: it needs the bridge, which with_bridge.py builds")
-    if "files" in given.only and not given.no_files:
-        saved_files(given.runs)
+        commands.fleet(SUBJECTS["vault"], given.long_runs)
+    if "files" in given.only:
+        saved_files(given.long_runs)
     if "codemod" in given.only:
         codemod()
     if "help" in given.only:

@@ -1,10 +1,11 @@
-"""Times the codemod on 1,000 files of 200 lines: reading, planning, the diff and writing."""
+"""Times the codemod on many files, and on one large one: reading, planning, diff and writing."""
 
 import gc
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.edits.deployed import Deployed
@@ -15,6 +16,7 @@ from assistant.model.schema import PackageSchema
 from assistant.model.state import Resource
 from assistant.program.project import Project
 from assistant.recipes.loading import load_code_recipes, load_recipes
+from benchmarks.timing import MOST_GROWTH, against
 
 FILES, LINES, MOST_SECONDS = 1000, 200, 10
 RECORDS = 2
@@ -89,10 +91,10 @@ def write_program(folder: Path, runtime: str, files: int, records: int) -> State
     return evidence
 
 
-def measure(runtime: str, files: int, records: int) -> None:
+def measure(runtime: str, files: int, records: int) -> float:
     with tempfile.TemporaryDirectory() as program, tempfile.TemporaryDirectory() as backups:
         evidence = write_program(Path(program), runtime, files, records)
-        started, used = time.perf_counter(), time.process_time()
+        started = time.perf_counter()
         catalogue = Catalogue(
             [Release("cloudflare", "5.49.1")],
             Release("cloudflare", "6.17.0"),
@@ -103,18 +105,20 @@ def measure(runtime: str, files: int, records: int) -> None:
         )
         plan = edited(Project.find(Path(program)), catalogue, evidence)
         apply_codemod(plan, confirm=lambda _: True, backup_dir=backups)
-        seconds, cpu = time.perf_counter() - started, time.process_time() - used
+        seconds = time.perf_counter() - started
     if len(plan.edited) != 2 * files * records or plan.left:
         sys.exit(f"{runtime}: {len(plan.edited)} sites were edited, and {len(plan.left)} left")
-    verdict = "met" if seconds < MOST_SECONDS else "MISSED"
-    print(
-        f"  {runtime}: {files} files, {len(plan.edited)} edits: {seconds:.1f} s, "
-        f"{cpu:.1f} s of CPU  under {MOST_SECONDS}: {verdict}"
-    )
+    return seconds
 
 
 def codemod() -> None:
     gc.set_threshold(100_000)  # As the command does.
     print("\nThe codemod")
     for runtime in RUNTIMES:
-        measure(runtime, FILES, RECORDS)
+        many = measure(runtime, FILES, RECORDS)
+        print(f"  {runtime}, {FILES:,} files: {many:.1f} s{against(many, MOST_SECONDS)}")
+        small, large = (median(measure(runtime, 1, size) for _ in range(3)) for size in (100, 1000))
+        print(
+            f"  {runtime}, one file: 100 records {small:.2f} s, 1,000 {large:.2f} s, "
+            f"{large / small:.1f} times{against(large / small, MOST_GROWTH)}"
+        )

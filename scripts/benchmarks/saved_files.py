@@ -1,8 +1,6 @@
-"""Times `check` on saved files, in this release and in the first one."""
+"""Times `check` on saved files."""
 
 import json
-import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -13,10 +11,7 @@ from assistant.demo import zone
 from assistant.demo.sandbox import Sandbox
 from assistant.model.state import Resource, State
 from assistant.model.values import MASK, Secret, encode
-from benchmarks.timing import ASSISTANT, against, medians, timed
-
-ROOT = Path(__file__).parents[2]
-FIRST_RELEASE = "f9607a6"
+from benchmarks.timing import ASSISTANT, MOST_GROWTH, against, medians, timed
 
 
 def replacement_events(resources: list[Resource]) -> Iterator[dict[str, Any]]:
@@ -49,30 +44,14 @@ def _check_of(count: int, folder: Path) -> list[str]:
     return [*ASSISTANT, "check", "--events", str(events), "--state", str(state)]
 
 
-def _first_release(folder: Path) -> Path:
-    archive = folder / "first.tar"
-    command = ["git", "archive", "--output", str(archive), FIRST_RELEASE, "assistant"]
-    subprocess.run(command, cwd=ROOT, check=True)
-    shutil.unpack_archive(archive, folder / "first")
-    return folder / "first"
-
-
 def saved_files(runs: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run = partial(timed, codes=(3,), sandbox=Sandbox(folder))
         few, many = _check_of(1_000, folder), _check_of(10_000, folder)
-        first_release = str(_first_release(folder))
-        small, large, first = medians(
-            runs,
-            {
-                "small": lambda: run(few),
-                "large": lambda: run(many),
-                "first": lambda: run(many, PYTHONPATH=first_release),
-            },
-        ).values()
-    share, growth = large.seconds / first.seconds, large.seconds / small.seconds
+        measures = {"small": lambda: run(few), "large": lambda: run(many)}
+        small, large = medians(runs, measures).values()
+    growth = large.seconds / small.seconds
     print(f"\nFrom saved files: 1,000 records {small.seconds:.1f} s, 10,000 {large.seconds:.1f} s")
-    print(f"  {share:.2f} of {FIRST_RELEASE}'s {first.seconds:.1f} s{against(share, 0.5)}")
     print(f"  {large.megabytes:.0f} MB{against(large.megabytes, 300)}")
-    print(f"  {growth:.1f} times 1,000 records{against(growth, 11)}", flush=True)
+    print(f"  {growth:.1f} times 1,000 records{against(growth, MOST_GROWTH)}", flush=True)
