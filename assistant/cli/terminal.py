@@ -41,17 +41,19 @@ class Terminal:
         self._last_step = ""
 
     def progress(self, message: str) -> None:
-        """Show the current step: as a spinner on a terminal, and else as one line for each step."""
-        step = _COUNTER.sub("", message)
+        """Show the current step: as a spinner on a terminal, and else as one line for each step.
+
+        A count such as `Previewing: 3 of 9` follows its step's own message, and gets no line.
+        """
         with self._lock:
             if sys.stderr.isatty():
                 if self._status is None:
                     self._status = self.err.status("")
                     self._status.start()
                 self._status.update(Text(printable(message)))
-            elif step != self._last_step:
-                self.err.print(printable(step), soft_wrap=True)
-            self._last_step = step
+            elif message != self._last_step and not _COUNTER.search(message):
+                self.err.print(printable(message), soft_wrap=True)
+                self._last_step = message
 
     def pause(self) -> None:
         """Take the progress line away, before anything else is printed."""

@@ -10,14 +10,15 @@ from urllib.parse import unquote
 import yaml
 from packaging.utils import canonicalize_name
 
-from assistant.files.folders import repository_of as repository_of
-from assistant.files.folders import upwards as upwards
-from assistant.program.manifests import json_in as json_in
-from assistant.program.manifests import requirements_of as requirements_of
-from assistant.program.manifests import site_packages as site_packages
-from assistant.program.manifests import table as table
-from assistant.program.manifests import text_of as text_of
-from assistant.program.manifests import toml_in as toml_in
+from assistant.files.folders import repository_of, upwards
+from assistant.program.manifests import (
+    json_in,
+    requirements_of,
+    site_packages,
+    table,
+    text_of,
+    toml_in,
+)
 
 _PATH_REQUIREMENT: Final = re.compile(
     r"(?:(?:-e|--editable)[\s=]*)?(?:[\w.-]+(?:\[.*?\])?\s*@\s*)?"
