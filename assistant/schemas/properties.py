@@ -51,6 +51,29 @@ def differences(
             yield ShapeChange("required", (*path, name))
 
 
+def types_in_place_of(token: str, old: Shape, new: Shape) -> set[str]:
+    """The types that `new` has, at any depth, wherever `old` has the type `token`."""
+    found, seen, waiting = set(), set(), [(old, new)]
+    while waiting:
+        before, after = map(_without_plain_choices, waiting.pop())
+        pair = before.type_token, after.type_token
+        if before.type_token == token and after.type_token:
+            found.add(after.type_token)
+        elif before.kind == after.kind and before.kind in ("array", "map"):
+            waiting.append((before.item, after.item))
+        elif pair not in seen:
+            seen.add(pair)
+            shared = before.properties.keys() & after.properties.keys()
+            waiting += [(before.properties[name], after.properties[name]) for name in shared]
+    return found
+
+
+def _without_plain_choices(shape: Shape) -> Shape:
+    """The enum, for an input that takes an enum or any text."""
+    named = [one for one in shape.spec.get("oneOf", ()) if "$ref" in one]
+    return Shape(named[0], shape.types) if len(named) == 1 else shape
+
+
 def lost_default(old: Shape, new: Shape) -> Value:
     """The value that the old SDK sent for an unset input, if the new SDK does not send it."""
     before = None if "const" in old.spec or "const" in new.spec else old.default

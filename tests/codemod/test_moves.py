@@ -90,6 +90,12 @@ PYTHON = {
         "from pulumi_shop.home import Lamp\nfrom pulumi_shop.wall import Shelf, SizeArgs\n"
         "Shelf('a', size=SizeArgs()), Lamp('b')",
     ),
+    "a list of names keeps its layout": (
+        "from pulumi_shop.home import (\n  SizeArgs,  # Ours.\n  Shelf,\n)\n"
+        "Shelf('a', size=SizeArgs())",
+        "from pulumi_shop.wall import (\n  SizeArgs,  # Ours.\n  Shelf,\n)\n"
+        "Shelf('a', size=SizeArgs())",
+    ),
     "an API version": (
         "from pulumi_shop.home import v2020 as old\nold.Lamp('a')",
         "from pulumi_shop import home as old\nold.Lamp('a')",
@@ -238,3 +244,15 @@ def test_an_enum_with_two_namesakes(rival, call, module):
     }
     text, result = edit(known(old, new), f"{TS}let a: shop.home.Wood;{call}")
     assert (f"shop.{module}.Wood" in text, bool(result.left)) == (True, module == "home")
+
+
+def test_a_type_with_another_name_is_found_by_the_input_that_has_it():
+    shelf = aliased({"size": ref("wall:Extent")}, "home:Shelf")
+    new = {"resources": {"shop:wall:Shelf": shelf}, "types": {"shop:wall:Extent": SIZE}}
+    code = (
+        "import pulumi_shop as s\n"
+        "size: s.home.SizeArgs = w.apply(lambda w: s.home.SizeArgs(width=w))\n"
+        "s.home.Shelf('a', size=size)"
+    )
+    text, result = edit(known(OLD, new), code, path="a.py")
+    assert (text, result.left) == (code.replace("home", "wall").replace("Size", "Extent"), [])

@@ -12,6 +12,7 @@ from assistant.codemod.edits.outputs import output_rules
 from assistant.codemod.syntax.patches import Leave, Patch
 from assistant.codemod.syntax.tree import Call, Import, Member, Name, Node, Object, Scalar
 from assistant.program.spelling import folded
+from assistant.schemas.properties import types_in_place_of
 from assistant.schemas.tokens import SdkPath, letters, modules_of, name_in, sdk_path_of
 
 _ENDINGS: Final = ("ArgsDict", "InitArgs", "Args", "State", "")
@@ -107,8 +108,8 @@ def _of_a_type(
         return Patch(node.file, member.start, member.end, (text,))
     if len(heirs) > 1:
         heirs = moves.with_members_of(token, heirs) or heirs
-    if len(heirs) > 1:
-        heirs = _in_modules_in_use(context, node, heirs) or heirs
+    if len(heirs) > 1 or (not heirs and _is_annotation(node)):
+        heirs = _types_in_its_place(context, node, token) or heirs
     if len(heirs) != 1:
         likely = heirs or moves.with_members_of(token, moves.added_types(modules))[:3]
         choices = " or ".join(f"`{'.'.join(sdk_path_of(one))}{ending}`" for one in likely)
@@ -128,12 +129,20 @@ def _of_a_type(
     raise Leave(f"the new release has no `{'.'.join(path)}`", f"Use `{'.'.join(new)}`.")
 
 
-def _in_modules_in_use(context: Context, node: Node, tokens: list[str]) -> list[str]:
-    """The types that are in a new module of some resource which this file declares."""
+def _types_in_its_place(context: Context, node: Node, token: str) -> list[str]:
+    """The new types of the properties that had this one, in the resources of the node's file."""
     paths = filter(None, (context.flow.sdk_path(call.callee) for call in node.file.calls))
-    changes = filter(None, map(context.catalogue.find, paths))
-    in_use = {modules_of(change.new_token) for change in changes}
-    return [token for token in tokens if modules_of(token) in in_use]
+    changes = {c.token: c for c in map(context.catalogue.find, paths) if c}
+    found = (
+        types_in_place_of(token, *shapes)
+        for change in changes.values()
+        if change.old and change.new
+        for shapes in (
+            (change.old.inputs, change.new.inputs),
+            (change.old.outputs, change.new.outputs),
+        )
+    )
+    return sorted(set().union(*found))
 
 
 def _members(enum: Mapping[str, Any]) -> dict[str, Scalar]:

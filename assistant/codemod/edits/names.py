@@ -217,10 +217,22 @@ class _Imports:
             yield from layout.removals(listed, unused)
             if lines:
                 yield layout.lines_after(statement, "".join(line + text for text in lines))
+        elif patch := self._other_module(statement, listed):
+            yield patch
         elif lines:
             yield Patch(self.file, statement.start, statement.end, (line.join(lines),))
         else:
             yield from language.removed_import(statement, unused)
+
+    def _other_module(self, statement: Node, listed: Sequence[Import]) -> Patch | None:
+        """If only a statement's module changes, the rest keeps its layout and comments."""
+        names = sorted(" ".join(one.text.split()) for one in listed)
+        added, old = self.statements[statement], listed[0].module
+        for (module, is_list), wanted in added.items() if len(added) == 1 else ():
+            if is_list and sorted(wanted) == names and statement.text.count(old) == 1:
+                start = self.file.data.index(old.encode(), statement.start)
+                return Patch(self.file, start, start + len(old.encode()), (module,))
+        return None
 
     def _survives(self, mention: Name) -> bool:
         """False if another patch takes this use away."""

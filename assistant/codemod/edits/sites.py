@@ -151,16 +151,13 @@ def _require_plain(flow: Flow, draft: Draft, *, in_new_object: bool) -> None:
             _require_plain(flow, one.value, in_new_object=in_new_object or group.node is None)
 
 
-def _only_moves_classes(context: Context, part: Part) -> bool:
-    """Whether each class keeps its name and is gone from its old module. No user can object."""
-    for node, new in part.renames.items():
-        old = context.flow.sdk_path(node) or ("",)
-        name = old[-1].removesuffix("Args")
-        if old[-1] != new[-1] or context.catalogue.moves.new_types(
-            modules_in(old), name, follow=False
-        ):
-            return False
-    return True
+def _only_replaces_gone_classes(context: Context, part: Part) -> bool:
+    """Whether the new release lacks each class that is renamed. No other user can need it."""
+    moves, paths = context.catalogue.moves, filter(None, map(context.flow.sdk_path, part.renames))
+    return not part.patches and not any(
+        moves.new_types(modules_in(path), path[-1].removesuffix("Args"), follow=False)
+        for path in paths
+    )
 
 
 def _check(context: Context, call: Call, edit: SiteEdit) -> None:
@@ -174,7 +171,7 @@ def _check(context: Context, call: Call, edit: SiteEdit) -> None:
             raise Leave(reason, f"Use {names}.")
         if part.written and (part.patches or part.renames):
             users = consumers(flow, part.written, part.keys)
-            if users is None and not part.patches and _only_moves_classes(context, part):
+            if users is None and _only_replaces_gone_classes(context, part):
                 continue
             if users is None:
                 at = part.written
