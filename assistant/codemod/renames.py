@@ -17,6 +17,8 @@ from assistant.model.paths import expand, look_up, parse_path
 from assistant.model.recipe import Recipe
 from assistant.model.release import version_key
 from assistant.model.values import Properties, Value, is_blank, revealed, without_defaults
+from assistant.repairs.recipe_edits import follow
+from assistant.repairs.reshape import EditError
 from assistant.schemas.tokens import name_in
 
 _MOST_READS: Final = 20
@@ -81,7 +83,18 @@ class LiveCheck:
 
 
 def _stored(one: Deployed, rename: Rename) -> list[Value]:
-    return _values(one.sent, rename.path) or _values(one.resource.outputs, rename.path)
+    """The deployed values, in the form that they take under the new name."""
+    entry = replace(one.resource, inputs=one.sent)
+    if rename.conversion:
+        try:
+            entry, _ = follow(entry, [Recipe.model_validate(_conversion(rename))])
+        except EditError:
+            return []
+    return _values(entry.inputs, rename.path) or _values(entry.outputs, rename.path)
+
+
+def _conversion(rename: Rename) -> dict[str, object]:
+    return {"id": "", "types": [rename.type], "to": "", "reason": "", "edits": rename.conversion}
 
 
 def _values(properties: Properties, pattern: str) -> list[Value]:
@@ -111,6 +124,9 @@ def _document(rename: Rename, version: str, numbering: str) -> dict[str, object]
         "to": f">={version_key(version)}",
         "numbering": numbering,
         "reason": f"`{name_in(rename.type)}` now calls it `{rename.to}`: {rename.evidence}",
-        "edits": [{"op": "move", "path": rename.path, "to": rename.to, "in": rename.side}],
+        "edits": [
+            *rename.conversion,
+            {"op": "move", "path": rename.path, "to": rename.to, "in": rename.side},
+        ],
         **({} if rename.confirmed else {"draft": True}),
     }

@@ -6,22 +6,25 @@ A guess is used only after a person, or a read of the cloud, confirms it.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Final
 
 from assistant.model.paths import Path
 from assistant.model.schema import ResourceSchema, Shape
 from assistant.model.urn import short_type
+from assistant.schemas.properties import plurals
 from assistant.schemas.tokens import letters
 
 _SIGNS: Final = (
-    "the old release's deprecation note names it",
     "the names have the same words",
     "the descriptions are the same",
     "the name is the same, one level away",
     "one name holds the other",
     "it was deprecated, and an object beside it has a member of nearly its name",
 )
-"""The signs that a new input replaces an old one, strongest first."""
+"""The signs that a new input of the same type replaces an old one, strongest first."""
+_CLOSE: Final = 0.75
+"""The share of their letters that two names must have in common."""
 _FILLERS: Final = frozenset({"id", "name"})
 _SHORTEST_DESCRIPTION: Final = 20
 _NEGATIONS: Final = re.compile(
@@ -78,12 +81,53 @@ def other_meaning(path: Path, to: Path, old: ResourceSchema, new: ResourceSchema
 
 
 def replacement(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) -> Guess | None:
-    """Guess the input that takes this one's place, though perhaps with another value.
-
-    None unless one place fits best, and fits no other input as well.
-    """
+    """Guess the input that takes this one's place, though perhaps with another value or type."""
+    if to := _named_in_note(path, old.inputs, new.inputs):
+        return Guess(path, to, "the old release's deprecation note names it")
     if new.outputs.at(path):
         return None  # The new release computes it.
+    if guess := _by_signs(path, token, old, new):
+        return guess
+    to = _nearly_named(path, old.inputs, new.inputs)
+    return Guess(path, to, "it is new, and its name is close") if to else None
+
+
+def _named_in_note(path: Path, old: Shape, new: Shape) -> Path | None:
+    """Return the one input beside this one that its deprecation note mentions."""
+    source, parent = old.at(path), new.at(path[:-1])
+    if not (source and parent):
+        return None
+    note = str(source.spec.get("deprecationMessage", ""))
+    # An ordinary word, such as "version", counts only in quotes, or after "use" or the like.
+    words = ["".join(w) for w in re.findall(r"""[`'"](\w+)[`'"]|\b([a-z\d]+[_A-Z]\w+)""", note)]
+    advised = re.findall(r"(?:\buse|in favou?r of|replaced (?:by|with))\b([^.]*)", note, re.I)
+    for mentions in (words, re.findall(r"\w+", " ".join(advised))):
+        named = set(map(letters, mentions)) - {letters(str(path[-1]))}
+        # Terraform names a repeated block in the singular, and Pulumi in the plural.
+        named |= {one for name in named for one in plurals(name) if source.kind == "array"}
+        if len(found := [name for name in parent.properties if letters(name) in named]) == 1:
+            return (*path[:-1], found[0])
+    return None
+
+
+def _nearly_named(path: Path, old: Shape, new: Shape) -> Path | None:
+    """Return the one new input beside this one whose name differs by a word or a few letters."""
+    before, after = old.at(path[:-1]), new.at(path[:-1])
+    if not (before and after and old.at(path)):
+        return None
+    own, found = _word_list(str(path[-1])), []
+    for name in after.properties.keys() - before.properties.keys():
+        words = _word_list(name)
+        adds_a_word = own in (words[1:], words[:-1]) and own not in (["id"], ["name"], ["type"])
+        is_its_id = own[1:][-1:] == ["name"] and words == [*own[:-1], "id"]
+        likeness = SequenceMatcher(None, "".join(own), "".join(words)).ratio()
+        if adds_a_word or is_its_id or (len(words) == len(own) and likeness > _CLOSE):
+            found.append(name)
+    return (*path[:-1], found[0]) if len(found) == 1 else None
+
+
+def _by_signs(path: Path, token: str, old: ResourceSchema, new: ResourceSchema) -> Guess | None:
+    """None unless one place fits best, and fits no other input as well."""
     ranked = sorted(
         _possible_successors(path, token, old.inputs, new.inputs), key=lambda found: found[0]
     )
@@ -114,7 +158,6 @@ def _possible_successors(
         before, after = _differing_words(path, to)
         beside, is_new = path[:-1] == to[:-1], old.at(to) is None
         signs = (
-            beside and letters(str(to[-1])) in _recommended(source),
             is_new and (before == after or bool(before - own and before - own == after - own)),
             is_new and _described_alike(source, shape),
             is_new and path[-1] == to[-1],
@@ -158,13 +201,6 @@ def _adds_one_word(one: frozenset[str], other: frozenset[str], own: frozenset[st
     return short < long and len(long - short) == 1 and bool(short - _FILLERS or long & own)
 
 
-def _recommended(shape: Shape) -> set[str]:
-    """Return the words that follow "use" or the like in a deprecation note, in any spelling."""
-    note = str(shape.spec.get("deprecationMessage", ""))
-    advice = re.findall(r"(?:\buse|in favou?r of|replaced (?:by|with))\b([^.]*)", note, re.I)
-    return {letters(word) for text in advice for word in re.findall(r"\w+", text)}
-
-
 def _described_alike(old: Shape, new: Shape) -> bool:
     one, other = (letters(str(shape.spec.get("description", ""))) for shape in (old, new))
     return one == other and len(one) >= _SHORTEST_DESCRIPTION
@@ -177,6 +213,9 @@ def _differing_words(path: Path, to: Path) -> tuple[frozenset[str], frozenset[st
     return _words(" ".join(before)), _words(" ".join(after))
 
 
+def _word_list(text: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", text)]
+
+
 def _words(text: str) -> frozenset[str]:
-    found = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", text)
-    return frozenset(word.lower().removesuffix("s") for word in found)
+    return frozenset(word.removesuffix("s") for word in _word_list(text))

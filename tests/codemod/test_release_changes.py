@@ -15,6 +15,11 @@ from tests.codemod.releases import UPGRADES, catalogue, edit, stored
 LISTS = Path(__file__).parent / "changes"
 # A list takes `[{}]`, and an object or a number is all that some edits can carry.
 VALUES = ("[{ a: 1 }]", "{ a: 1 }", "7", "true", '"OVERWRITE"')
+# The two SDKs say all that a recipe could: these inputs are now required.
+FROM_THE_SCHEMAS = {
+    "aws:macie2/classificationExportConfiguration:ClassificationExportConfiguration",
+    "aws:rekognition/streamProcessor:StreamProcessor",
+}
 
 
 def listed(upgrade):
@@ -53,7 +58,7 @@ def is_answered(upgrade, what, how, token, path):
 
 @pytest.mark.parametrize("upgrade", UPGRADES)
 def test_every_change_has_an_answer(upgrade):
-    changes = listed(upgrade)
+    changes = [c for c in listed(upgrade) if c[1] != "required" or c[2] not in FROM_THE_SCHEMAS]
     assert len(changes) > 40
     assert [" ".join(one) for one in changes if not is_answered(upgrade, *one)] == []
 

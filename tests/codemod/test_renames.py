@@ -6,12 +6,17 @@ from types import SimpleNamespace
 import pytest
 
 from assistant.cli.wizard.editing import _accepted
+from assistant.codemod.edits.catalogue import Catalogue
 from assistant.codemod.renames import LiveCheck, as_recipe, save_recipes
 from assistant.codemod.result import Codemod
 from assistant.model.evidence import Reading
+from assistant.model.release import Release
 from assistant.recipes.loading import load_recipes
 from assistant.schemas.successors import successor
+from assistant.upgrade.sdks import sdk_schema
 from tests.codemod.shop import FLAG, SHELF, TEXT, TS, edit, shelves, stored
+from tests.codemod.support import reasons
+from tests.support.places import SDK_CACHE
 
 
 def renamed(old, new, kind=TEXT):
@@ -21,6 +26,21 @@ def renamed(old, new, kind=TEXT):
 
 SHOP = renamed("label", "caption")
 SITE = TS + 'new shop.Shelf("s", { label: a }).label;'
+# Azure 5's inputs whose deprecation note names a successor that takes another value.
+NO_RENAMES = """
+bot.ChannelsRegistration isolatedNetworkEnabled publicNetworkAccessEnabled
+network.RouteTable disableBgpRoutePropagation bgpRoutePropagationEnabled
+network.Subnet enforcePrivateLinkServiceNetworkPolicies privateLinkServiceNetworkPoliciesEnabled
+keyvault.ManagedHardwareSecurityModuleRoleAssignment vaultBaseUrl managedHsmId
+keyvault.ManagedHardwareSecurityModuleRoleDefinition vaultBaseUrl managedHsmId
+network.VnpGatewayNatRule resourceGroupName vpnGatewayId
+sentinel.LogAnalyticsWorkspaceOnboarding workspaceName workspaceId
+sentinel.LogAnalyticsWorkspaceOnboarding resourceGroupName workspaceId
+storage.ShareDirectory shareName storageShareId
+storage.ShareDirectory storageAccountName storageShareId
+storage.TableEntity storageAccountName storageTableId
+storage.TableEntity tableName storageTableId
+"""
 
 
 def test_a_suggestion_is_offered_with_its_evidence_and_text():
@@ -137,3 +157,35 @@ def test_the_wizard_takes_a_suggestion_only_on_a_persons_yes(asking, answer, acc
     dialogue = SimpleNamespace(asking=asking, agrees=lambda question: answer, terminal=terminal)
     found = list(_accepted(dialogue, edit(SHOP, SITE)[1].renames))
     assert [one.confirmed for one in found] == [True] * accepted
+
+
+@pytest.mark.slow
+def test_azures_inverted_flags_and_new_ids_stay_though_a_read_finds_the_same_value(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ASSISTANT_CACHE_DIR", str(SDK_CACHE))
+    old, new = Release("azure", "5.89.0"), Release("azure", "6.0.0")
+    azure = Catalogue([old], new, [], [], *(sdk_schema(one, tmp_path) for one in (old, new)))
+
+    def confirmed(name, key, to, value):
+        """The edit after a read that finds the deployed value under the other name."""
+        change = azure.find(tuple(name.split(".")))
+        assert change.old.inputs.child(key)
+        assert change.new.inputs.child(to)
+        assert not change.new.inputs.child(key)
+        entry = stored({key: value})
+        entry = replace(entry, resource=replace(entry.resource, type=change.token))
+        site = f'import * as azure from "@pulumi/azure";\nnew azure.{name}("s", {{ {key}: a }});'
+        check = LiveCheck(azure, edit(azure, site, [entry])[1].renames)
+        provider = SimpleNamespace(read=lambda entry: Reading("1", {to: value}))
+        check.read(SimpleNamespace(of=lambda entry: provider), [entry])
+        recipes = [as_recipe(one, azure) for one in check.results() if one.confirmed]
+        text, result = edit(replace(azure, recipes=recipes), site, [entry])
+        in_state = successor((key,), change.token, change.old, change.new)
+        return text != site, key in reasons(result.left), in_state is not None
+
+    for name, key, to in map(str.split, NO_RENAMES.strip().splitlines()):
+        for value in ("x",) if to.endswith("Id") else (True, False):
+            assert confirmed(name, key, to, value) == (False, True, False), key
+    plain = "servicebus.Queue", "enableExpress", "expressEnabled"
+    assert confirmed(*plain, True) == (True, False, True)

@@ -176,17 +176,12 @@ recipes:
     types: [aws:index/guarddutyOrganizationConfiguration:GuarddutyOrganizationConfiguration]
     <<: [*terraform, *guardduty]
 
-  - &macie-export
-    id: aws/7/macie-export
-    types: [aws:macie2/classificationExportConfiguration:ClassificationExportConfiguration]
-    <<: *seven
-    reason: "`s3Destination` is now required"
-    code: [Set `s3Destination`.]
   - id: aws/7/macie-export/terraform
     types:
       - aws:index/macie2ClassificationExportConfiguration:Macie2ClassificationExportConfiguration
-    <<: [*terraform, *macie-export]
-
+    <<: *terraform
+    reason: "`s3Destination` is now required"
+    code: [Set `s3Destination`.]
   - &core-network
     id: aws/7/core-network
     types: [aws:networkmanager/coreNetwork:CoreNetwork]

@@ -95,12 +95,6 @@ recipes:
     code: ["In `associationConfig.requestBodies`, write each service's list as one object, with a
       singular name."]
 
-  - id: aws/7/stream-processor
-    types: [aws:rekognition/streamProcessor:StreamProcessor]
-    <<: *range
-    reason: a region of interest now needs its box
-    code: [Give each of `regionsOfInterests` a `boundingBox`.]
-
   - id: aws/7/blueprint
     types: [aws:datazone/environmentBlueprintConfiguration:EnvironmentBlueprintConfiguration]
     <<: *range
