@@ -245,6 +245,11 @@ def _last_name(node: ast.expr | None) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
+def _in_body(function: ast.FunctionDef) -> Iterator[ast.AST]:
+    """Leaves out the annotations, which are most of a generated function."""
+    return (node for statement in function.body for node in ast.walk(statement))
+
+
 def _required(constructor: ast.FunctionDef | None) -> set[str]:
     if constructor is None:
         return set()
@@ -255,7 +260,7 @@ def _required(constructor: ast.FunctionDef | None) -> set[str]:
 def _defaults(constructor: ast.FunctionDef | None) -> dict[str, Spec]:
     """From `if a is None: a = 1`, and from `pulumi.set(__self__, "a", 1)` for a constant."""
     found: dict[str, Spec] = {}
-    for node in ast.walk(constructor) if constructor else ():
+    for node in _in_body(constructor) if constructor else ():
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
             # `get_env("A") or 1` has its default last.
             value = node.value.values[-1] if isinstance(node.value, ast.BoolOp) else node.value
@@ -269,6 +274,6 @@ def _defaults(constructor: ast.FunctionDef | None) -> dict[str, Spec]:
 
 def _warning_in(getter: ast.FunctionDef) -> str | None:
     """Older SDKs mark a deprecated property by a call in its getter."""
-    calls = (node for node in ast.walk(getter) if isinstance(node, ast.Call))
+    calls = (node for node in _in_body(getter) if isinstance(node, ast.Call))
     first = next((call.args[0] for call in calls if _last_name(call.func) == "warn"), None)
     return str(first.value) if isinstance(first, ast.Constant) else None
