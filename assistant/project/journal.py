@@ -47,6 +47,8 @@ class Record(Model):
     """Whether the user named the releases. If not, the wizard found a bump that was made."""
     bumped: bool = False
     """Whether the wizard began to make the bump itself."""
+    together: tuple[str, ...] = ()
+    """The other projects that got the same edits and bump, from this project's folder."""
     places: tuple[str, ...] = ()
     """The files and folders that were copied, from the project's folder. Some did not exist."""
     before: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
@@ -95,6 +97,14 @@ class Journal:
     @property
     def places(self) -> list[Path]:
         return list(map(self._whole, self.record.places))
+
+    @property
+    def together(self) -> list[Path]:
+        return list(map(self._whole, self.record.together))
+
+    def note_together(self, folders: Iterable[Path]) -> None:
+        others = (self._relative(one) for one in folders if one != self.project.folder)
+        self.update(together=tuple(others))
 
     @property
     def was_cut_short(self) -> bool:

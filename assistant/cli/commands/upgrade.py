@@ -1,3 +1,5 @@
+from dataclasses import replace
+from os.path import relpath
 from pathlib import Path
 from typing import Annotated
 
@@ -44,13 +46,15 @@ def upgrade(
     """Take a project through an upgrade, asking before each change.
 
     It forecasts, edits the code and makes the bump, then checks and repairs each stack. It deploys
-    nothing. Run it again after `pulumi up` to check the outputs and look for drift.
+    nothing. Run it again after `pulumi up` to check the outputs and look for drift. In a
+    folder above several projects, it takes them all.
     """
     from assistant.cli.arguments import options_from, refuse_together
     from assistant.cli.releases import requests_from
     from assistant.cli.terminal import Terminal
     from assistant.cli.wizard.dialogue import Dialogue
-    from assistant.cli.wizard.project import Wizard
+    from assistant.cli.wizard.project import Wizard, worst
+    from assistant.cli.wizard.repository import groups_of, packages_used, projects_below
     from assistant.cli.wizard.stacks import choose_stacks
     from assistant.cli.wizard.undoing import undo_upgrade
     from assistant.program.project import Project
@@ -63,7 +67,6 @@ def upgrade(
         # The stacks share the code, so an undo cannot take only some of them.
         refuse_together("--undo", {"a release": release, "--stack": stack})
     given = {
-        "--cwd": [cwd] if cwd != Path() else [],
         "--from": written_by,
         "--recipes": recipes,
         "--rename": rename,
@@ -74,10 +77,29 @@ def upgrade(
     ]
     repeated += {None: [], True: ["--live"], False: ["--no-live"]}[live]
     terminal = Terminal(non_interactive=non_interactive)
+    dialogue = Dialogue(terminal, yes, details)
+
+    def wizard_in(folder: Path, title: str = "") -> Wizard:
+        if title and dialogue.asking:
+            dialogue.chapter(title)
+        stacks = choose_stacks(dialogue, folder, stack or (), every=every)
+        place = ["--cwd", str(folder)] if folder != Path() else []
+        return Wizard(dialogue, stacks, options, backup_dir, requests, [*place, *repeated], title)
+
+    def run_together(projects: list[Project], names: list[str]) -> int:
+        first, *others = (
+            wizard_in(Path(relpath(one.folder)), f"Project {one.name}") for one in projects
+        )
+        used = packages_used(projects[0], names)
+        return replace(first, requests=[one for one in requests if one.name in used]).run(others)
+
     with terminal.failures_reported():
-        dialogue = Dialogue(terminal, yes, details)
+        below = projects_below(cwd)
         if undo:
-            return undo_upgrade(dialogue, Project.find(cwd), backup_dir)
-        stacks = choose_stacks(dialogue, cwd, stack or (), every=every)
-        code = Wizard(dialogue, stacks, options, backup_dir, requests, repeated).run()
-    raise typer.Exit(code)
+            return undo_upgrade(dialogue, below or [Project.find(cwd)], backup_dir)
+        codes = [] if below else [wizard_in(cwd).run()]
+        names = [request.name for request in requests]
+        for group in groups_of(below, names) if below else ():
+            if 1 not in codes:
+                codes.append(run_together(group, names))
+    raise typer.Exit(worst(codes))

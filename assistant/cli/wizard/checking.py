@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from os.path import relpath
+from pathlib import Path
 
 from assistant.cli.repairing import write_question
 from assistant.cli.wizard.accepting import offer_to_accept
@@ -17,12 +19,14 @@ from assistant.cli.wizard.pages import (
 from assistant.cli.wizard.preparing import Preparation
 from assistant.cli.wizard.summary import StackOutcome, Status
 from assistant.codemod.diffs import place_after
+from assistant.codemod.result import Codemod
 from assistant.files.settings import FILE_NAME as SETTINGS_FILE
 from assistant.fleet.render import pages_of
+from assistant.model.deploy_verdict import HARMFUL_DELETE
 from assistant.model.errors import InputError
 from assistant.model.plan import Plan
 from assistant.model.report import Finding, Report, StackReport, stored_urn
-from assistant.model.urn import PROVIDER_PREFIX
+from assistant.model.urn import PROVIDER_PREFIX, name_of
 from assistant.program.source import source_of
 from assistant.project.deployments import (
     awaits_deployment,
@@ -151,11 +155,12 @@ class Checker:
             # A provider loses the config that the new release lacks, and has a hazard of its own.
             is_provider = finding.type.startswith(PROVIDER_PREFIX)
             urn = before_repair.get(stored_urn(finding), stored_urn(finding))
-            if suspect and not (is_provider or finding.accepted) and urn not in earlier:
+            is_expected = is_provider or finding.accepted or _takes_a_place(finding, report)
+            if suspect and not is_expected and urn not in earlier:
                 entry = session.state.by_urn.get(urn)
                 source = source_of(entry) if entry and entry.is_managed else None
                 for plan in written:
-                    source = source and place_after(plan, source)
+                    source = source and _moved(plan, session.cli.project.folder, source)
                 yield finding, source
 
     def _require_the_releases(self, proof: Proof) -> None:
@@ -171,6 +176,19 @@ class Checker:
                     f"The program runs with {package} {', '.join(sorted(used))}, not {version}",
                     "Install the bump where Pulumi runs the program, then run this again.",
                 )
+
+
+def _takes_a_place(finding: Finding, report: StackReport) -> bool:
+    """True for the create of one of the resources that a deleted one was split into."""
+    split = (name_of(one.urn) for one in report.findings if HARMFUL_DELETE in one.hazards)
+    return finding.op == "create" and name_of(finding.urn).startswith(tuple(split))
+
+
+def _moved(plan: Codemod, project: Path, source: str) -> str:
+    """Where the edits moved a `file:line` of this project. The plan may be another project's."""
+    file, _, line = source.rpartition(":")
+    in_plan = Path(relpath(project / file, plan.folder)).as_posix()
+    return f"{file}:{place_after(plan, f'{in_plan}:{line}').rpartition(':')[2]}"
 
 
 def _is_real(finding: Finding) -> bool:

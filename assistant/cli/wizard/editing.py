@@ -22,6 +22,7 @@ from assistant.model.report import StackReport
 from assistant.model.urn import short_type
 from assistant.program.project import Project
 from assistant.program.source import file_and_line
+from assistant.project.journal import Journal
 from assistant.reports.outline import Page
 from assistant.upgrade.deployed import open_sources
 from assistant.upgrade.options import Options
@@ -37,8 +38,6 @@ class CodeStep:
     project: Project
     accepted: Sequence[Rename] = ()
     """Renames that the user agreed to, and that no read of the cloud confirmed."""
-    recipe_file: Path | None = None
-    """Where `write` saved those."""
     written: Codemod | None = None
     """The result of `write`, whose sites have their lines in the new text."""
 
@@ -109,7 +108,8 @@ class CodeStep:
         self.written, self.plan = done, done.model_copy(update={"left": self.plan.left})
         for line in places_left(done):
             self.dialogue.show(Page(line))
-        if self.accepted:
+        # A repair confirms a plain rename by itself. It needs a recipe for any other.
+        if self.accepted or any(one.confirmed and one.conversion for one in done.renames):
             self._save_answers(done)
 
     def _save_answers(self, done: Codemod) -> None:
@@ -117,11 +117,17 @@ class CodeStep:
         names = (f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
         file = next(one for name in names if not (one := self.project.folder / name).exists())
         save_recipes(done, file)
-        self.recipe_file = file
         self.dialogue.terminal.say(
-            f"Your answers are saved in {file.name}. "
+            f"The renames are saved in {file.name}. "
             "Pass it as --recipes for other stacks and projects."
         )
+
+
+def saved_answers(journal: Journal) -> list[Path]:
+    """The recipe files that the wizard wrote for this upgrade, in this run or an earlier one."""
+    folders = [journal.project.folder, *journal.together]
+    patterns = [f"{name}-{version}-renames*.yaml" for name, version in journal.versions.items()]
+    return [file for one in folders for pattern in patterns for file in sorted(one.glob(pattern))]
 
 
 @contextmanager

@@ -17,12 +17,13 @@ from assistant.forecast.forecasting import forecasted, unaffected
 from assistant.model.errors import AssistantError, DeclinedError
 from assistant.model.release import Release, version_key
 from assistant.model.report import Report, StackReport
+from assistant.model.shell import command_line
 from assistant.project.bumping import make_bump
 from assistant.project.deployments import is_behind, remember
 from assistant.project.forecasts import stepping_stone
 from assistant.project.journal import Journal
 from assistant.project.managers.base import Bump
-from assistant.project.packages import Packages
+from assistant.project.sharing import SharedPackages
 from assistant.project.snapshots import restore, snapshot
 from assistant.reports.outline import Code, Line, Page, count
 from assistant.upgrade import transaction
@@ -53,7 +54,7 @@ class Preparation:
     options: Options
     backup_dir: Path | None
     sessions: Sessions
-    packages: Packages
+    packages: SharedPackages
     journal: Journal
     again: str
     """The command that resumes this upgrade."""
@@ -61,6 +62,8 @@ class Preparation:
     """Each stack's report before the bump. Empty if the program had the releases already."""
     code: list[CodeStep] = field(default_factory=list)
     bumped: bool = False
+    followers: Sequence["Preparation"] = ()
+    """Those of the projects that share code with this one, and that this run checks too."""
 
     def __post_init__(self) -> None:
         self._subjects = [
@@ -70,14 +73,14 @@ class Preparation:
 
     def run(self) -> bool:
         """Run these steps. Returns False if work is left to the user, who has been told what."""
-        with self.sessions.take(self.stacks.chosen[0]) as session:
-            session.progress("Reading the program's provider versions")
-            missing = [
-                one for one in self._subjects if not self._is_installed(one, session.declared)
-            ]
-            # After a crash the code may be edited already, and a preview of it would only fail.
-            if missing and (self.journal.was_cut_short or self._look_ahead(session)):
-                return self._bump()
+        if self.bumped:
+            return True  # With the project that this one follows.
+        if self._needs_the_bump():
+            # Afterwards their old code is gone, so these are previewed now.
+            for follower in () if self.journal.was_cut_short else self.followers:
+                self.dialogue.chapter(f"Project {follower.stacks.project.name}")
+                follower._needs_the_bump()
+            return self._bump()
         # The next clean install would undo a bump that the manifests do not have.
         if unpinned := [
             s.release for s in self._subjects if not self.packages.is_pinned(s.release)
@@ -95,6 +98,16 @@ class Preparation:
                 self._write_edits()
         return True
 
+    def _needs_the_bump(self) -> bool:
+        """True if the program lacks a release. Its stacks are then previewed and forecast."""
+        with self.sessions.take(self.stacks.chosen[0]) as session:
+            session.progress("Reading the program's provider versions")
+            missing = [
+                one for one in self._subjects if not self._is_installed(one, session.declared)
+            ]
+            # After a crash the code may be edited already, and a preview of it would only fail.
+            return bool(missing) and (self.journal.was_cut_short or self._look_ahead(session))
+
     @property
     def _releases(self) -> list[Release]:
         return [subject.release for subject in self._subjects]
@@ -102,7 +115,9 @@ class Preparation:
     @property
     def _code_files(self) -> list[Path]:
         folder = self.stacks.project.folder
-        return [(folder / name).resolve() for step in self.code for name in step.plan.files]
+        plans = (step.plan for step in self.code)
+        names = (name for plan in plans for name in (*plan.files, *plan._import_files))
+        return [(folder / name).resolve() for name in names]
 
     def _is_installed(self, subject: _Subject, declared: Sequence[Release]) -> bool:
         """True if the program already runs with the subject's release."""
@@ -267,6 +282,9 @@ class Preparation:
         by_user = [(self.stacks.project.folder / name).resolve() for name in left]
         places = [*self.packages.files(), *self._code_files, *filter(Path.is_file, by_user)]
         self.journal.update(bumped=True)
+        group = [one.folder for one in (self.stacks.project, *self.packages.others)]
+        for one in (self, *self.followers):
+            one.journal.note_together(group)
         with type_checked(self.code), self.journal.changing(places):
             before = snapshot(places)
             try:
@@ -276,10 +294,21 @@ class Preparation:
             except BaseException:
                 restore(places, before)
                 raise
-        self.bumped = True
+        for one in (self, *self.followers):
+            one.bumped, one.code = True, self.code
         undo = "The bump is made. `assistant upgrade --undo` undoes all of this upgrade."
         self.dialogue.terminal.say(undo, "green")
+        self._name_unchecked_projects()
         return self._wait_for_user(bump)
+
+    def _name_unchecked_projects(self) -> None:
+        checked = {one.stacks.project.folder for one in self.followers}
+        releases = [f"{name}@{version}" for name, version in self.journal.versions.items()]
+        for other in (one for one in self.packages.others if one.folder not in checked):
+            folder = relpath(other.folder)
+            command = command_line(["assistant", "upgrade", *releases, "--cwd", folder])
+            text = f"{folder} has the bump too. Do not deploy it before `{command}` says so."
+            self.dialogue.terminal.say(text, "yellow")
 
     def _wait_for_user(self, bump: Bump) -> bool:
         sites = sum(len(step.plan.left) for step in self.code)

@@ -1,13 +1,14 @@
 """The wizard's order of steps: one bump for the project, then each stack in turn."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from assistant.cli.repairing import finish_interrupted
 from assistant.cli.wizard.checking import Checker
 from assistant.cli.wizard.dialogue import Dialogue
+from assistant.cli.wizard.editing import saved_answers
 from assistant.cli.wizard.preparing import Preparation
 from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
@@ -20,7 +21,21 @@ from assistant.project.choosing import Request
 from assistant.project.deployments import has_deployed, is_behind
 from assistant.project.journal import Journal
 from assistant.project.packages import Packages
+from assistant.project.sharing import SharedPackages
 from assistant.upgrade.options import Options
+
+
+@dataclass
+class _Run:
+    """How far the wizard has come with one project."""
+
+    sessions: Sessions
+    journal: Journal
+    resume: Resume
+    outcomes: dict[str, StackOutcome]
+    waiting: Sequence[StackHandle]
+    preparation: Preparation | None = None
+    is_left_to_user: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,13 +50,38 @@ class Wizard:
     """The releases that the user named. With none, the wizard finds out what there is to do."""
     flags: Sequence[str] = ()
     """The user's flags that a later run needs too."""
+    title: str = ""
+    """Shown first, where one run takes several projects."""
 
-    def run(self) -> int:
-        """Run all the steps, and return the exit code."""
-        with closing(Sessions(self.dialogue.terminal.progress, self.backup_dir)) as sessions:
-            return self._run(sessions)
+    def run(self, followers: Sequence["Wizard"] = ()) -> int:
+        """Run all the steps, and return the exit code.
 
-    def _run(self, sessions: Sessions) -> int:
+        `followers` are for projects that share code with this one. All get one edit and one bump.
+        """
+        with ExitStack() as exits:
+            own = self._begin(exits)
+            versions = own.journal.versions.items() if own.journal.record.named else ()
+            releases = [Request(name, version) for name, version in versions]
+            others = [replace(one, requests=releases)._begin(exits) for one in followers]
+            if own.preparation:
+                own.preparation.followers = [one.preparation for one in others if one.preparation]
+            codes = [self._finish(own)]
+            for wizard, run in zip(followers, others, strict=True):
+                # The projects after one that failed wait, as its other stacks do.
+                if own.is_left_to_user or 1 in codes:
+                    again = run.resume.command([stack.name for stack in wizard.stacks.chosen])
+                    text = (
+                        f"{wizard.title} is not checked. Do not deploy it before `{again}` says so."
+                    )
+                    self.dialogue.terminal.say(text, "yellow")
+                else:
+                    codes.append(wizard._finish(run))
+        return worst(codes)
+
+    def _begin(self, exits: ExitStack) -> _Run:
+        """Open the stacks, finish any interrupted write, and settle which upgrade this is."""
+        sessions = Sessions(self.dialogue.terminal.progress, self.backup_dir)
+        exits.callback(sessions.close)
         outcomes = dict(self._finish_interrupted(sessions))
         waiting = [stack for stack in self.stacks.chosen if stack.name not in outcomes]
         opened = [sessions.keep(stack) for stack in self.stacks.chosen]
@@ -50,45 +90,49 @@ class Wizard:
         journal = start.journal(self.requests, opened)
         releases = [f"{name}@{version}" for name, version in journal.versions.items()]
         resume = Resume(releases if journal.record.named else [], self.flags)
-        preparation = None
+        run = _Run(sessions, journal, resume, outcomes, waiting)
         if (
             waiting
             and journal.record.named
             and not all(has_deployed(journal, one) for one in opened)
         ):
-            again = resume.command([stack.name for stack in self.stacks.chosen])
-            preparation = Preparation(
+            run.preparation = Preparation(
                 self.dialogue,
                 self.stacks,
                 self.options,
                 self.backup_dir,
                 sessions,
-                packages,
+                SharedPackages(packages.project, packages.env, journal.versions),
                 journal,
-                again,
+                resume.command([stack.name for stack in self.stacks.chosen]),
             )
-        checker = Checker(self.dialogue, self.options, journal, preparation)
-        is_left_to_user = False
+        return run
+
+    def _finish(self, run: _Run) -> int:
+        """Make the bump, unless it is made, and check each stack."""
+        preparation, outcomes = run.preparation, run.outcomes
+        if self.title:
+            self.dialogue.chapter(self.title)
         try:
-            if is_left_to_user := bool(preparation and not preparation.run()):
+            run.is_left_to_user = bool(preparation and not preparation.run())
+            if run.is_left_to_user:
                 return 3
-            # The repair follows the renames that the user has just accepted for the code.
-            saved = (step.recipe_file for step in (preparation.code if preparation else ()))
-            recipes = (*self.options.recipes, *filter(None, saved))
-            checker.options = replace(self.options, recipes=recipes)
+            # The repair follows the renames that were settled for the code.
+            recipes = (*self.options.recipes, *saved_answers(run.journal))
+            options = replace(self.options, recipes=recipes)
+            checker = Checker(self.dialogue, options, run.journal, preparation)
             # What a session has learnt is stale after the bump, or after another stack's prompts.
-            sessions.close()
-            for stack in waiting:
-                for outcome in self._checks(checker, sessions, stack):
+            run.sessions.close()
+            for stack in run.waiting:
+                for outcome in self._checks(checker, run.sessions, stack):
                     outcomes[stack.name] = outcome
                 # The stacks that matter more wait until this one is understood.
                 if outcomes[stack.name].status is Status.FAILED:
                     break
         finally:
-            if outcomes or (preparation and preparation.bumped and not is_left_to_user):
-                self._sum_up(outcomes, journal, resume)
-        codes = {outcome.code for outcome in outcomes.values()}
-        return 1 if 1 in codes else max(codes)
+            if outcomes or (preparation and preparation.bumped and not run.is_left_to_user):
+                self._sum_up(outcomes, run.journal, run.resume)
+        return worst(outcome.code for outcome in outcomes.values())
 
     def _checks(
         self, checker: Checker, sessions: Sessions, stack: StackHandle
@@ -135,6 +179,11 @@ class Wizard:
             [*outcomes.values(), *unchecked], journal.record, resume, self.stacks.unlisted
         )
         self.dialogue.show(page)
+
+
+def worst(codes: Iterable[int]) -> int:
+    """Of some exit codes, 1 is worse than 3, and 3 is worse than 0."""
+    return max(codes, key=lambda code: (code == 1, code))
 
 
 def _may_be_behind(stack: StackHandle, versions: Mapping[str, str]) -> bool:

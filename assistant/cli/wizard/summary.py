@@ -80,7 +80,7 @@ def _next_steps(
     if unready:
         first: list[Line] = [["Fix the error above."]] * bool(failed)
         first += [
-            ["Edit the program to keep what must not change, or accept each change with its rule."]
+            ["Follow the advice under each change: edit the program, take its steps or accept it."]
         ] * bool(undecided)
         then: Line = ["Then run " if first else "To go on, run ", Code(resume.command(unready))]
         yield Entry(["Do not deploy the new code to ", *_all(unready), " yet."], [*first, then])
