@@ -110,7 +110,9 @@ class FiveWithSettings(Five):
 
     def _filled(self, settings):
         unset = {"includeSubdomains": False, "nosniff": False, "preload": False}
-        return {k: unset | v if k == "securityHeader" else v for k, v in settings.items()}
+        filled = {k: unset | v if k == "securityHeader" else v for k, v in settings.items()}
+        # The bridge converts a number that a YAML program gives for a text.
+        return {k: str(v) if k == "minTlsVersion" else v for k, v in filled.items()}
 
     def _set(self, name, value):
         if name == "universal_ssl":

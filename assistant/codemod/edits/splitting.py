@@ -225,7 +225,7 @@ class _Splitter:
             return ["[", *joined([self._moved(*item, (*path, 0)) for item in items], ", "), "]"]
         # YAML converts a value to its input's type, and the new input may take any type.
         shape = self.change.old.inputs.at(path) if self.change.old else None
-        stored = [look_up(one.sent, path) for one in self.deployed]
+        stored = [look_up(one.resource.outputs, path) for one in self.deployed]
         is_text = shape.kind == "string" if shape else any(isinstance(v, str) for v in stored)
         if is_text and isinstance(node, Literal) and node.text[:1] not in "'\"|>":
             return [self.language.scalar(node.text.replace("$$", "$"), node.file)]
