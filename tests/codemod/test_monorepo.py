@@ -135,7 +135,6 @@ def deploy(zone):
 
 def assert_one_run_upgrades_both(zone):
     ran = assistant(zone, "upgrade", RELEASE, "--yes", code=0)
-    print(ran.stdout)
     assert ran.stdout.count("dev: repaired and verified") == 2
     for name in PROJECTS:
         pulumi(zone, "up", "--expect-no-changes", *NOW, "dev", "--cwd", name)
@@ -158,7 +157,7 @@ def test_python_with_an_undo_first(zone):
     deploy(zone)
 
     assistant(zone, "upgrade", RELEASE, "--yes", code=0)
-    print(assistant(zone, "upgrade", "--undo", "--yes", code=0).stdout)
+    assistant(zone, "upgrade", "--undo", "--yes", code=0)
     assert {name: (zone.project / name).read_text() for name in PYTHON} == PYTHON
     pulumi(zone, "preview", "--expect-no-changes", "--cwd", "two")
 

@@ -80,6 +80,9 @@ class Preparation:
             for follower in () if self.journal.was_cut_short else self.followers:
                 self.dialogue.chapter(f"Project {follower.stacks.project.name}")
                 follower._needs_the_bump()
+            if self.followers:
+                paths: Line = ["Paths start at ", Code(relpath(self.stacks.project.folder)), "."]
+                self.dialogue.chapter("The projects together", paths)
             return self._bump()
         # The next clean install would undo a bump that the manifests do not have.
         if unpinned := [
