@@ -26,7 +26,6 @@ _QUOTED: Final = re.compile(r"""(["'])([A-Za-z][^\n]*?)\1""")
 _POETRY_ENTRY: Final = re.compile(
     r"""(?m)^(["']?([\w.-]+)["']?\s*=\s*(?:\{.*?version\s*=\s*)?["'])([\^~=<>\d][^"']*)"""
 )
-_PEERS: Final = re.compile(r'"peerDependencies"\s*:\s*\{[^}]*\}')
 
 
 class SharedPackages(Packages):
@@ -92,11 +91,12 @@ class SharedPackages(Packages):
 
     @cached_property
     def _manifests(self) -> list[Path]:
-        names = ("package.json",) if self.project.language == "nodejs" else _PYTHON_MANIFESTS
+        is_node = self.project.language == "nodejs"
+        names = ("package.json",) if is_node else _PYTHON_MANIFESTS
         files = [folder / name for folder in self._libraries for name in names]
-        # The members of a uv workspace are resolved together.
+        # The members of a workspace are resolved together.
         projects = [self.project, *self.others] if self.others else []
-        files += [one.folder / "pyproject.toml" for one in projects]
+        files += [one.folder / names[0] for one in projects]
         return [file for file in files if file.is_file()]
 
 
@@ -108,7 +108,7 @@ def _with_new_ranges(file: Path, versions: Mapping[Dependency, str]) -> Rewrite:
     """Changes each requirement in a manifest that rules the new release out."""
     before = after = manifest_text(file)
     for dependency, version in versions.items():
-        edit = _node_peers if file.name == "package.json" else _python_requirements
+        edit = _node_requirements if file.name == "package.json" else _python_requirements
         for old, new in list(edit(after, dependency.listed_as, version)):
             after = after.replace(old, new)
     return Rewrite(file, before, after)
@@ -131,9 +131,8 @@ def _python_requirements(text: str, name: str, version: str) -> Iterator[tuple[s
             yield match[0], match[1] + "^" * (not Range.npm(match[3]).only) + version
 
 
-def _node_peers(text: str, name: str, version: str) -> Iterator[tuple[str, str]]:
-    """A library's peer dependency, which no package manager's `add` changes."""
-    for peers in _PEERS.findall(text):
-        found = re.search(rf'("{re.escape(name)}"\s*:\s*")([^"]*)', peers)
-        if found and not Range.npm(found[2]).allows(version):
-            yield peers, peers.replace(found[0], f"{found[1]}^{version}")
+def _node_requirements(text: str, name: str, version: str) -> Iterator[tuple[str, str]]:
+    """Each becomes exact. With a range, npm could give a library a later copy than its users."""
+    for found in re.finditer(rf'("{re.escape(name)}"\s*:\s*")([\d^~<>=][^"]*)"', text):
+        if not Range.npm(found[2]).allows(version):
+            yield found[0], f'{found[1]}{version}"'

@@ -105,12 +105,13 @@ def test_python_pins_that_rule_the_release_out_move_too(tmp_path, file, before, 
     assert sorted(folders) == list(PROJECTS)
 
 
-def test_a_node_library_gets_the_release_as_a_peer_or_by_its_own_install(tmp_path):
+def test_every_node_manifest_has_the_release_before_the_first_install(tmp_path):
     lines, folders = bump_of(tmp_path / "a", TYPESCRIPT)
-    assert lines == {"lib/package.json": ['"@pulumi/cloudflare": "^6.17.0"']}
+    pin = ['"@pulumi/cloudflare": "6.17.0"']
+    assert lines == {f"{name}/package.json": pin for name in ("lib", *PROJECTS)}
     assert folders == ["two", "one"]
     own_copy = {"lib/package.json": manifest("@repo/lib", dependencies=OLD_SDK)}
-    assert bump_of(tmp_path / "b", TYPESCRIPT | own_copy) == ({}, ["lib", "two", "one"])
+    assert bump_of(tmp_path / "b", TYPESCRIPT | own_copy) == (lines, ["lib", "two", "one"])
 
 
 def test_a_project_that_shares_nothing_keeps_its_pin(tmp_path):
