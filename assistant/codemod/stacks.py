@@ -38,7 +38,9 @@ class StackReader:
                 continue
             name = self.workspace.path_of(project.folder)
             if not project.folder.is_relative_to(self.workspace.folder):
-                warnings.append(f"{name} shares code with this, so it is edited and needs the bump.")
+                warnings.append(
+                    f"{name} shares code with this, so it is edited and needs the bump."
+                )
             try:
                 self._add(project, _all_stacks(project), f"{name}:")
             except AssistantError as error:

@@ -14,9 +14,9 @@ from assistant.project.sharing import SharedPackages
 from tests.codemod.folders import put
 from tests.codemod.upgrading import NODE_PACKAGES, NOW, use_npm
 from tests.support.dns import use_real_or_stand_in
+from tests.support.python_host import add_build_tools
 from tests.support.running import assistant, environment, pulumi, run
 from tests.support.wizard import use_pip
-from tests.support.python_host import add_build_tools
 
 RELEASE, NEW = "cloudflare@6.17.0", Release("cloudflare", "6.17.0")
 PROJECTS = ("one", "two")

@@ -45,6 +45,14 @@ class Conversation:
         self.wait_for(question)
         self.reply(reply)
 
+    def answer_each(self, reply_to):
+        """Answers every question with what `reply_to` gives for it. Returns the questions."""
+        questions = []
+        while self._child.expect([_ANY_PROMPT, pexpect.EOF]) == 0:
+            questions.append(self.text.strip().split("\n")[-1])
+            self.reply(reply_to(questions[-1]))
+        return questions
+
     def reply(self, text):
         self._child.sendline(text)
 
