@@ -5,6 +5,7 @@ Go's import paths move to the new major version. All else is listed for a person
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from assistant.codemod.edits.catalogue import Catalogue, Change
 from assistant.codemod.edits.deployed import Deployed
@@ -17,23 +18,41 @@ from assistant.model.release import Release, version_key
 from assistant.program.source import SOURCE_EXTENSIONS, file_and_line, source_of
 from assistant.program.spelling import folded
 from assistant.schemas.properties import differences
-from assistant.schemas.tokens import name_in, sdk_path_of
+from assistant.schemas.tokens import SdkPath, name_in, sdk_path_of
 
 _USE = re.compile(r"\bnew\s+([\w.]+)\s*\(|\b(\w+\.(?:New|Get|Lookup)\w+)\(|\b([\w.]+)\.Invoke")
 
 
 def move_go_imports(texts: Mapping[str, str], catalogue: Catalogue, edits: Edits) -> None:
+    """Moves the SDK's paths to the new major. The path of a module that is gone stays."""
     for path, text in texts.items():
         if not path.endswith((*SOURCE_EXTENSIONS["go"], "go.mod")):
             continue
-        after = _with_new_go_paths(text, catalogue.new)
-        pairs = enumerate(zip(text.split("\n"), after.split("\n"), strict=True))
-        if lines := [index for index, (old, new) in pairs if old != new]:
-            edits.texts[path] = after
-            edits.touched[path] = [Hunk(index, index + 1, index, index + 1) for index in lines]
-            edits.edited += [
-                CodeNote(file=path, line=i + 1, reason="the SDK's path") for i in lines
-            ]
+        lines = text.split("\n")
+        for index, new in enumerate(_with_new_go_paths(text, catalogue.new).split("\n")):
+            if new == lines[index]:
+                continue
+            note = partial(CodeNote, file=path, line=index + 1)
+            if not catalogue.moves.is_gone(modules := _go_modules(new)):
+                lines[index] = new
+                edits.touched.setdefault(path, []).append(Hunk(index, index + 1, index, index + 1))
+                edits.edited.append(note(reason="the SDK's path"))
+            elif not path.endswith("go.mod"):  # `go mod tidy` drops it there.
+                reason = f"the new release has no module `{'/'.join(modules)}`"
+                advice = f"Import the new release's `{modules[0]}`, with its default API version."
+                if catalogue.moves.is_gone(modules[:1]):
+                    advice = "Import the modules that its resources moved to."
+                edits.left.append(note(reason=reason, advice=advice))
+        if path in edits.touched:
+            edits.texts[path] = "\n".join(lines)
+
+
+def _go_modules(line: str) -> SdkPath:
+    """`("s3",)` for a line with `…/sdk/v7/go/aws/s3`, and for one with `…-sdk/s3/v7`."""
+    found = re.search(r"(?:/sdk(?:/v\d+)?/go/\w+|-sdk)/([\w/]+)", line)
+    parts = found[1].split("/") if found else []
+    is_major = line.count("-sdk/") and len(parts) > 1 and re.fullmatch(r"v\d{1,3}", parts[1])
+    return (parts[0], *parts[2:]) if is_major else tuple(parts)
 
 
 def _with_new_go_paths(text: str, new: Release) -> str:

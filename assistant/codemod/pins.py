@@ -31,7 +31,7 @@ def version_in_use(package: str, folder: Path) -> str | None:
 
 
 def _locked(package: str, folder: Path) -> Iterator[str]:
-    """The versions in `node_modules`, in lock files and in `go.mod`."""
+    """The versions in `node_modules`, in lock files, in `go.mod` and in a .NET project."""
     names = sdk_names(package)
     npm = table(json_in(folder / "package-lock.json"), "packages")
     others = "".join(text_of(folder / lock) for lock in ("pnpm-lock.yaml", "yarn.lock", "bun.lock"))
@@ -50,6 +50,9 @@ def _locked(package: str, folder: Path) -> Iterator[str]:
                 yield str(one.get("version"))
     in_go = rf"/pulumi-{re.escape(package)}(?:/sdk|-sdk)\S* v([\d.]+)"
     yield from re.findall(in_go, text_of(folder / "go.mod"))
+    in_dotnet = rf'(?i)"Pulumi\.{re.escape(package.replace("-", ""))}"\s+Version="(\d+\.\d+\.\d+)"'
+    for project in folder.glob("*.??proj"):
+        yield from re.findall(in_dotnet, text_of(project))
 
 
 def _allowed(package: str, folder: Path) -> str | None:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from assistant.codemod.edits.notes import Edits
+from assistant.codemod.other_languages import move_go_imports
 from tests.codemod.shop import TEXT, TS, edit, known, resource
 from tests.codemod.support import reasons
 
@@ -256,3 +258,20 @@ def test_a_type_with_another_name_is_found_by_the_input_that_has_it():
     )
     text, result = edit(known(OLD, new), code, path="a.py")
     assert (text, result.left) == (code.replace("home", "wall").replace("Size", "Extent"), [])
+
+
+@pytest.mark.parametrize(
+    ("path", "after"),
+    [
+        ("/sdk/go/shop/home", "/sdk/v2/go/shop/home"),
+        ("-sdk/home", "-sdk/home/v2"),
+        ("/sdk/go/shop/yard", None),
+        ("-sdk/yard", None),
+        ("-sdk/home/v1/v2020", None),
+    ],
+)
+def test_a_go_import_of_a_module_that_is_gone_is_left(path, after):
+    line, edits = 'import "github.com/pulumi/pulumi-shop%s"', Edits()
+    move_go_imports({"a.go": line % path}, SHOP, edits)
+    assert edits.texts == ({"a.go": line % after} if after else {})
+    assert ("no module" in reasons(edits.left)) == (after is None)

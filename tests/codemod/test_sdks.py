@@ -161,6 +161,7 @@ def test_the_installed_sdk_gives_the_release_and_its_schema(folder, index, monke
         ("yarn.lock", '"@pulumi/shop@^1.0.0", "@pulumi/shop@^1":\r\n  version "1.2.0"'),
         ("yarn.lock", '"@pulumi/shop@npm:^1.0.0":\n  version: 1.2.0'),
         ("bun.lock", '"@pulumi/shop": ["@pulumi/shop@1.2.0", "", {}],'),
+        ("a.csproj", '<PackageReference Include="Pulumi.Shop" Version="1.2.0" />'),
         ("go.mod", "require github.com/pulumi/pulumi-shop/sdk v1.2.0"),
     ],
 )
