@@ -76,7 +76,7 @@ class NewPlugin:
         self._targets = cache(partial(sources.targets, package, version, options))
 
     def of(self, entry: Resource) -> Provider | None:
-        """None if it is not at hand, or cannot be configured."""
+        """The plugin for a resource, or None if it is missing or cannot be configured."""
         try:
             target = self._targets()[entry.urn]
             configs = self._sources.other_configs(target)

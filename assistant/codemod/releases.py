@@ -28,7 +28,7 @@ def old_releases(
     options: Options,
     warnings: list[str],
 ) -> list[Release]:
-    """Oldest first. They come from state, or else from `--from` or the project's own pin."""
+    """The releases that the code is for, oldest first: from state, `--from` or the pin."""
     named = options.written_by.get(package) or options.written_by.get("")
     # A `--from` without a provider may be about another one that state holds.
     is_certain = package in options.written_by or not evidence.releases
@@ -61,7 +61,7 @@ def old_releases(
 def schemas_of(
     releases: Sequence[Release], workspace: Workspace, stack: StackLike | None
 ) -> tuple[list[PackageSchema], list[CodeNote]]:
-    """Each from its plugin or else its Python SDK, with a note for one that has neither."""
+    """Reads each schema from its plugin or its Python SDK, and notes any that has neither."""
     project = next(iter(workspace.projects), None)
     found: dict[Release, PackageSchema] = {}
     if project:

@@ -45,7 +45,7 @@ class LiveCheck:
         return any(self.users(rename, deployed) for rename in self._renames)
 
     def read(self, plugin: NewPlugin, deployed: Sequence[Deployed]) -> None:
-        """For the resources of one stack."""
+        """Reads one stack's resources from the cloud, and compares their values."""
         live: dict[Deployed, Properties] = {}
         for rename in self._renames:
             for one in self.users(rename, deployed):
@@ -69,7 +69,7 @@ class LiveCheck:
         return list(map(judged, self._renames))
 
     def _live(self, plugin: NewPlugin, one: Deployed) -> Properties:
-        """Empty if the read fails, or finds another object or none."""
+        """A resource's outputs in the cloud. Empty if the read fails or finds another object."""
         entry, provider = one.resource, plugin.of(one.resource)
         entry = replace(entry, type=self._catalogue.change(entry.type).new_token)
         # A plugin repeats what it does not read, so it is not shown any suggested name.

@@ -18,7 +18,7 @@ _LARGEST: Final = 2 * 1024**2
 
 @dataclass
 class Sources:
-    """Each by its path from the workspace's folder."""
+    """The files that were read, each by its path from the workspace's folder."""
 
     program: dict[str, str] = field(default_factory=dict, repr=False)
     settings: dict[str, str] = field(default_factory=dict, repr=False)
@@ -28,7 +28,7 @@ class Sources:
     unread: list[Unread] = field(default_factory=list, repr=False)
 
     def encoded(self, path: str, text: str) -> bytes:
-        """In the file's own encoding, with its byte order mark."""
+        """A file's new text as bytes, in its own encoding and with its byte order mark."""
         encoding = language_of(path).encoding(self.data[path])
         if encoding.startswith("utf"):
             return encoded_like(self.data[path], text)

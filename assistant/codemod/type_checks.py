@@ -20,7 +20,7 @@ _SECONDS: Final = 600
 
 
 def type_errors(project: Project) -> list[CodeNote] | None:
-    """None if the project has no tsc, pyright or mypy of its own. A failed run is one error."""
+    """Runs the project's tsc, pyright or mypy. None if it has none; a failed run is an error."""
     if (command := _checker(project)) is None:
         return None
     folder, name = project.program_folder, Path(command[0]).stem
@@ -50,7 +50,7 @@ def type_errors(project: Project) -> list[CodeNote] | None:
 def new_errors(
     before: Sequence[CodeNote], after: Sequence[CodeNote], written: Sequence[Codemod]
 ) -> list[CodeNote]:
-    """Those at no site that is left. They are compared by file and text, since edits move lines."""
+    """The new errors outside the sites that are left. Edits move lines, so texts are compared."""
     named = {
         (site.file, site.line + offset)
         for plan in written

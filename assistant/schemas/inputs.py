@@ -19,7 +19,7 @@ def _shaped(value: Value, shape: Shape, path: Path = ()) -> Iterator[tuple[Path,
 
 
 def missing_inputs(inputs: Value, schema: Shape) -> Iterator[Path]:
-    """Those that the schema requires, and that are unset."""
+    """The inputs that the schema requires, and that are unset."""
     for path, value, shape in _shaped(inputs, schema):
         for name in shape.required:
             if opened(get_at(value, (name,))) in (ABSENT, None):
@@ -27,7 +27,7 @@ def missing_inputs(inputs: Value, schema: Shape) -> Iterator[Path]:
 
 
 def reshaped_inputs(inputs: Value, old: Shape, new: Shape) -> Iterator[tuple[Path, Shape, Shape]]:
-    """Those in use whose type differs between the two schemas, with the old and the new type.
+    """The inputs in use whose type differs between the schemas, with the old and new type.
 
     The stored value does not decide, because a plugin may store another shape than it is sent.
     """

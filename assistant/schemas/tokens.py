@@ -20,7 +20,7 @@ def name_in(token: str) -> str:
 
 
 def modules_of(token: str) -> SdkPath:
-    """`("s3",)` for `aws:s3/bucket:Bucket`, and `("apps", "v1")` for `kubernetes:apps/v1:Pod`."""
+    """A token's modules: `("s3",)` for `aws:s3/b:B`, and `("apps", "v1")` for `k:apps/v1:Pod`."""
     _, *middle, name = token.split(":")
     if not middle or token.startswith("pulumi:providers:"):
         return ()

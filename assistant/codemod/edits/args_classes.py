@@ -15,7 +15,7 @@ from assistant.schemas.tokens import name_in
 
 
 def choose_classes(root: Draft, change: Change) -> None:
-    """Raises Leave."""
+    """Decides whether each Python object is an `Args` class or a dict. Raises Leave."""
     if change.new is None and (change.edits or change.renamed):
         _without_schema(root, everywhere=change.renamed)
     for group in drafted(root):
@@ -49,7 +49,7 @@ def _below(group: Group) -> Iterator[Group]:
 
 
 def _without_schema(draft: Draft, *, everywhere: bool) -> None:
-    """With no schema the new name of a nested class is not known, so it becomes a dict."""
+    """Turns nested classes into dicts, since with no schema their new names are not known."""
     for group in drafted(draft):
         moved = [one for one in group.fields if one.entry is None or one.entry.key != one.key]
         for one in group.fields:

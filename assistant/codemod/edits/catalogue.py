@@ -102,7 +102,7 @@ class Catalogue:
 
     @cached_property
     def _tokens(self) -> dict[tuple[bool, SdkPath], str]:
-        """By whether it is a function, and its folded path."""
+        """Every token, by whether it is a function and by its folded path in the SDK."""
         functions, found = self._functions, {}
         for token in sorted(
             {*self.old_schema.tokens, *self.new_schema.tokens, *functions, *self._in_recipes}
@@ -193,7 +193,7 @@ class Catalogue:
     def _recipes_by_stage(
         self, token: str, earlier: Sequence[str]
     ) -> list[tuple[Stage, list[Recipe | CodeRecipe]]]:
-        """Each recipe is in the first stage that it covers. `earlier` are the type's old names."""
+        """Sorts a type's recipes into the first stage of each. `earlier` are its old names."""
         found: list[tuple[Stage, list[Recipe | CodeRecipe]]] = []
         waiting: list[Recipe | CodeRecipe] = [*self.recipes, *self.code_recipes]
         for stage, name in zip(self.stages, self._names_on_the_way(token), strict=False):

@@ -40,7 +40,7 @@ def filled_defaults(
 
 
 def _is_auto_name(one: Deployed, name: str, value: Value) -> bool:
-    """Pulumi lists a name that it made up among the defaults. Every release keeps it."""
+    """True for a name that Pulumi made up. State lists it as a default, but no release drops it."""
     has_suffix = isinstance(value, str) and letters(one.name) in letters(value)[:-3]
     return name == "name" or has_suffix
 
@@ -48,7 +48,7 @@ def _is_auto_name(one: Deployed, name: str, value: Value) -> bool:
 def _may_change(
     change: Change, one: Deployed, path: Path, value: Value, before: Shape, after: Shape
 ) -> bool:
-    """Goes by the new plugin's own answer, then by the new schema, then by the old."""
+    """True if a default may change, by the new plugin's answer or else by the two schemas."""
     answered = one.new_defaults is not None and len(path) == 1
     filled = look_up(one.new_defaults, path) if answered else None
     if filled is not None:

@@ -80,7 +80,7 @@ class Matcher:
         return self._within_reach(call, named)
 
     def _within_reach(self, call: Call, deployed: Iterable[Deployed]) -> list[Deployed]:
-        """A project's own file declares only that project's resources."""
+        """The resources that this call's file can declare: its own project's, or any if shared."""
         project = self._flow.modules.folders.project_of(call.file.path)
         return [one for one in deployed if project in (None, one.project)]
 

@@ -36,7 +36,7 @@ Both accept a full name too, since a refresh may store that at any time."""
 
 
 def follows_from_its_name(one: Deployed, rule: OutputRule) -> bool:
-    """False where state shows a full name that is not the given one and some domain."""
+    """False if state has a full name that does not start with the name that the program gave."""
     if rule.apex is None or not one.is_old:
         return True
     name, full = map(revealed, (one.sent.get(rule.to or ""), one.resource.outputs.get(rule.path)))

@@ -94,7 +94,7 @@ def _given_up(recipes: Iterable[Recipe | CodeRecipe]) -> Iterator[Path]:
 def _reshaped(
     recipes: Iterable[Recipe | CodeRecipe], later: Iterable[Recipe | CodeRecipe]
 ) -> Iterator[Path]:
-    """Leaves out an edit that the later recipes repeat, to take in older state themselves."""
+    """The paths whose value an edit changes, unless a later major's recipe repeats that edit."""
     repeated = [(e.op, e.path, e.value) for r in later for edit in r.edits for e in edit.placed()]
     for edit in (placed for r in recipes for one in r.edits for placed in one.placed()):
         is_reshaping = edit.op not in (*_REMOVING, *_TIDYING)

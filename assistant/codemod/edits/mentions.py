@@ -90,7 +90,7 @@ def _of_a_resource(
 def _of_a_type(
     context: Context, node: Node, path: SdkPath, token: str, ending: str, near: SdkPath | None
 ) -> SdkPath | Patch | None:
-    """For an object type or an enum."""
+    """Does what `new_path` does, for an object type or an enum."""
     catalogue, modules, name = context.catalogue, modules_in(path), name_in(token)
     if not catalogue.new_schema.types:
         return None
@@ -156,7 +156,7 @@ def _is_annotation(node: Node) -> bool:
 
 
 def _require_same_arguments(flow: Flow, getter: Node, change: Change) -> None:
-    """`Type.get` takes the type's outputs as its arguments."""
+    """Raises Leave if `Type.get` is given an output that changed."""
     call = getter.parent
     given = [call.keywords, *call.arguments[2:3]] if isinstance(call, Call) else []
     objects = (one for node in given if node for one in flow.origins(node))

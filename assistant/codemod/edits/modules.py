@@ -22,7 +22,7 @@ class Folders:
     """The folder or file behind a name such as `@acme/dns`."""
 
     def project_of(self, path: str) -> str | None:
-        """None for a file that projects share."""
+        """The folder of the project that holds a file, or None if projects share it."""
         holders = [one for one in (*self.projects, *self.shared) if _is_inside(path, one)]
         nearest = max(holders, key=lambda one: (one != ".", len(one)), default=None)
         return nearest if nearest in self.projects else None

@@ -23,7 +23,7 @@ REMOVED: Final = ("",)
 
 
 def modules_in(path: SdkPath) -> SdkPath:
-    """The modules of a written path that a token has too."""
+    """The modules in a written path, without those such as `types.input` that tokens lack."""
     return tuple(part.removesuffix("_") for part in path[:-1] if part not in _TYPE_MODULES)
 
 
@@ -63,7 +63,7 @@ def can_remove(flow: Flow, entry: Import) -> bool:
 def rename_patches(
     context: Context, file: File, renames: Mapping[Node, SdkPath], patches: Sequence[Patch]
 ) -> Iterator[Patch]:
-    """`patches` are the file's others, which may take a name's last use away."""
+    """Renames each node and updates the imports. `patches` are the file's other edits."""
     # What an imported name must stand for instead, at each place where it is used.
     wanted: dict[Node, SdkPath] = {}
     flow, others = context.flow, list(patches)
@@ -105,7 +105,7 @@ def _holds(module: SdkPath, path: SdkPath) -> bool:
 
 
 def _root(node: Node) -> Node:
-    """`a` in `a.b.c`."""
+    """The first name of a chain: `a` in `a.b.c`."""
     while isinstance(node, Member) and node.form == "dot":
         node = node.target
     return node
@@ -128,7 +128,7 @@ def _is_passed_on(flow: Flow, entry: Import) -> bool:
 
 
 def _retyped(node: Token, new: SdkPath) -> Patch:
-    """In the spelling that the program has: `a:B`, `a:index:B` or `a:index/b:B`."""
+    """Writes a YAML token anew, in the form that it had: `a:B`, `a:index:B` or `a:index/b:B`."""
     package, *middle, _ = node.token.split(":")
     module = "/".join(new[:-1]) or ("index" if middle else "")
     if middle and modules_of(node.token) == new[:-1]:
@@ -172,7 +172,7 @@ class _Imports:
             yield from self._statement(statement, unused[statement])
 
     def _entry(self, entry: Import, mentions: Sequence[Name]) -> Generator[Patch, None, bool]:
-        """Returns False if nothing is left in the entry's place."""
+        """Edits one imported name and its uses. Returns False if the entry must be removed."""
         live = [one for one in mentions if one in self.wanted or self._survives(one)]
         paths = sorted({self.wanted[one] for one in live if one in self.wanted})
         stays = _is_passed_on(self.flow, entry) or any(one not in self.wanted for one in live)

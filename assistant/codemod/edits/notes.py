@@ -47,7 +47,7 @@ def note_at(node: Node, reason: str, advice: str = "") -> CodeNote:
 
 
 def imports_of_gone_modules(context: Context) -> Iterator[CodeNote]:
-    """Such an import fails even if nothing is taken from it. These are the ones not edited."""
+    """A note for each import of a module that is gone, where no edit removes it."""
     for file in context.flow.files:
         used = {name.variable for name in file.names} - {None}
         for one in file.imports:

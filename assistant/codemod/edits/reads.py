@@ -44,7 +44,7 @@ class Reads:
         return [(one, change) for one, change in changes if change]
 
     def edit(self, read: Member) -> ReadEdit | None:
-        """None where it is no read of a changed output. Raises Leave."""
+        """The edit for a read of a changed output, or None for any other read. Raises Leave."""
         found = [
             (made, change, rule)
             for made, change in self.owners(read.target)

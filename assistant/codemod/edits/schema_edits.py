@@ -1,14 +1,14 @@
 """Checks edited arguments against the new schema, and makes the edits that the schemas show."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from textwrap import shorten
 from typing import Final
 
 from assistant.codemod.edits.arguments import Arguments
 from assistant.codemod.edits.candidates import listed, suggestion
+from assistant.codemod.edits.computed_values import ComputedValues
 from assistant.codemod.edits.defaults import filled_defaults
 from assistant.codemod.edits.drafts import (
     Draft,
@@ -20,24 +20,17 @@ from assistant.codemod.edits.drafts import (
     list_of,
     literal_of,
 )
-from assistant.codemod.edits.reshaping import node_of
+from assistant.codemod.edits.value_checks import require_known_choice, require_one_item
 from assistant.codemod.syntax.patches import Leave
 from assistant.codemod.syntax.tree import Node
-from assistant.model.paths import ANY, Path, expand, format_path, look_up
+from assistant.model.paths import ANY, Path, format_path, look_up
 from assistant.model.schema import Shape
 from assistant.model.values import is_blank, revealed
 from assistant.program.spelling import folded
-from assistant.schemas.properties import ShapeChange, differences, lost_default, singular_or_plural
-from assistant.schemas.tokens import letters, sdk_path_of
+from assistant.schemas.properties import lost_default, singular_or_plural
+from assistant.schemas.tokens import sdk_path_of
 
 _SCALARS: Final = ("string", "number", "boolean")
-_TO_CHECK: Final = {
-    "gone": "it must not set {}",
-    "reshaped": "it must use the new type of {}",
-    "required": "it must set {}",
-    "default": "it should set {}, whose default changed",
-}
-_SEPARATED: Final = re.compile(r"\b(comma|semicolon|space)s?\b|separated|delimited", re.IGNORECASE)
 
 
 def fit_to_schema(arguments: Arguments) -> None:
@@ -50,7 +43,9 @@ def fit_to_schema(arguments: Arguments) -> None:
             arguments.root, change.old.inputs if change.old else None, change.new.inputs, ()
         )
         fitter.take_over_settings()
-    if problems := list(fitter.all_problems()):
+    listed_lines = fitter.computed.at_risk
+    others = [p for p in fitter.problems if not (isinstance(p, Hidden) and p.line in listed_lines)]
+    if problems := [*others, *fitter.computed.problems()]:
         raise Leave(
             "; ".join(dict.fromkeys(one.reason for one in problems)),
             " ".join(dict.fromkeys(one.advice for one in problems if one.advice)),
@@ -68,49 +63,11 @@ def _same_type(old: Shape, new: Shape) -> bool:
     return bool(one and other and sdk_path_of(one) == sdk_path_of(other))
 
 
-def _require_known_choice(name: str, value: Draft, old: Shape | None, new: Shape) -> None:
-    """Raises Leave for a value that the input's enum had, and has no more."""
-    before, after = (
-        [one["value"] for one in shape.types.get(shape.type_token, {}).get("enum", ())]
-        if shape and shape.type_token
-        else []
-        for shape in (old, new)
-    )
-    if after and (written := literal_of(value)) in before and written not in after:
-        alike = [one for one in after if letters(str(one)) == letters(str(written))]
-        advice = f"Write {'' if alike else 'one of '}{listed(map(str, alike or after))}."
-        raise Leave(f"`{name}` no longer takes `{written}`", advice)
-
-
-def _require_one_item(name: str, value: Draft, old: Shape | None) -> None:
-    """Raises Leave for a text that may stand for several items or none, such as `a,b`."""
-    if old is None or old.kind != "string":
-        return
-    written, may_be_list = literal_of(value), _SEPARATED.search(old.spec.get("description", ""))
-    if isinstance(written, str):
-        is_one = written and not re.search(r"[,;\s]" if may_be_list else ",", written)
-    else:
-        is_one = not (may_be_list or "," in re.sub(r"\(.*\)", "", node_of(value).text))
-    if not is_one:
-        advice = f"Split the text, and write `{name}` as a list of its items."
-        raise Leave(f"`{name}` is now a list, and its text may not be one item", advice)
-
-
-def _is_set_beside(holder: Group | None, change: ShapeChange, path: Path) -> bool:
-    """Whether the object at `path` writes out the changed input, so that no spread decides it."""
-    if holder is None or change.path == path:
-        return False
-    key = change.path[len(path)]
-    only_needs_a_value = change.kind in ("required", "default") and change.path == (*path, key)
-    return holder.overrides_spreads(key) or (only_needs_a_value and holder.get(key) is not None)
-
-
 class _Fitter:
     def __init__(self, arguments: Arguments) -> None:
         self.arguments, self.drafter = arguments, arguments.drafter
         self.problems: list[Leave] = []
-        self._at_risk: dict[int, list[ShapeChange]] = defaultdict(list)
-        """By the line of a computed value, the changes to inputs that it may set."""
+        self.computed = ComputedValues(arguments)
         self._elsewhere: list[Node] = []
         """The objects and lists that reach the site through a variable, a spread or a call."""
 
@@ -120,22 +77,6 @@ class _Fitter:
             yield
         except Leave as problem:
             self.problems.append(problem)
-
-    def all_problems(self) -> Iterator[Leave]:
-        """A computed value is one problem, with every changed input that it may set."""
-        for one in self.problems:
-            if not (isinstance(one, Hidden) and one.line in self._at_risk):
-                yield one
-        for line, changes in self._at_risk.items():
-            steps = [
-                step.format(listed(format_path(one.path) for one in changes if one.kind == kind))
-                for kind, step in _TO_CHECK.items()
-                if any(one.kind == kind for one in changes)
-            ]
-            yield Leave(
-                f"the value on line {line} is computed, and may set inputs that changed",
-                f"Check the value on line {line}: {'; '.join(steps)}.",
-            )
 
     def take_over_settings(self) -> None:
         """Writes out an input that used to fall back on a provider setting which is gone."""
@@ -160,7 +101,10 @@ class _Fitter:
         try:
             groups = self.drafter.groups(draft)
         except Hidden as hidden:
-            self._unseen(hidden.line, old, new, path, holder)
+            if old and old.kind == new.kind:
+                self.computed.add(hidden.line, old, new, path, holder)
+                with self.collecting():
+                    self._keep_defaults(old, new, path)
             return
         if isinstance(draft, Source):
             self._elsewhere += filter(None, (group.written for group in groups))
@@ -190,40 +134,6 @@ class _Fitter:
                 self._require(group, old, new, path, offered)
                 with self.collecting():
                     self._keep_defaults(old, new, path)
-
-    def _unseen(
-        self, line: int, old: Shape | None, new: Shape, path: Path, holder: Group | None
-    ) -> None:
-        """Records each changed input that a computed value may set, unless state rules it out."""
-        arguments = self.arguments
-        if old is None or old.kind != new.kind:
-            return
-        for found in differences(old, new, path, enters=self._worth_entering()):
-            is_edited = any(
-                edit.path == format_path(found.path) for _, edit in arguments.change.edits
-            )
-            if (is_edited and found.kind != "gone") or _is_set_beside(holder, found, path):
-                continue
-            try:
-                op = "default" if found.kind == "required" else "gone"
-                with arguments.unless_unneeded(op, found.path):
-                    self.drafter.slots(arguments.root, found.path)
-            except Hidden:
-                self._at_risk[line].append(found)
-        if new.kind == "object":
-            with self.collecting():
-                self._keep_defaults(old, new, path)
-
-    def _worth_entering(self) -> Callable[[Path, Shape], bool]:
-        """Each object that state has a value for, and each type the first time that it is met."""
-        sent, seen = [one.sent for one in self.arguments.deployed], set()
-
-        def enters(path: Path, shape: Shape) -> bool:
-            is_first = shape.type_token not in seen
-            seen.add(shape.type_token)
-            return is_first or any(look_up(one, at) for one in sent for at in expand(one, path))
-
-        return enters
 
     def _keep_defaults(self, old: Shape | None, new: Shape, path: Path) -> None:
         """Writes out each default that the new release changes or drops."""
@@ -283,10 +193,11 @@ class _Fitter:
         sent = [() if ANY in path else look_up(d.sent, path) for d in arguments.deployed]
         is_always_sent = bool(sent) and all(sent) and not arguments.context.unread_stacks
         if old.kind not in _SCALARS or not (was_required or is_always_sent):
-            advice = f"Write `{name}` with `[{value.node.text}]`, or with nothing if that is unset."
+            text = shorten(value.node.text, 40, placeholder="…")
+            advice = f"Write `{name}` with `[{text}]`, or with nothing if that is unset."
             raise Leave(f"`{format_path(path)}` is now a list, and its value is computed", advice)
         for draft in (value, *(constant(revealed(item)) for item in sent if item)):
-            _require_one_item(name, draft, old)
+            require_one_item(name, draft, old)
         one.value = list_of([value])
 
     def _gone(self, path: Path, group: Group, old: Shape | None, new: Shape) -> Leave:
@@ -297,7 +208,11 @@ class _Fitter:
             added = [n for n in new.properties if old and not old.child(n) and not group.get(n)]
             close = listed(map(spelled, get_close_matches(str(path[-1]), added, cutoff=0.4)))
             advice = f"Remove `{spelled(str(path[-1]))}`"
-            advice += f", and see whether a new input replaces it: {close}." if close else "."
+            advice += (
+                f", and see whether a new input replaces it: {close}."
+                if close
+                else ", or set what replaced it."
+            )
         return Leave(f"the new release has no input `{name}`", advice, [rename] if rename else [])
 
     def _other_number(self, group: Group, one: Field, new: Shape) -> tuple[str, Shape] | None:
@@ -311,7 +226,7 @@ class _Fitter:
         if new.kind == "any" or literal_of(value) is None:
             return
         name = format_path(path)
-        _require_known_choice(name, value, old, new)
+        require_known_choice(name, value, old, new)
         wanted = "scalar" if new.kind in _SCALARS else new.kind.replace("map", "object")
         kind, is_changed = reshaper.kind(value), old and old.kind not in (new.kind, "any")
         made: Draft | None = value
@@ -328,7 +243,7 @@ class _Fitter:
         elif kind == "array" and wanted != kind:
             made, old = reshaper.reshape("unwrap", value, None), old and old.item
         elif kind and wanted == "array" != kind:
-            _require_one_item(name, value, old)
+            require_one_item(name, value, old)
             made, old = reshaper.reshape("wrap", value, None), None
         elif kind == wanted == "scalar" and is_changed:
             made = reshaper.reshape("convert", value, new.kind)

@@ -52,7 +52,7 @@ class SiteEdit:
 def edit_site(
     context: Context, call: Call, change: Change, deployed: Sequence[Deployed]
 ) -> SiteEdit:
-    """Raises Leave, whose advice also gives the new name if the type or function has one."""
+    """Plans all the edits to one call. Raises Leave, with any new name in its advice."""
     try:
         return _edit(context, call, change, deployed)
     except Leave as refusal:
@@ -129,7 +129,7 @@ def inputs_of(drafter: Drafter, call: Call, change: Change) -> tuple[Draft, Node
 
 
 def _require_same_positions(call: Call, change: Change) -> None:
-    """A function's parameters are in alphabetical order, so a new one shifts the others."""
+    """Raises Leave if a new parameter shifts those that are given by position."""
     if change.old and change.new:
         old, new = (sorted(one.inputs.properties) for one in (change.old, change.new))
         if (names := old[: len(call.arguments)]) != new[: len(names)]:
@@ -139,7 +139,7 @@ def _require_same_positions(call: Call, change: Change) -> None:
 
 
 def _require_plain(flow: Flow, draft: Draft, *, in_new_object: bool) -> None:
-    """An Output that moves into an object would be a type error. Raises Leave."""
+    """Raises Leave if an Output would move into an object that takes only plain values."""
     if in_new_object and isinstance(draft, Source) and not is_surely_plain(flow, draft.node):
         raise Leave(
             "a value that may be an Output would move into an object that takes only plain values",

@@ -18,7 +18,7 @@ _TEXT: Final = re.compile(rb"""(?<=["'`/^*])[\w:/-]*[:/][\w:/-]*(?=["'`$*]|/[gi]
 
 
 def stale_tests(flow: Flow, changes: Iterable[Change]) -> Iterator[tuple[Node, str]]:
-    """Each place, with what to say of it."""
+    """Each place where a transform or a text names an old type or input, with the reason."""
     changes = [change for change in changes if not change.is_function]
     renamed = {
         old: change.new_token
@@ -56,7 +56,7 @@ def stale_tests(flow: Flow, changes: Iterable[Change]) -> Iterator[tuple[Node, s
 
 
 def _is_alias(text: Node) -> bool:
-    """An alias rightly names the old type."""
+    """True if the text is part of an alias, which must keep the old type's name."""
     before = text.file.data[max(0, text.start - 400) : text.start].lower()
     opening = before.rfind(b"alias")
     return opening >= 0 and b"]" not in before[opening:] and b"\n\n" not in before[opening:]

@@ -14,5 +14,5 @@ BY_RUNTIME: Final[dict[str, Language]] = {one.runtime: one for one in (PYTHON, T
 
 
 def language_of(path: str) -> Language:
-    """By the file's extension. Pulumi's own files are all read as YAML."""
+    """The language of a file, by its extension. Pulumi's own files are all YAML."""
     return next((one for one in BY_RUNTIME.values() if path.endswith(one.extensions)), YAML)

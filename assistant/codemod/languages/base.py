@@ -65,7 +65,7 @@ class Language(ABC):
 
     @abstractmethod
     def parse(self, path: str, data: bytes) -> File:
-        """Raises ParseError."""
+        """Builds the syntax tree of a file. Raises ParseError."""
 
     @abstractmethod
     def check(self, path: str, data: bytes) -> None:

@@ -43,7 +43,7 @@ class Python(Language):
         python.check(data)
 
     def encoding(self, data: bytes) -> str:
-        """A Python file can declare its encoding in a comment."""
+        """The encoding that the file declares in a comment, or else the usual one."""
         if b"coding" not in data[:200]:
             return super().encoding(data)
         return tokenize.detect_encoding(io.BytesIO(data).readline)[0]

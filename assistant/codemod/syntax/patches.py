@@ -127,7 +127,7 @@ def _note_lines(hunks: list[Hunk], patch: Patch, text: bytes) -> None:
 
 
 def _joined(parts: Iterable[bytes | _Removed]) -> bytes:
-    """The line before a removal keeps its own end, in a file that has two kinds."""
+    """Joins the pieces. The line before a removal keeps its own kind of line end."""
     texts, own_end = [], b""
     for part in filter(None, parts):
         if isinstance(part, _Removed):

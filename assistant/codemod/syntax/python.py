@@ -47,7 +47,7 @@ def parse(file: File) -> File:
 
 
 def _end_import(file: File, name: str) -> None:
-    """After a top-level `cache = cache.Redis()`, the name no longer stands for the import.
+    """Stops a name from standing for its import after a top-level `cache = cache.Redis()`.
 
     So the mentions up to here get a variable of their own, unless a function may run later.
     """

@@ -40,7 +40,7 @@ def check(data: bytes) -> yaml.Node | None:
 
 
 def parse(file: File, *, program: bool = True) -> File:
-    """The file's `config`, if it has one, is exported under that name."""
+    """Builds the syntax tree. The file's `config` is exported under that name."""
     root = check(file.data)
     reader = _Reader(file, root)
     if program:
@@ -100,7 +100,7 @@ class _Reader:
             self.scope = outer
 
     def resource(self, name: str, node: yaml.Node) -> Node:
-        """Its arguments are its name, its properties, its options and its whole entry."""
+        """A resource as a call, with its name, properties, options and whole entry as arguments."""
         whole, kind = self.value(node), members(node).get("type")
         if not isinstance(kind, yaml.ScalarNode):
             merged = members(members(node).get("<<")).get("type")
