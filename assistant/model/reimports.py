@@ -109,7 +109,7 @@ def state_steps(
             yield (
                 f"Pulumi refuses that while {', '.join(sorted(map(name_of, users)))} depends on "
                 "it, and `--target-dependents` would forget those too. So first remove its URN "
-                "from their entries, with `pulumi state edit`."
+                "from their entries, with `pulumi stack export` and `pulumi stack import`."
             )
     # Updating a provider deletes the entries under it that the program has dropped.
     if import_step and targets:

@@ -32,11 +32,11 @@ class InputRule(StrictModel):
 
     path: PathPattern
     default: JsonValue = None
-    """What the old release took it to be."""
+    """The value that the old release used for it."""
     same_as: PathPattern | None = None
     """Another input that holds the value which a `copy` would take from state."""
     required: bool = False
-    """It has no default, so without a value from state the site is left."""
+    """True if it has no default. The site is then left, unless state has a value."""
     when: tuple[Condition, ...] = ()
     languages: tuple[Literal["python", "typescript", "yaml"], ...] | None = None
 
@@ -55,20 +55,20 @@ class ExpectedForm(StrictModel):
     when: tuple[Condition, ...] = ()
     advice: str
     blocks: bool = False
-    """The site is left where the form is wrong or not known. Otherwise there is only a warning."""
+    """True to leave the site where the form is wrong or unknown, and not just warn."""
 
 
 class DomainSource(StrictModel):
     """Where the program itself names a resource's domain."""
 
     id: str
-    """The input that takes the ID of what owns the domain."""
+    """The input that holds the ID of the domain's owner, such as a record's `zoneId`."""
     names: dict[str, str]
     """Each type or function that gives such an ID, with its input that is the domain."""
 
 
 class OutputFunction(StrictModel):
-    """Source that gives a value which the new release lacks. It is added to the file that needs it.
+    """A function that the codemod adds to a user's file, as source code in each language.
 
     `$name` stands for its name, and `$pulumi` and `$sdk` for the two modules.
     """
@@ -84,24 +84,24 @@ class Replacement(StrictModel):
 
     plain: OutputFunction
     output: OutputFunction
-    """For the function's twin that returns an Output."""
+    """Replaces the form of the function that returns an Output, such as `getZoneOutput`."""
 
 
 class OutputRule(StrictModel):
-    """How to get the value of an output that is gone. With only `advice`, a person must."""
+    """How to get the value of an output that is gone. With only `advice`, the read is left."""
 
     path: str
     to: str | None = None
     suffix: str = ""
-    """The old value is that of `to`, and then this."""
+    """Text that the old value had after the value of `to`."""
     apex: str | None = None
-    """The old value is `to` as a full domain name, and this name stands for the domain itself."""
+    """Set if the old value was `to` as a full domain name: the name for the domain, such as `@`."""
     domain: DomainSource | None = None
-    """With `apex`, for a resource that no stack has deployed."""
+    """With `apex`: how to find the domain of a resource that no stack has deployed."""
     function: OutputFunction | None = None
-    """For a read that `to` does not settle."""
+    """A function that gives the old value, for a read that `to` cannot replace."""
     warning: str = ""
-    """The read stays, and this is said of it. With `to`, only on types that have that output."""
+    """A warning for a read that is kept. With `to`, only on types that have that output."""
     advice: str = ""
 
     @model_validator(mode="after")

@@ -177,6 +177,9 @@ def test_the_import_file_is_from_state_and_overwrites_nothing(project):
     assert "`s-security-header` is not imported" in handover.steps[3]
     again = planned(project, old)
     assert (again.files, again.left, again.handovers) == ((), (), (handover,))
+    (project / handover.import_file).unlink()
+    apply_codemod(planned(project, old), confirm=lambda _: True)
+    assert (project / handover.import_file).exists()
     assert (done.exit_code(), again.exit_code(), planned(project).exit_code()) == (3, 3, 0)
 
 

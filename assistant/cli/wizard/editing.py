@@ -32,6 +32,8 @@ _LONGEST_DIFF_SHOWN: Final = 30
 
 @dataclass
 class CodeStep:
+    """The code edits for one package: planned and shown first, and written with the bump."""
+
     dialogue: Dialogue
     plan: Codemod
     replan: Callable[[], Codemod]
@@ -150,7 +152,7 @@ def type_checked(steps: Sequence[CodeStep]) -> Iterator[None]:
 
 
 def _accepted(dialogue: Dialogue, renames: Sequence[Rename]) -> Iterator[Rename]:
-    """`--yes` consents to edits that are certain. It accepts no guess."""
+    """Ask about each unconfirmed rename, and yield those accepted. `--yes` accepts none."""
     for rename in (one for one in renames if dialogue.asking and not one.confirmed):
         kind = short_type(rename.type)
         dialogue.terminal.say(
