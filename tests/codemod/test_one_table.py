@@ -7,6 +7,7 @@ import yaml
 
 from assistant.codemod.edits.drafts import Drafter, literal_of
 from assistant.codemod.edits.flow import Flow
+from assistant.codemod.edits.splitting import splitting_recipe
 from assistant.codemod.languages import PYTHON, language_of
 from assistant.program.spelling import folded
 from assistant.repairs.fit import carry
@@ -93,6 +94,8 @@ def test_code_and_state_agree(language):
         inputs = json.loads(json.dumps(_made_up(shape, "") | scope | sampled).replace("\\n", ""))
         path, text = written(language, name, inputs)
         state, change = deployed(name, "r", inputs), known.change(token(name))
+        if splitting_recipe(change):
+            continue  # Its successors are imported, so no repair gives them inputs.
         result = run({path: text}, [state], schemas=True)
         if result.left:
             assert result.texts == {}, name
