@@ -275,3 +275,13 @@ def test_a_go_import_of_a_module_that_is_gone_is_left(path, after):
     move_go_imports({"a.go": line % path}, SHOP, edits)
     assert edits.texts == ({"a.go": line % after} if after else {})
     assert ("no module" in reasons(edits.left)) == (after is None)
+
+
+def test_an_annotation_with_an_enum_of_another_name_is_left():
+    shelf = aliased({"wood": ref("home:Timber")}, "home:Shelf")
+    types = {"shop:home:Timber": enum("Oak", "Elm")}
+    new = {"resources": {"shop:home:Shelf": shelf}, "types": types}
+    code = "import pulumi_shop as s\nw: s.home.Wood = s.home.Wood.OAK\ns.home.Shelf('a', wood=w)"
+    text, result = edit(known(OLD, new), code, path="a.py")
+    assert "w: s.home.Wood = 'Oak'" in text
+    assert [note.advice for note in result.left] == ["It may now be `home.Timber`."]

@@ -108,7 +108,9 @@ def _of_a_type(
         return Patch(node.file, member.start, member.end, (text,))
     if len(heirs) > 1:
         heirs = moves.with_members_of(token, heirs) or heirs
-    if len(heirs) > 1 or (not heirs and _is_annotation(node)):
+    # The members of an enum that is gone became plain values, which its successor would refuse.
+    is_enum = "enum" in catalogue.old_schema.types[token]
+    if len(heirs) > 1 or (not heirs and _is_annotation(node) and not is_enum):
         heirs = _types_in_its_place(context, node, token) or heirs
     if len(heirs) != 1:
         likely = heirs or moves.with_members_of(token, moves.added_types(modules))[:3]
