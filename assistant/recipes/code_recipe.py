@@ -140,6 +140,8 @@ class CodeRecipe(StrictModel):
     inputs: tuple[InputRule, ...] = ()
     gone: dict[PathPattern, str] = Field(default_factory=dict)
     """Inputs that no edit can carry over, each with what to write."""
+    computed: dict[PathPattern, OutputFunction] = Field(default_factory=dict)
+    """Functions that reshape an input when the program runs, for one whose text cannot be."""
     expects: tuple[ExpectedForm, ...] = ()
     outputs: tuple[OutputRule, ...] = ()
     names: tuple[NameRule, ...] = ()

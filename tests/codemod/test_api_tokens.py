@@ -1,6 +1,7 @@
 """Cloudflare API tokens whose permission groups are looked up by name."""
 
 import json
+import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
@@ -13,7 +14,9 @@ from assistant.model.schema import PackageSchema
 from assistant.recipes.code_recipe import CodeRecipe
 from tests.codemod.shop import TEXT, edit
 from tests.codemod.support import PY, TS, catalogue, python, reasons
+from tests.codemod.upgrading import NODE_PACKAGES
 from tests.support.cloudflare import token
+from tests.support.node import installed
 
 MAP = {"type": "object", "additionalProperties": TEXT}
 LOOKUP = token("getApiTokenPermissionGroups")
@@ -70,11 +73,27 @@ def test_a_looked_up_group_becomes_an_object(item):
         ('"g"', "{ ...others }"),
     ],
 )
-def test_a_token_that_may_mean_something_else_is_left(item, resources):
+def test_a_computed_value_is_reshaped_as_the_program_runs_or_else_left(item, resources):
     site = TS_TOKEN % (item, resources)
     text, result = edit(known(), TS + TS_GROUPS + site)
+    assert f"permissionGroupList([{item}])" in text or f"resourcesAsJson({resources})" in text
+    assert result.left == []
+    text, result = edit(known(), TS + site, path="index.js")
     assert text.endswith(site)
     assert "`ApiToken`" in reasons(result.left)
+
+
+def test_no_function_is_added_for_a_token_that_is_left():
+    site = TS_TOKEN.replace("] });", "] }, { transforms });") % ("...ids", "resources")
+    text, result = edit(known(), TS + site)
+    assert (text, len(result.left)) == (TS + site, 1)
+
+
+def test_a_lookup_that_is_imported_by_name_loses_its_import():
+    head = 'import { Zone, getApiTokenPermissionGroups as g } from "@pulumi/cloudflare";\n'
+    text, result = edit(known(), f"{head}g();\n")
+    assert text.startswith('import { Zone } from "@pulumi/cloudflare";\n')
+    assert (text.endswith("\npermissionGroupsByName();\n"), result.left) == (True, [])
 
 
 @pytest.mark.parametrize(
@@ -82,11 +101,7 @@ def test_a_token_that_may_mean_something_else_is_left(item, resources):
     [
         ("index.ts", TS + TS_GROUPS, "6.16.0"),
         ("index.js", TS + TS_GROUPS, "6.17.0"),
-        (
-            "a.ts",
-            'import { getApiTokenPermissionGroups as g } from "@pulumi/cloudflare";\ng();\n',
-            "6.17.0",
-        ),
+        ("a.ts", f"{TS}const {{ getApiTokenPermissionGroups: g }} = cloudflare;\ng();\n", "6.17.0"),
         ("a.ts", f"{TS}const permissionGroupsByNameOutput = 1;\n{TS_GROUPS}", "6.17.0"),
         (
             "a.py",
@@ -123,7 +138,7 @@ def test_the_edited_python_sends_the_same_groups(call, monkeypatch):
     items = 'groups.zone["Logs Read"], groups.account["Logs Read"], groups.r2["Read"]'
     text, result = edit(known(), PY + PY_TOKEN % (call, items), path="a.py")
     assert result.left == []
-    assert "],  # who\n" in text
+    assert "]),  # who\n" in text
 
     scopes = {"z": "api.account.zone", "a": "api.account", "r": "edge.r2.bucket", "x": "other"}
     names = {"z": "Logs Read", "a": "Logs Read", "r": "Read", "x": "Read"}
@@ -136,7 +151,11 @@ def test_the_edited_python_sends_the_same_groups(call, monkeypatch):
     sdk = SimpleNamespace(ApiToken=lambda _, **inputs: sent.update(inputs))
     lister = "get_api_token_permission_groups_list" + call.partition("(")[0]
     setattr(sdk, lister, lambda max_items, opts: sent.update(opts=opts) or found)
-    core = SimpleNamespace(Output=SimpleNamespace(json_dumps=json.dumps))
+
+    def from_input(value):
+        return SimpleNamespace(apply=lambda function: function(value))
+
+    core = SimpleNamespace(Output=SimpleNamespace(json_dumps=json.dumps, from_input=from_input))
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "pulumi_cloudflare", sdk)
         patch.setitem(sys.modules, "pulumi", core)
@@ -145,9 +164,52 @@ def test_the_edited_python_sends_the_same_groups(call, monkeypatch):
     assert sent["opts"] == "given"
     assert sent["policies"] == [
         {
-            "permission_groups": [{"id": "z"}, {"id": "a"}, {"id": "r"}],
+            "permission_groups": [{"id": "a"}, {"id": "r"}, {"id": "z"}],
             "resources": '{"account.a":"*","zone.1":"*"}',
             "effect": "allow",
+        }
+    ]
+
+
+TS_PROGRAM = """\
+import * as pulumi from "@pulumi/pulumi";
+import * as cloudflare from "@pulumi/cloudflare";
+
+const plain = cloudflare.getApiTokenPermissionGroups();
+const groups = cloudflare.getApiTokenPermissionGroupsOutput();
+new cloudflare.ApiToken("t", {
+    name: "t",
+    policies: [{
+        permissionGroups: [groups.zone["Logs Read"], plain.then((all) => all.account["Logs Read"])],
+        resources: pulumi.output("1").apply((id) => ({ [`zone.${id}`]: "*", "account.a": "*" })),
+    }],
+});
+"""
+TS_MOCKS = """
+const group = (id, scope) => ({ id, name: "Logs Read", scopes: [`com.cloudflare.api.${scope}`] });
+require("@pulumi/pulumi").runtime.setMocks({
+    call: () => ({ results: [group("z", "account.zone"), group("a", "account")] }),
+    newResource: ({ inputs }) => (console.log(JSON.stringify(inputs)), { id: "1", state: inputs }),
+}).then(() => require("./index.js"));
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.exhaustive
+def test_the_edited_typescript_compiles_and_sends_the_same_groups(tmp_path):
+    """On the real SDK, with Pulumi's mocks in the place of the engine."""
+    modules = installed(NODE_PACKAGES | {"@pulumi/cloudflare": "6.17.0"})
+    (tmp_path / "node_modules").symlink_to(modules)
+    (tmp_path / "index.ts").write_text(edit(known(), TS_PROGRAM)[0])
+    flags = ["--strict", "--noUnusedLocals", "--skipLibCheck", "--target", "es2016"]
+    compile_ = [modules / ".bin" / "tsc", *flags, "--module", "commonjs", "index.ts"]
+    subprocess.run(compile_, cwd=tmp_path, check=True)
+    sent = json.loads(subprocess.check_output(["node", "-e", TS_MOCKS], cwd=tmp_path))
+    assert sent["policies"] == [
+        {
+            "effect": "allow",
+            "permissionGroups": [{"id": "a"}, {"id": "z"}],
+            "resources": '{"account.a":"*","zone.1":"*"}',
         }
     ]
 

@@ -52,6 +52,8 @@ class Source:
     """The text before and after it of a call that makes it JSON."""
     spread_into: frozenset[Node] = frozenset()
     """The objects that it is spread into. In `a = {...a}` it can be one of them itself."""
+    is_final: bool = False
+    """A recipe's function gives it the new shape, so no edit may touch it."""
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ from string import Template
 from assistant.codemod.edits.flow import Flow
 from assistant.codemod.languages.base import Language
 from assistant.codemod.syntax.patches import Patch, Span
-from assistant.codemod.syntax.tree import Call, File, Member, is_plain
+from assistant.codemod.syntax.tree import Call, File, Import, Member, Name, is_plain
 from assistant.program.sdk_names import sdk_names
 from assistant.program.spelling import folded
 from assistant.recipes.code_recipe import OutputFunction, Replacement
@@ -33,37 +33,41 @@ class Functions:
         owner = file.text(read.start, read.name_start).rstrip()
         # After `?.` there may be no resource to pass.
         is_plain_read = read.form == "dot" and owner.endswith(".") and "?." not in owner
-        name = self._add(file, function) if is_plain_read else None
+        name = self.add(file, function) if is_plain_read else None
         if name is None:
             return None
         end = read.start + len(owner.encode()) - 1
         return Patch(file, read.start, read.end, (f"{name}(", Span(read.start, end), ")"))
 
     def replace(self, call: Call, replacement: Replacement) -> tuple[Patch, str] | None:
-        """Replaces `sdk.f(...)` by `g(...)`, with a warning. None if that cannot be written there.
-
-        A function that is imported by its name stays, since that import would fail all the same.
-        """
-        callee, file = call.callee, call.file
-        if not (isinstance(callee, Member) and callee.form == "dot" and is_plain(callee)):
+        """Replaces `sdk.f(...)` by `g(...)`, with a warning. None if that cannot be written."""
+        callee, file, path = call.callee, call.file, self._flow.sdk_path(call.callee)
+        if not (path and is_plain(callee) and re.fullmatch(r"[\w$.]+", callee.text)):
             return None
-        if not self._flow.sdk_path(callee) or not re.fullmatch(r"[\w$.]+", callee.text):
+        # An import of the function itself goes with its last use. Any other name for it would stay.
+        if isinstance(callee, Name) and not self._is_imported(callee):
             return None
-        is_output = folded(callee.name).endswith("output")
+        is_output = folded(path[-1]).endswith("output")
         is_awaited = file.data[: call.start].rstrip(b" \t\r\n(").endswith(b"await")
         if is_awaited and not is_output and file.language.plain_results_are_awaitable:
             return None
         function = replacement.output if is_output else replacement.plain
-        name = self._add(file, function)
+        name = self.add(file, function)
         return (Patch(file, callee.start, callee.end, (name,)), function.warning) if name else None
 
-    def _add(self, file: File, function: OutputFunction) -> str | None:
+    def _is_imported(self, name: Name) -> bool:
+        first, *others = name.variable.values if name.variable else [None]
+        is_import = isinstance(first, Import) and first.statement and not others
+        return bool(is_import) and (name.file, name.name) not in self._flow.imported_names
+
+    def add(self, file: File, function: OutputFunction) -> str | None:
         """Gives the file the function and its imports, and returns its name there."""
         source, sdk = getattr(function, file.language.name, ""), self._sdk(file.language)
         if not (source and file.language.accepts_functions(file) and sdk and _place(file)):
             return None
         added, name = self._added.get(file, _Additions()), file.language.spelled(function.name)
         modules = {"pulumi": file.language.core_module, "sdk": sdk}
+        modules = {key: module for key, module in modules.items() if f"${key}" in source}
         known = {key: _imported_as(file, module) for key, module in modules.items()}
         new = {
             modules[key]: _free(

@@ -171,6 +171,9 @@ class _Planner:
             self.result.supplied.update(product(urns, map(format_path, edit.supplied)))
             self.links.update(frozenset({call.file, one.file}) for one in edit.shared)
             self.result.warnings += [note_at(call, text) for text in edit.warnings]
+            for file, function in edit.functions:
+                self.reads.functions.add(file, function)
+                self.result.warnings.append(note_at(call, function.warning))
             if not edit.is_empty:
                 self.result.edited.append(note_at(call, f"`{name_in(self.sites[call].token)}`"))
             for part in edit.parts:

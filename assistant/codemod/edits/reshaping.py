@@ -49,7 +49,7 @@ class Reshaper:
     """A list whose order matters to the new plugin could not be sorted."""
 
     def reshape(self, op: str, value: Draft, argument: Value) -> Draft | None:
-        if literal_of(value) is None:
+        if literal_of(value) is None or (isinstance(value, Source) and value.is_final):
             return value
         if special := _BY_STRUCTURE.get(op):
             return special(self, value, argument)

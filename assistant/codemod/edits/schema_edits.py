@@ -223,7 +223,8 @@ class _Fitter:
 
     def _value(self, group: Group, one: Field, old: Shape | None, new: Shape, path: Path) -> None:
         reshaper, value = self.arguments.reshaper, one.value
-        if new.kind == "any" or literal_of(value) is None:
+        is_final = isinstance(value, Source) and value.is_final
+        if new.kind == "any" or literal_of(value) is None or is_final:
             return
         name = format_path(path)
         require_known_choice(name, value, old, new)

@@ -8,6 +8,7 @@ from assistant.codemod.edits.args_classes import choose_classes
 from assistant.codemod.edits.arguments import Arguments
 from assistant.codemod.edits.catalogue import Change
 from assistant.codemod.edits.context import Context
+from assistant.codemod.edits.converting import convert_computed
 from assistant.codemod.edits.deployed import Deployed
 from assistant.codemod.edits.drafts import Draft, Drafter, Group, Source, drafted
 from assistant.codemod.edits.flow import Flow
@@ -17,9 +18,10 @@ from assistant.codemod.edits.printing import Part, Printer
 from assistant.codemod.edits.schema_edits import fit_to_schema
 from assistant.codemod.edits.sharing import consumers
 from assistant.codemod.syntax.patches import Leave, Patch, loses_a_comment
-from assistant.codemod.syntax.tree import Call, Literal, Node
+from assistant.codemod.syntax.tree import Call, File, Literal, Node
 from assistant.model.paths import Path
 from assistant.program.spelling import folded
+from assistant.recipes.code_recipe import OutputFunction
 from assistant.schemas.tokens import modules_of, name_in, sdk_path_of
 
 _NOT_INPUTS = ("resource_name", "opts")
@@ -35,6 +37,8 @@ class SiteEdit:
     """The inputs that were unset, and are now written out."""
     shared: dict[Node, set[Call]] = field(default_factory=dict)
     """Edited objects that are written elsewhere, with every site that takes them."""
+    functions: list[tuple[File, OutputFunction]] = field(default_factory=list)
+    """The recipes' functions that the edit calls, each with the file that must get it."""
 
     @property
     def patches(self) -> list[Patch]:
@@ -68,6 +72,7 @@ def _edit(context: Context, call: Call, change: Change, deployed: Sequence[Deplo
     drafter, printer, written = Drafter(flow), Printer(), flow.sdk_path(call.callee) or ("",)
     root, given_options = inputs_of(drafter, call, change)
     arguments = Arguments(drafter, root, change, deployed, language, context)
+    functions = list(convert_computed(arguments))
     arguments.carry()
     fit_to_schema(arguments)
     choose_classes(root, change)
@@ -93,6 +98,7 @@ def _edit(context: Context, call: Call, change: Change, deployed: Sequence[Deplo
             own.patches += options.alias(call, given_options, change)
             arguments.warnings += filter(None, [call.file.language.alias_warning()])
     edit = SiteEdit(printer.parts, [], arguments.warnings, arguments.supplier.supplied)
+    edit.functions = functions
     named, patches = {node for part in edit.parts for node in part.renames}, edit.patches
     edit.classes = [
         node for node in drafter.classes if node in named or is_swallowed(node, patches)

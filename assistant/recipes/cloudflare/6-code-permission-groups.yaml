@@ -95,3 +95,51 @@ code_recipes:
                   };
               });
           }
+
+  # Each function leaves a value that already has the new form as it is.
+  - id: cloudflare/6/code/computed-token-policies
+    types: [cloudflare:index/apiToken:ApiToken]
+    to: ">=6.0.0,<7.0.0"
+    reason: 6.x has a policy's groups as objects in a list, and its resources as JSON
+    computed:
+      policies[*].permissionGroups:
+        name: permissionGroupList
+        warning: A function in this file now gives the permission groups the form that 6.x takes.
+        python: |
+          def $name(ids):
+              """A policy's permission groups as Cloudflare 6 takes them, in the order of state."""
+
+              def as_objects(groups):
+                  if not all(isinstance(group, str) for group in groups):
+                      return groups
+                  return [{"id": group} for group in sorted(set(groups))]
+
+              return $pulumi.Output.from_input(ids).apply(as_objects)
+        typescript: |
+          /** A policy's permission groups as Cloudflare 6 takes them, in the order of state. */
+          function $name(ids: $pulumi.Input<$pulumi.Input<string | { id: string }>[]>) {
+              return $pulumi.output(ids).apply((groups) => {
+                  const all = groups.map((group) => (typeof group === "string" ? group : group.id));
+                  return all.filter((id, at) => all.indexOf(id) === at).sort().map((id) => ({ id }));
+              });
+          }
+      policies[*].resources:
+        name: resourcesAsJson
+        warning: A function in this file now writes a policy's resources as JSON.
+        python: |
+          def $name(resources):
+              """A policy's resources as Cloudflare 6 takes them: compact JSON with sorted keys."""
+              import json
+
+              def as_json(value):
+                  if isinstance(value, str):
+                      return value
+                  return json.dumps(value, separators=(",", ":"), sort_keys=True)
+
+              return $pulumi.Output.from_input(resources).apply(as_json)
+        typescript: |
+          /** A policy's resources as Cloudflare 6 takes them: compact JSON with sorted keys. */
+          function $name(resources: $pulumi.Input<string | { [key: string]: $pulumi.Input<string> }>) {
+              return $pulumi.output(resources).apply((value) =>
+                  typeof value === "string" ? value : JSON.stringify(value, Object.keys(value).sort()));
+          }
