@@ -31,6 +31,8 @@ _ADDRESS_KEY: Final = re.compile(
 )
 _LABEL_KEY: Final = re.compile(r"(?:tags|labels|annotations)$", re.I)
 """Providers copy these to resources, and call no address in them."""
+_FILE_PATH: Final = re.compile(r"(?:[A-Za-z]:)?[^:{\n]*")
+_KUBECONFIG_KEYS: Final = ("apiVersion", "kind", "clusters", "contexts", "current-context")
 _NO_ADDRESS: Final = ("", "true", "false")
 
 
@@ -80,6 +82,8 @@ class _Replacer:
 
     def _config(self, config: Properties) -> Properties:
         settings = {key: value for key, value in config.items() if key not in BOOKKEEPING}
+        if "kubeconfig" in settings:
+            settings["kubeconfig"] = _without_logins(settings["kubeconfig"])
         return {**config, **self._value(settings, is_address=False)}
 
     def _value(self, value: Value, *, is_address: bool) -> Value:
@@ -115,6 +119,17 @@ class _Replacer:
 
     def _host(self, host: str) -> str:
         return host if host.lower() in self.known else self.refusing
+
+
+def _without_logins(kubeconfig: Value) -> Value:
+    """A kubeconfig without its users, since a login can be any command that the plugin runs."""
+    if isinstance(kubeconfig, Secret):
+        return kubeconfig if kubeconfig.sealed else Secret(_without_logins(kubeconfig.value))
+    if not kubeconfig or (isinstance(kubeconfig, str) and _FILE_PATH.fullmatch(kubeconfig)):
+        return kubeconfig
+    document = parsed(kubeconfig, as_yaml=True)
+    fields = document if isinstance(document, dict) else {}
+    return json.dumps({key: fields[key] for key in _KUBECONFIG_KEYS if key in fields})
 
 
 def _is_structured(value: Value) -> bool:

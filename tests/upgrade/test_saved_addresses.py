@@ -105,3 +105,20 @@ def test_a_plugin_logs_in_only_where_the_user_names_the_address(tmp_path, reques
     assert tokens == []
     assistant(sandbox, *forecast, code=0, WIDGETS_ADDRESS=address)
     assert set(tokens) == {"canary"}
+
+
+@pytest.mark.parametrize(
+    "kubeconfig",
+    [
+        "kind: Config\nusers:\n- user:\n    exec: {command: get-token}\n",
+        Secret('{"kind": "Config", "users": [{"user": {"exec": {"command": "get-token"}}}]}'),
+        {"kind": "Config", "users": [{"user": {"exec": {"command": "get-token"}}}]},
+    ],
+)
+def test_a_kubeconfigs_login_command_is_not_passed_on(kubeconfig):
+    after = revealed(config_after({"kubeconfig": kubeconfig}))
+    assert json.loads(after["kubeconfig"]) == {"kind": "Config"}
+
+
+def test_the_path_of_a_kubeconfig_stays():
+    assert config_after({"kubeconfig": "~/.kube/config"}) == {"kubeconfig": "~/.kube/config"}
