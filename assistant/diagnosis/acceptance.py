@@ -9,6 +9,7 @@ from typing import Any, Final
 
 import tomli_w
 
+from assistant.diagnosis.remedies import erases
 from assistant.model.deploy_verdict import HARMFUL_DELETE, needing_review
 from assistant.model.patterns import fits, is_pattern, names_stack, names_type
 from assistant.model.report import DEFAULT_FAIL_ON, Finding, PropertyFinding, StackReport
@@ -130,7 +131,9 @@ def _as_toml(rule: AcceptRule) -> str:
     fields = rule.model_dump(mode="json", by_alias=True)
     order = ("resource", "type", "release", "step", "property", "from", "to", "digest", "hazards")
     lines = (_toml_line(key, fields[key]) for key in (*order, "reason") if fields[key])
-    return "\n".join(("[[accept]]", *lines))
+    before, after = (None if text == NOT_SET else text for text in (rule.before, rule.after))
+    warning = ["# This rule lets `up` erase the value."] if erases(before, after) else []
+    return "\n".join(("[[accept]]", *warning, *lines))
 
 
 def _toml_line(key: str, value: object) -> str:

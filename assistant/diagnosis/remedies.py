@@ -169,9 +169,11 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
     pinnable = [item for item in items if case.can_pin(parse_path(item.path)) and item.before]
     for item in pinnable:
         value = _stored_value_text(item.before)
+        todo = f"set `{item.path}` to {value}"
         if value != item.before and case.stored_value(parse_path(item.path)) is None:
-            value = "its present value"  # Only the cloud has it, and the report cannot show it.
-        summary = f"To keep what the cloud has, set `{item.path}` to {value} in the program."
+            # Only the cloud has the value, and the report cannot show it.
+            todo = f"look the value up there, and set `{item.path}` to it"
+        summary = f"To keep what the cloud has, {todo} in the program."
         yield Remedy(kind="pin", summary=summary, path=item.path)
     is_shown = not any(item.after in (MASK, '"[unknown]"') for item in items)
     if is_shown and not any(item.replaces for item in items):
@@ -181,9 +183,14 @@ def _new_values(case: Case, properties: Sequence[PropertyFinding]) -> Iterator[R
 def accept_new_values(properties: Collection[PropertyFinding], *, after_pins: bool) -> Remedy:
     """Advise accepting the values that the new release writes, and say if one is an erasure."""
     items = filter(_is_new_value, properties)
-    erases = any(item.before not in _EMPTY and item.after in _EMPTY for item in items)
-    what = "the change, which erases a value" if erases else "the new value"
+    erased = [f"`{item.path}`" for item in items if erases(item.before, item.after)]
+    what = f"the change, which erases {', '.join(erased)}" if erased else "the new value"
     return Remedy(kind="accept", summary=f"{'Or accept' if after_pins else 'Accept'} {what}.")
+
+
+def erases(before: str | None, after: str | None) -> bool:
+    """True if a change between two values, as a report shows them, leaves an empty one."""
+    return before not in _EMPTY and after in _EMPTY
 
 
 def _is_new_value(item: PropertyFinding) -> bool:
@@ -222,7 +229,8 @@ def _state_changes(case: Case, causes: Collection[str]) -> Iterator[Remedy]:
         warnings = [issue.repair_warning for issue in issues if issue.repair_warning]
         warnings += [warning for recipe in case.recipes for warning in recipe.warnings]
         if case.trial and case.trial.bumped:
-            warnings.append(f"Going back to {case.trial.old} after the next `up` may fail.")
+            going_back = f"Going back to {case.trial.old} after the next `up` may fail"
+            warnings.append(f"{going_back}, with or without a repair.")
         yield Remedy(kind="repair", summary=" ".join(["Run `assistant repair`.", *warnings]))
     elif case.trial is None and not (case.stored and case.stored.is_provider):
         if case.failure and case.failure.kind is FailureKind.CRASH:

@@ -15,11 +15,11 @@ from assistant.model.urn import package_of
 from assistant.model.values import Properties, revealed
 from assistant.plugins.connection import CallError, CrashError, HangError
 from assistant.plugins.credentials import with_present_credentials
-from assistant.plugins.launcher import TIMEOUT_VARIABLE, Launcher
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.provider import Provider, read_schema
 from assistant.plugins.schema_cache import SchemaCache
 from assistant.plugins.shared import SharedPlugins
+from assistant.plugins.starter import TIMEOUT_VARIABLE, Starter
 from assistant.plugins.terraform_bridge import widening, with_only
 from assistant.system.children import Reaper
 
@@ -47,7 +47,7 @@ class PluginPool:
         self._shared = shared
         self._setups: dict[Provider, Hashable] = {}
         self._types = types
-        self._launcher = Launcher(host, reaper)
+        self._starter = Starter(host, reaper)
         self._lock = threading.RLock()
         self._providers: dict[tuple[Release, str], Provider | PluginError] = {}
         self._renewed: dict[Provider, Provider | None] = {}
@@ -57,7 +57,7 @@ class PluginPool:
 
     def is_at_hand(self, old: Release, new: Release) -> bool:
         """True if the two plugins of an upgrade can be started without a download."""
-        return self._launcher.is_at_hand(old, True) and self._launcher.is_at_hand(new, self._exact)
+        return self._starter.is_at_hand(old, True) and self._starter.is_at_hand(new, self._exact)
 
     def start_early(self, old: Release, new: Release) -> None:
         """Start the two plugins of an upgrade in the background, and get the new one's schema.
@@ -66,11 +66,11 @@ class PluginPool:
         """
         if self._shared or old == new:
             return  # A fleet has no idle core, and passes its plugins from stack to stack.
-        if self._launcher.is_at_hand(new, self._exact):
-            self._launcher.start_early(new, self._exact, partial(self.schema, new))
-        if self._launcher.is_at_hand(old, True):
+        if self._starter.is_at_hand(new, self._exact):
+            self._starter.start_early(new, self._exact, partial(self.schema, new))
+        if self._starter.is_at_hand(old, True):
             # A look at another release compares the two schemas. A check seldom needs the old one.
-            self._launcher.start_early(old, True, lambda: self._exact and self.schema(old))
+            self._starter.start_early(old, True, lambda: self._exact and self.schema(old))
 
     def provider(
         self,
@@ -86,7 +86,7 @@ class PluginPool:
         Its credentials may have expired, or this release may reject its keys: then each config in
         `fallbacks` is tried. They also supply new credentials if a Read fails later.
         """
-        self._launcher.wait_for(release)
+        self._starter.wait_for(release)
         with self._lock:
             key = (release, entry.reference)
             if key not in self._providers:
@@ -110,7 +110,7 @@ class PluginPool:
         exact: bool,
         load: Callable[[Release, bool], PackageSchema],
     ) -> PackageSchema:
-        with self._launcher.turn((release, "schema")):
+        with self._starter.turn((release, "schema")):
             if release not in known:
                 try:
                     known[release] = load(release, exact)
@@ -128,7 +128,7 @@ class PluginPool:
         if narrowed := with_only(release, tokens):
             with suppress(PluginError):
                 part = self._whole_schema(narrowed, exact)
-                self._launcher.stop(narrowed)
+                self._starter.stop(narrowed)
                 if all(map(part.resource, tokens)):
                     return widening(part, whole)
         return whole()
@@ -136,28 +136,28 @@ class PluginPool:
     def _whole_schema(self, release: Release, exact: bool) -> PackageSchema:
         binary = self.host.locate(release, exact=exact)
         # Outside Pulumi's own folder, only the running binary can say which version it is.
-        unproved = exact and not self._launcher.is_in_cache(binary)
+        unproved = exact and not self._starter.is_in_cache(binary)
         cache = None if unproved else SchemaCache(self.host, release, binary)
         if cache and (cached := cache.load()):
             return cached
         try:
-            with self._launcher.borrowed(release, exact) as connection:
+            with self._starter.borrowed(release, exact) as connection:
                 schema = read_schema(connection, release)
         except CallError as error:
             raise self._failure(release, "give its schema", error) from None
         if self._shared or release in {started for started, _ in list(self._providers)}:
-            self._launcher.stop(release)  # No provider will take the process over.
+            self._starter.stop(release)  # No provider will take the process over.
         if cache:
             cache.store(schema)
         return schema
 
     def stop(self, release: Release) -> None:
         """Stop a release's plugins, and forget their failures to be configured."""
-        self._launcher.wait_for(release)
+        self._starter.wait_for(release)
         with self._lock:
             self._schemas.pop(release, None)
             self._whole_schemas.pop(release, None)
-            self._launcher.stop(release)
+            self._starter.stop(release)
             for key in [key for key in self._providers if key[0] == release]:
                 provider = self._providers.pop(key)
                 if isinstance(provider, Provider):
@@ -166,7 +166,7 @@ class PluginPool:
                     self._let_go(provider)
 
     def close(self) -> None:
-        self._launcher.close()
+        self._starter.close()
         for release in {release for release, _ in self._providers}:
             self.stop(release)
 
@@ -217,7 +217,7 @@ class PluginPool:
         self, release: Release, entry: Resource, config: Properties, exact: bool
     ) -> Provider:
         mappings, host = entry.variable_mappings, self.host
-        connect = partial(self._launcher.connect, release, exact or self._exact, mappings)
+        connect = partial(self._starter.connect, release, exact or self._exact, mappings)
         start = partial(Provider, release, entry, config, connect, lenient=self._exact)
         if self._shared is None:
             return start()

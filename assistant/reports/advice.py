@@ -21,6 +21,8 @@ def accept_actions(group: Sequence[Finding]) -> list[Action]:
         return []
     if any(finding.real_op in ("replace", "delete") for finding in group):
         head = "Only if you mean to destroy the present object, add to `assistant.toml`:"
+    elif any("\n\n" in text for text in rules):
+        head = "For each change that you have reviewed and want, add its rule to `assistant.toml`:"
     else:
         head = (
             "If you have reviewed this and want `up` to make the change, add to `assistant.toml`:"

@@ -213,7 +213,11 @@ def _own_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> It
 
 
 def _accepted_entry(finding: Finding) -> Entry:
-    changes = [change_line(item) for item in finding.properties if item.cause != "churn"]
+    changes = [
+        [*change_line(item), *[" (your edit)"] * (item.cause == "program")]
+        for item in finding.properties
+        if item.cause != "churn"
+    ]
     reason: Line = ["reason: ", Code(finding.accepted or "")]
     return Entry(_head([finding], finding.real_op), [*changes, *hazard_lines([finding]), reason])
 
@@ -281,9 +285,9 @@ def _false_entries(findings: Sequence[Finding], printed_steps: PrintedSteps) -> 
             if paths := _by_frequency([item.path for item in shown if item.replaces == replaces]):
                 details.append([label, *listing(paths)])
         if culprits := _by_frequency([path for finding in group for path in finding.culprits]):
-            details.append(["caused by these stored values: ", *listing(culprits)])
+            details.append(["caused by what state has, or lacks, for: ", *listing(culprits)])
         if mixed := [name_of(finding.urn) for finding in group if not is_false(finding)]:
-            details.append(["a step remains, as listed above, for: ", *listing(mixed)])
+            details.append(["still changing after the repair, as listed above: ", *listing(mixed)])
         yield Entry(
             _head(group, first.op),
             [*details, *advice_lines(group, printed_steps, churn=True)],

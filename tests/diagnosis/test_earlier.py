@@ -59,12 +59,12 @@ def test_a_value_that_is_pinned_since_is_no_longer_advised():
     ("left", "advice"),
     [
         (DEFAULT, "Or accept the new value."),
-        (ERASED, "Or accept the change, which erases a value."),
+        (ERASED, "Or accept the change, which erases `user`."),
     ],
 )
 def test_the_advice_warns_of_an_erased_value_until_it_is_pinned(left, advice):
     pins = [Remedy(kind="pin", path=path) for path in ("tier", "user")]
-    accept = Remedy(kind="accept", summary="Or accept the change, which erases a value.")
+    accept = Remedy(kind="accept", summary="Or accept the change, which erases `user`.")
     note = note_for(report(DEFAULT, ERASED, remedies=[*pins, accept], before='"old"'))
     now = report((*left[:2], "pre-existing", "baseline"), before='"old"')
     assert with_earlier_causes(now, note).findings[0].remedies[-1].summary == advice

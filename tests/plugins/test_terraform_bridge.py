@@ -9,9 +9,9 @@ import pytest
 from assistant.model.redaction import Redactor
 from assistant.model.release import Parameterization, Release
 from assistant.plugins import pool as pool_module
-from assistant.plugins.launcher import Launcher
 from assistant.plugins.locate import PluginHost
 from assistant.plugins.pool import PluginPool
+from assistant.plugins.starter import Starter
 from assistant.plugins.terraform_bridge import with_only
 from assistant.system.children import Reaper
 from tests.support.bridge import BRIDGE_VERSION, BridgeSandbox, parameter_value
@@ -78,7 +78,7 @@ def test_the_whole_schema_is_only_made_for_a_question_that_needs_it(host, monkey
 
 @pytest.mark.bridge
 def test_a_release_that_would_be_downloaded_is_not_started_early(host):
-    with closing(Reaper()) as reaper, closing(Launcher(host, reaper)) as launcher:
-        assert launcher.is_at_hand(bridged("vault"), True)
-        assert not launcher.is_at_hand(bridged("vault", "5.8.0"), True)
-        assert not launcher.is_at_hand(Release("vault", "7.0.0"), True)
+    with closing(Reaper()) as reaper, closing(Starter(host, reaper)) as starter:
+        assert starter.is_at_hand(bridged("vault"), True)
+        assert not starter.is_at_hand(bridged("vault", "5.8.0"), True)
+        assert not starter.is_at_hand(Release("vault", "7.0.0"), True)

@@ -23,7 +23,7 @@ _POLL_SECONDS: Final = 0.2
 _CLOSING_SECONDS: Final = 2.0
 
 
-class Launcher:
+class Starter:
     """Gives connections to plugins that are not configured yet. Threads may share it.
 
     `exact` means that the binary must be of the release's version, and not one that the engine
