@@ -11,7 +11,7 @@ from assistant.diagnosis.outputs import output_finding
 from assistant.diagnosis.property_findings import property_finding
 from assistant.diagnosis.remedies import remedies
 from assistant.diagnosis.rules import PROPERTY_RULES, RESOURCE_RULES, UNDECIDED, library
-from assistant.diagnosis.rules.component import instead_of_program
+from assistant.diagnosis.rules.component import dropped_child, instead_of_program
 from assistant.diagnosis.rules.edited import beside_edit
 from assistant.diagnosis.rules.live import unrecorded_settings
 from assistant.model.comparison import Likeness
@@ -166,6 +166,9 @@ def _judge(case: Case, path: Path) -> tuple[str, Explanation]:
 
 def _attributed(case: Case, rule: str, explanation: Explanation) -> tuple[str, Explanation]:
     """Take the blame off the program if a component from a package or a library wrote the input."""
+    if rule == "inside-apply" and explanation.cause == "unexplained":
+        if instead := dropped_child(case):
+            return "component-package", instead
     if explanation.cause == "program" or rule == "unknown-author":
         if instead := instead_of_program(case):
             return "component-package", instead

@@ -11,6 +11,8 @@ from assistant.model.errors import PluginError
 from assistant.model.release import Release, version_key
 
 _TRUE = ("1", "true")
+SOURCE_MANIFEST = "PulumiPlugin.yaml"
+"""Stands in for the binary of a plugin that a language host runs from source."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class PluginHost:
         return env | {target: env[source] for source, target in mappings.items() if source in env}
 
     def locate(self, release: Release, *, exact: bool = False) -> Path:
-        """The plugin's binary, installed first if need be. Raises PluginError.
+        """The plugin's binary or `SOURCE_MANIFEST`, installed first if need be. Raises PluginError.
 
         The engine uses a binary on PATH, or a project entry without a version, for every version.
         With `exact`, Pulumi's plugin cache is preferred to those.
@@ -95,4 +97,5 @@ class PluginHost:
 
 def _binary(folder: Path, plugin: str) -> Path | None:
     found = shutil.which(f"pulumi-resource-{plugin}", path=str(folder))
-    return Path(found).absolute() if found else None
+    file = Path(found) if found else folder / SOURCE_MANIFEST
+    return file.absolute() if file.is_file() else None

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Final
 
 from assistant.model.errors import PluginError
+from assistant.plugins.locate import SOURCE_MANIFEST
 from assistant.system.children import Reaper, end_process_tree, start_apart
 
 _KEPT_LINES: Final = 400
@@ -37,7 +38,7 @@ class PluginProcess:
         reaper.watch(self._temporary)
         try:
             self._process = start_apart(
-                [str(binary), engine_address],
+                [*_command(launch), engine_address],
                 cwd=launch.work_dir,
                 env=_environment(launch, self._temporary),
                 stdin=subprocess.DEVNULL,
@@ -68,7 +69,9 @@ class PluginProcess:
             self.close()
             raise PluginError(
                 f"{binary} did not start as a plugin: {why}",
-                "Reinstall it with `pulumi plugin install --reinstall`.",
+                "Run `pulumi install` in its folder, and use a current Pulumi CLI."
+                if binary.name == SOURCE_MANIFEST
+                else "Reinstall it with `pulumi plugin install --reinstall`.",
             )
         self.address = f"127.0.0.1:{port}"
 
@@ -94,6 +97,14 @@ class PluginProcess:
                 self._stderr.append(line)
                 if line.startswith(("panic:", "fatal error:")) and not self._panic:
                     self._panic = line
+
+
+def _command(launch: Launch) -> list[str]:
+    """The plugin's binary or, for a plugin in source form, the CLI command that runs it."""
+    if launch.binary.name != SOURCE_MANIFEST:
+        return [str(launch.binary)]
+    cli = shutil.which("pulumi", path=launch.env.get("PATH")) or "pulumi"
+    return [cli, "plugin", "run", "--kind", "resource", str(launch.binary.parent)]
 
 
 def _environment(launch: Launch, temporary: Path) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A component package in Python, which Pulumi serves from this source. Its children are widgets.
 
-Release 2.0.0 adds a child, updates one, replaces one and drops one.
+Release 2.0.0 adds a child, updates one, replaces one and drops one. Release 3.0.0 requires
+another argument.
 """
 
 from pathlib import Path
@@ -14,6 +15,8 @@ VERSION = Path(__file__).parent.name.rpartition("-v")[2]
 
 class SiteArgs(TypedDict):
     color: pulumi.Input[str]
+    if VERSION == "3.0.0":
+        owner: pulumi.Input[str]
 
 
 def declare_children(parent, name, args):

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import psutil
 import pulumi
 import pytest
 
@@ -37,15 +38,13 @@ def program(version, color):
 
 
 def test_each_change_beside_a_component_bump_gets_its_own_cause(shop):
-    install_kit(shop, "1.0.0", "2.0.0")
+    install_kit(shop, "1.0.0", "2.0.0", "3.0.0")
     shop.deploy(program("1.0.0", "red"))
     report, findings = shop.check(program("2.0.0", "blue"))
     by_bump = {"added": "create", "resized": "update", "renamed": "replace", "dropped": "delete"}
     assert causes(report) == {
         "own": ("update", "program"),
         **{f"same-{child}": (op, "provider-change") for child, op in by_bump.items()},
-        # The new release may declare it inside `apply()` of a value that this preview lacks.
-        "same-dropped": ("delete", "unexplained"),
         "edited": ("update", "program"),
         "edited-painted": ("update", "program"),
         # The edited argument could have any of these effects too, so they stay open.
@@ -62,6 +61,14 @@ def test_each_change_beside_a_component_bump_gets_its_own_cause(shop):
     assert "deploy on kit 1.0.0 first" in str(findings["silent-resized"].remedies)
     assert findings["same-added"].release == "kit@2.0.0"
 
+    # A preview skips an `apply()` of an unknown value, so the delete may not be real.
+    assert "inside `apply()`" in findings["same-dropped"].reason
+
+    (ahead,) = assistant.forecast(shop.inline, "kit@3.0.0").stacks
+    assert (ahead.complete, len(ahead.forecast.resources)) == (True, 3)
+    edits = {(edit.type, edit.kind, edit.path) for edit in ahead.forecast.code_edits}
+    assert ("kit:index:Site", "required-input", "owner") in edits
+    assert not [p for p in psutil.process_iter(["cmdline"]) if str(shop.home) in str(p.info)]
     (ahead,) = assistant.forecast(shop.inline, "widgets@1.1.0").stacks
     assert [name_of(one.urn) for one in ahead.forecast.resources] == ["own"]
     assert [(one.package, len(one.urns)) for one in ahead.forecast.components] == [("kit", 12)]

@@ -49,6 +49,21 @@ def instead_of_program(case: Case) -> Explanation | None:
     return Explanation("unexplained", f"{bump}, and you also changed {names} of {component}")
 
 
+def dropped_child(case: Case) -> Explanation | None:
+    """The cause of a child's delete that may come from a skipped `apply()`.
+
+    With the component's arguments known and unchanged, it is the bump, real or not.
+    """
+    bump = instead_of_program(case)
+    if bump is None or bump.cause != "provider-change":
+        return None
+    return Explanation(
+        bump.cause,
+        f"{bump.reason}. The new release drops this resource, or creates it inside `apply()` "
+        "of a value that is now unknown",
+    )
+
+
 def _argument_likeness(component: Step) -> Likeness | None:
     """How its arguments compare with the deployed ones. None if state does not record them."""
     before = component.old.inputs if component.old else {}
