@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import partial
+from functools import cached_property, partial
 from typing import Final
 
 from assistant.drift.observation import Observation
 from assistant.drift.snippets import argument, argument_name, ignore_rule
 from assistant.drift.surroundings import Surroundings
 from assistant.drift.values import without_blanks
+from assistant.model.components import Components
 from assistant.model.paths import ABSENT, Path, format_path, look_up, provider_path, update_at
 from assistant.model.redaction import Redactor
 from assistant.model.report import Finding, Remedy
@@ -46,13 +47,15 @@ class Actions:
         # A refresh would drop from state an object that the plugin only failed to find.
         is_doubtful = finding.op == "delete" and "unexplained" in finding.causes
         remedies = [] if is_doubtful else [self._revert(finding, seen), self._adopt(finding, seen)]
+        if _is_only_created_anew(finding, seen):
+            remedies = remedies[1:]  # Nothing brings the deleted object back.
         own_id = seen.stored.id
         update = {
             "id": MASK if self.redactor.holds_secret(own_id) else own_id,
             "source": source_of(seen.stored) or self._declaration(seen.stored),
             "first_seen": self.today,
             "remedies": (*remedies, self._ignore(finding)),
-            "notes": tuple(self._notes(finding)),
+            "notes": tuple(self._notes(finding, seen)),
         }
         return finding.model_copy(update=update)
 
@@ -65,7 +68,22 @@ class Actions:
         where = ("--cwd", self.folder) if self.folder else ()
         return (command_line(["pulumi", *words, *where, "--stack", self.stack, "--target", urn]),)
 
-    def _notes(self, finding: Finding) -> Iterator[str]:
+    @cached_property
+    def _components(self) -> Components:
+        return Components.of(self.state)
+
+    def _declaring_component(self, seen: Observation) -> Resource | None:
+        """The component of a package, such as a Helm chart, that declares this resource."""
+        parent = self.state.by_urn.get(seen.stored.parent)
+        if parent and not parent.fields.get("custom") and seen.parent_is_in_schema:
+            return None if source_of(seen.stored) else parent
+        return self._components.owners.get(seen.stored.urn)
+
+    def _notes(self, finding: Finding, seen: Observation) -> Iterator[str]:
+        if seen.writes and seen.writes.managers:
+            # Any client chooses its own name, which must not become markup.
+            names = (re.sub(r"[^\w.:/-]", "?", self.redactor.text(n)) for n in seen.writes.managers)
+            yield f"The changed fields are now managed by {', '.join(names)}."
         if "*" in finding.urn:
             pattern = re.escape(finding.urn).replace(r"\*\*", ".*").replace(r"\*", "[^:]*")
             if others := sum(bool(re.fullmatch(pattern, urn)) for urn in self.state.by_urn) - 1:
@@ -81,7 +99,8 @@ class Actions:
             if count := len(self.state.dependents.get(finding.urn, ())):
                 summary += f" Then deploy the {count} resource(s) that depend on it."
             return Remedy(kind="revert", summary=summary, commands=commands)
-        answer, paths = seen.live_diff, _paths(finding)
+        answer = seen.live_diff
+        paths = [path for path in _paths(finding) if not (seen.writes and path == ("id",))]
         # Without the plugin's diff, assume that a deployment puts back only what the program sets.
         kept = [
             path
@@ -108,10 +127,18 @@ class Actions:
                 "the resource: it is deleted and created anew."
             )
             commands = ()
+        if seen.writes and seen.writes.managers:
+            summary += f" {seen.writes.conflict_advice}"
         return Remedy(kind="revert", summary=summary, commands=commands)
 
     def _adopt(self, finding: Finding, seen: Observation) -> Remedy:
         commands = self._pulumi(finding.urn, "refresh")
+        if owner := self._declaring_component(seen):
+            summary = (
+                f"A {short_type(owner.type)} declares this resource, so make the change through "
+                "that component's arguments or a transform. Then refresh."
+            )
+            return Remedy(kind="adopt", summary=summary, commands=commands)
         if seen.live is None:
             summary = "Remove it from the code, then refresh."
             return Remedy(kind="adopt", summary=summary, commands=commands)
@@ -159,6 +186,10 @@ class Actions:
 
 def _paths(finding: Finding) -> list[Path]:
     return [path for item in finding.properties if (path := provider_path(item.path))]
+
+
+def _is_only_created_anew(finding: Finding, seen: Observation) -> bool:
+    return seen.writes is not None and _paths(finding) == [("id",)]
 
 
 def _is_superseded(seen: Observation, key: str, shape: Shape | None) -> bool:

@@ -10,14 +10,14 @@ from functools import cache
 from pathlib import Path
 
 from assistant.drift.actions import Actions
+from assistant.drift.field_managers import managers_of
 from assistant.drift.findings import judge
 from assistant.drift.guards import with_severities
 from assistant.drift.ignores import UNREAD, with_ignores
 from assistant.drift.observation import Observation
-from assistant.drift.observing import Reader, Unread
+from assistant.drift.observing import FailedRead, Reader
 from assistant.drift.reading import Doubted, Result, StackReading
 from assistant.drift.surroundings import Surroundings
-from assistant.drift.yaml_lines import yaml_declarations
 from assistant.engine import state as engine_state
 from assistant.engine.cli import StackLike
 from assistant.files.settings import load_settings
@@ -30,6 +30,7 @@ from assistant.model.settings import Guard, IgnoreRule, Settings
 from assistant.model.state import Resource
 from assistant.model.urn import is_default_provider, name_of, package_of
 from assistant.model.values import Properties
+from assistant.program.yaml_lines import yaml_declarations
 from assistant.recipes.loading import load_recipes
 from assistant.upgrade.former_names import former_labels
 from assistant.upgrade.options import Progress, StrPath, old_versions
@@ -91,7 +92,7 @@ def drift_of(
     problems += [
         _problem(urn, result, redactor)
         for urn, result in results.items()
-        if isinstance(result, Unread)
+        if isinstance(result, FailedRead)
     ]
     surroundings = Surroundings(list(seen.values()), unread, guards)
     verdicts = [judge(result, redactor, surroundings) for result in seen.values()]
@@ -155,7 +156,8 @@ def _reader(session: Session, entry: Resource, written_by: Mapping[str, str]) ->
     configs = _current_configs(session, provider, release)
     plugin = session.pool.provider(release, provider, configs, exact=True)
     schema = session.pool.schema(release, exact=True)
-    return Reader(plugin, release, schema, load_recipes([release.package]))
+    managers = managers_of(session.state.resources)
+    return Reader(plugin, release, schema, load_recipes([release.package]), managers)
 
 
 def _current_configs(session: Session, entry: Resource, release: Release) -> Iterator[Properties]:
@@ -186,7 +188,7 @@ def _actions(
     )
 
 
-def _problem(urn: str, unread: Unread, redactor: Redactor) -> Problem:
+def _problem(urn: str, unread: FailedRead, redactor: Redactor) -> Problem:
     why = unread.why if unread.advice else redactor.message(unread.why, urn)
     message = f"A resource could not be read: {why}"
     return Problem(kind=UNREAD, message=message, advice=unread.advice, urn=urn)
@@ -202,5 +204,6 @@ def _not_trusted(provider: Resource, missing: int, total: int) -> Problem:
         kind="suspect-read",
         message=f"The provider {provider.release.package} ({name_of(provider.urn)}) {what}, "
         "so they are not reported as deleted",
-        advice="Check its credentials, account and region. Do not run `pulumi refresh` until then.",
+        advice="Check that it reaches the right account, region or cluster, and its credentials. "
+        "Do not run `pulumi refresh` until then.",
     )

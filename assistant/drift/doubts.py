@@ -9,6 +9,8 @@ from assistant.model.values import is_blank, opened
 def doubt_about(seen: Observation, difference: Difference, stack: Surroundings) -> str | None:
     """Why a difference that is not noise may still not be an edit. None if it is drift."""
     path = difference.path
+    if seen.writes:
+        return None
     if not (seen.is_input(path) or seen.would_change(path)):
         return "the plugin has no schema to say whether this can be edited"
     if _may_be_server_default(seen, difference, stack):

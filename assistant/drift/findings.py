@@ -32,7 +32,11 @@ def judge(
     stored, live = seen.stored, seen.live
     if live is None:
         return _deletion(seen), []
-    old, new, attached = stack.attachments.without_theirs(stored, live)
+    if seen.writes:
+        old, new, set_aside = stored.outputs, live.outputs, seen.writes.noise
+    else:
+        old, new, attached = stack.attachments.without_theirs(stored, live)
+        set_aside = {(key,): ATTACHED for key in attached}
     in_outputs = seen.output_differences()
     found = [
         *differences(old, new, moved_items_whole=True),
@@ -41,7 +45,7 @@ def judge(
     rules = noise_rules(seen, found, stack)
     noise = [
         Noise(urn=stored.urn, path=redactor.text(format_path(path)), rule=rule)
-        for path, rule in (*(((key,), ATTACHED) for key in attached), *rules.items())
+        for path, rule in (*set_aside.items(), *rules.items())
         if rule
     ]
     # Other outputs can repeat a new secret in a form that no redactor knows.
@@ -56,6 +60,8 @@ def judge(
     ]
     if live.id != stored.id:
         properties.append(_unexplained("id", "the read answered with another ID"))
+    if seen.writes and seen.writes.new_identity:
+        properties.append(_created_anew(seen.writes.new_identity))
     if not properties:
         return None, noise
     causes = sorted({item.cause for item in properties})
@@ -146,6 +152,17 @@ def _changed_items(before: Value, after: Value, redactor: Redactor) -> Propertie
         return {}
     shown = [redactor.value(without_blanks(items)) if items else None for items in (lost, gained)]
     return {"before": shown[0], "after": shown[1], "items_only": True}
+
+
+def _created_anew(identity: str) -> PropertyFinding:
+    return PropertyFinding(
+        path="id",
+        cause="drift",
+        evidence="probed",
+        rule=_RULE,
+        reason="the object was deleted, and another of the same name was created",
+        fingerprint=digest(identity)[:16],
+    )
 
 
 def _unexplained(path: str, why: str) -> PropertyFinding:

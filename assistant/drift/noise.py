@@ -152,6 +152,11 @@ DESCRIPTIONS: Final = {
     "never-stored": "absent from state and left alone by the provider",
     ATTACHED: "put there by another resource of the stack",
     REPEATED: "copies of another property",
+    # `field_managers.py` has these rules.
+    "bookkeeping": "the server's own records, such as an object's status",
+    "controller": "written by the cluster's own controllers, and not set by the program",
+    "new-default": "defaults that the server has filled in since the deployment",
+    "not-patched": "fields of a patched object that the patch does not set",
 }
 """What a report says about each rule's differences."""
 
@@ -160,6 +165,12 @@ def noise_rules(
     seen: Observation, found: Sequence[Difference], stack: Surroundings
 ) -> dict[Path, str | None]:
     """For each difference, the name of the rule that makes it noise, or None."""
+    if seen.writes:
+        # The other rules guess at what a provider did to a value. Here the server has told us.
+        return {
+            d.path: "ignore-changes" if _is_under_ignore_changes(seen, d, stack) else None
+            for d in found
+        }
     names = {
         difference.path: next(
             (name for name, applies in RULES.items() if applies(seen, difference, stack)), None

@@ -17,13 +17,13 @@ _LINKED = re.compile(r"[@&#]|\](?=[(\[:])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Notice:
+class Notification:
     kind: Literal["drift", "failure"]
     title: str
     body: str
 
 
-def notices(report: Report) -> list[Notice]:
+def notices(report: Report) -> list[Notification]:
     """One message if there is new drift, and one if the check failed."""
     new = [(s, f) for s in report.stacks for f in s.findings if f.status == "new"]
     drifted: list[Line] = [
@@ -45,9 +45,9 @@ def notices(report: Report) -> list[Notice]:
     found = []
     if drifted:
         title = f"Drift found: {count(len(drifted), 'new finding')}"
-        found.append(Notice("drift", title, _body(drifted)))
+        found.append(Notification("drift", title, _body(drifted)))
     if failed:
-        found.append(Notice("failure", "The drift check failed", _body(failed)))
+        found.append(Notification("failure", "The drift check failed", _body(failed)))
     return found
 
 

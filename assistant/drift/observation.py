@@ -1,7 +1,7 @@
 """One resource as state has it and as the cloud has it, and the differences between the two."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -34,6 +34,20 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Writes:
+    """What an object's field managers say about the writes since it was deployed."""
+
+    noise: Mapping[Path, str]
+    """The paths that changed without an edit, each with the name of its noise rule."""
+    managers: tuple[str, ...]
+    """Who made the edits, as far as the object records it."""
+    version: Value
+    new_identity: str | None
+    """Set if the object has the deployed one's name, but is another one."""
+    conflict_advice: str
+
+
+@dataclass(frozen=True)
 class Observation:
     """What one read found out about one resource. Secrets are marked on both sides."""
 
@@ -51,6 +65,15 @@ class Observation:
     """Those of `possible_respellings` where the plugin did plan a change for a third value."""
     recomputed: frozenset[Path] = frozenset()
     """Paths that the diff lists only because an update for another change would compute them."""
+    parent_is_in_schema: bool = False
+    """True if the resource's parent has a type of the same provider."""
+    writes: Writes | None = None
+    """Set for an object with field managers. `live` then differs from `stored` only by edits."""
+
+    @property
+    def is_found(self) -> bool:
+        """True if the plugin found the very object that was deployed."""
+        return self.live is not None and not (self.writes and self.writes.new_identity)
 
     def is_declared(self, path: Path) -> bool:
         """True if the deployed inputs set this property, or the top-level one that holds it."""
@@ -58,7 +81,7 @@ class Observation:
 
     def is_input(self, path: Path) -> bool | None:
         """True if a program can set this property. None if there is no schema to say."""
-        if look_up(self.stored.inputs, path) is not None:
+        if self.writes or look_up(self.stored.inputs, path) is not None:
             return True
         return self.schema.inputs.at(path) is not None if self.schema else None
 
@@ -115,6 +138,8 @@ class Observation:
 
         They show that the object was written to, and say nothing about what was written.
         """
+        if self.writes:
+            return {"version": self.writes.version}
         return {
             str(path[0]): after
             for path, before, after in self.output_differences()

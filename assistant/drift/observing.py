@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
+from assistant.drift.field_managers import with_edits_only
 from assistant.drift.observation import Observation
+from assistant.drift.values import with_more_items
 from assistant.model.evidence import Answer
 from assistant.model.paths import Path, generalised, look_up, update_at
 from assistant.model.recipe import Recipes
@@ -10,6 +12,7 @@ from assistant.model.release import Release
 from assistant.model.schema import PackageSchema
 from assistant.model.secrecy import with_secrets_marked
 from assistant.model.state import Resource
+from assistant.model.urn import Urn
 from assistant.model.values import (
     DELTA,
     META,
@@ -23,7 +26,7 @@ from assistant.repairs.questions import Plugin, baseline_of, read_live
 
 
 @dataclass(frozen=True)
-class Unread:
+class FailedRead:
     """A resource that could not be read."""
 
     why: str = field(repr=False)
@@ -41,15 +44,17 @@ class Reader:
     release: Release
     package: PackageSchema
     recipes: Recipes
+    stack_managers: frozenset[str] = frozenset()
+    """The field managers of the stack's own resources."""
     _noticed: dict[tuple[str, Path], bool] = field(default_factory=dict)
 
-    def observe(self, entry: Resource) -> Observation | Unread:
+    def observe(self, entry: Resource) -> Observation | FailedRead:
         stored_diff = baseline_of(self.plugin, entry)
         if stored_diff.unanswered:
-            return Unread(stored_diff.error or "", lasting=True)
+            return FailedRead(stored_diff.error or "", lasting=True)
         # A plugin that misreads state asks for the wrong object, and answers "gone".
         if stored_diff.op in ("error", "replace"):
-            return Unread(
+            return FailedRead(
                 f"{self.release} fails on its stored state, or would replace it",
                 "If another version wrote the state, name that one with --from.",
                 lasting=True,
@@ -57,19 +62,25 @@ class Reader:
         schema = self.package.resource(entry.type)
         reading = read_live(self.plugin, entry, schema)
         if reading.error is not None:
-            return Unread(reading.error)
+            return FailedRead(reading.error)
         stored = with_secrets_marked(entry, schema)
+        parent_type = Urn.parse(entry.urn).types[-2:-1]
+        seen = Observation(
+            stored, stored_diff, parent_is_in_schema=any(map(self.package.resource, parent_type))
+        )
         if reading.outputs is None:
             known = (r for r in self.recipes.matching(entry, None, self.release) if r.even_if_quiet)
-            return Observation(stored, stored_diff, misread=next((r.reason for r in known), ""))
+            return replace(seen, misread=next((r.reason for r in known), ""))
         live = replace(entry, outputs=reading.outputs, inputs=reading.inputs or stored.inputs)
         deployed = stored_diff.checked or without_defaults(entry.inputs)
         answer = self.plugin.diff(live, deployed)
         # Some plugins diff inputs alone, so their diff sees the cloud only if the read gave inputs.
         usable = answer.error is None and (reading.inputs is not None or META in reading.outputs)
-        seen = Observation(
-            stored, stored_diff, live.with_fields(id=reading.id), answer if usable else None, schema
-        )
+        found = live.with_fields(id=reading.id)
+        seen = replace(seen, live=found, live_diff=answer if usable else None, schema=schema)
+        seen = with_edits_only(seen, self.stack_managers)
+        if seen.writes:
+            return seen
         noticed = (
             path
             for path in seen.possible_respellings()
@@ -110,17 +121,20 @@ class Reader:
 
     def _notices(self, stored: Resource, live: Resource, deployed: Properties, path: Path) -> bool:
         """True if the plugin notices changes to this property. If not, its diff proves nothing."""
+        before, after = look_up(stored.outputs, path), look_up(live.outputs, path)
+        # A plugin may notice that a deployed item is gone, and yet be blind to added ones.
+        if (longer := with_more_items(before, after)) is not None:
+            return self._diff_with(longer, stored, live, deployed, path).shows(path)
         key = (live.type, generalised(path))
         if not self._noticed.get(key):
-            self._noticed[key] = self._diff_with_third_value(stored, live, deployed, path).shows(
-                path
-            )
+            other = _third_value(before, after)
+            self._noticed[key] = self._diff_with(other, stored, live, deployed, path).shows(path)
         return self._noticed[key]
 
-    def _diff_with_third_value(
-        self, stored: Resource, live: Resource, deployed: Properties, path: Path
+    def _diff_with(
+        self, other: Value, stored: Resource, live: Resource, deployed: Properties, path: Path
     ) -> Answer:
-        other = _third_value(look_up(stored.outputs, path), look_up(live.outputs, path))
+        """The plugin's diff if the cloud had this other value at the path."""
         try:
             varied = replace(live, outputs=update_at(live.outputs, path, lambda _: other))
             if revealed(look_up(live.inputs, path)) != revealed(look_up(stored.inputs, path)):

@@ -100,7 +100,8 @@ def _entry(stack: StackReport, finding: Finding, today: date | None) -> Entry:
     details: list[Line] = [[finding.reason]] if finding.reason else []
     for item in finding.properties:
         doubt = f" (unexplained: {item.reason})" if item.cause == "unexplained" else ""
-        details.append([*_change(item), doubt])
+        is_another_object = item.path == "id" and item.cause == "drift"
+        details.append([item.reason] if is_another_object else [*_change(item), doubt])
     status = finding.status or "new"
     facts: list[str | Code] = [f"{status}{_age(finding, today)}"]
     facts += ["; ID ", Code(finding.id)] if finding.id else []

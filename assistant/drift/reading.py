@@ -12,7 +12,7 @@ from typing import Final
 
 from assistant.drift.findings import drifted_paths
 from assistant.drift.observation import Observation
-from assistant.drift.observing import Reader, Unread
+from assistant.drift.observing import FailedRead, Reader
 from assistant.drift.surroundings import Surroundings
 from assistant.model.settings import Guard
 from assistant.model.state import Resource
@@ -30,7 +30,7 @@ class Doubted:
     """A resource that was not found, by a provider that was not seen to find anything else."""
 
 
-Result = Observation | Unread | Doubted
+Result = Observation | FailedRead | Doubted
 
 
 @dataclass
@@ -40,7 +40,7 @@ class _Votes:
     entry: Resource
     reader: Reader
     counts: Counter[Hashable] = field(default_factory=Counter)
-    latest: Observation | Unread | None = None
+    latest: Observation | FailedRead | None = None
     settled: bool = False
 
     def count(self, answer: Hashable) -> None:
@@ -54,14 +54,14 @@ class _Votes:
 
     @property
     def is_found(self) -> bool:
-        return isinstance(self.latest, Observation) and self.latest.live is not None
+        return isinstance(self.latest, Observation) and self.latest.is_found
 
     @property
     def result(self) -> Result:
-        if self.latest is not None and (self.settled or isinstance(self.latest, Unread)):
+        if self.latest is not None and (self.settled or isinstance(self.latest, FailedRead)):
             return self.latest
         if self.is_found:
-            return Unread("its reads do not agree", "Run this again.")
+            return FailedRead("its reads do not agree", "Run this again.")
         return Doubted()
 
 
@@ -90,7 +90,7 @@ class StackReading:
             self._round(pending, number)
         return {votes.entry.urn: votes.result for votes in self._all}
 
-    def _observe(self, votes: _Votes) -> Observation | Unread | None:
+    def _observe(self, votes: _Votes) -> Observation | FailedRead | None:
         return None if self._retries.out_of_time else votes.reader.observe(votes.entry)
 
     def _round(self, pending: Sequence[_Votes], number: int) -> None:
@@ -105,20 +105,21 @@ class StackReading:
         )
         still_finds: dict[tuple[str, str], bool] = {}
         for votes, result in read:
-            if isinstance(result, Unread):
+            if isinstance(result, FailedRead):
                 votes.settled = result.lasting
-            elif result.live:
+            elif result.is_found:
                 votes.count(drifted_paths(result, stack))
             else:
+                # Another object of the same name may mean that this is another cluster.
                 kind = (votes.entry.provider, votes.entry.type)
                 if kind not in still_finds:
                     still_finds[kind] = self._still_finds(votes.entry, number)
                 if still_finds[kind]:
-                    votes.count(_GONE)
+                    votes.count(drifted_paths(result, stack) if result.live else _GONE)
 
     def _still_finds(self, missing: Resource, number: int) -> bool:
         """True if the provider, having missed this resource, still finds one that it found."""
         found = [v for v in self._all if v.is_found and v.entry.provider == missing.provider]
         found = [votes for votes in found if votes.entry.type == missing.type] or found
         control = self._observe(found[number % len(found)]) if found else None
-        return isinstance(control, Observation) and control.live is not None
+        return isinstance(control, Observation) and control.is_found

@@ -65,6 +65,26 @@ def items_not_in(items: Sequence[Value], others: Sequence[Value]) -> list[Value]
     return found
 
 
+def with_more_items(before: Value, after: Value) -> Value:
+    """If a list or a map only gained items, it with one more like those. Otherwise None."""
+    before, after = revealed(before), revealed(after)
+    if isinstance(before, list) and isinstance(after, list) and not items_not_in(before, after):
+        gained = items_not_in(after, before)
+        return [*after, _varied(gained[0])] if gained else None
+    if is_object(before) and is_object(after) and before.keys() < after.keys():
+        key = min(after.keys() - before.keys())
+        return after | {_varied(key): after[key]}
+    return None
+
+
+def _varied(value: Value) -> Value:
+    if isinstance(value, dict):
+        return {key: _varied(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_varied, value))
+    return f"{value}x" if isinstance(value, str) else value
+
+
 def without_blanks(value: Value) -> Value:
     """The value without the nulls, empty strings and empty lists of unset fields."""
     if is_object(value):

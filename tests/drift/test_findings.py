@@ -20,7 +20,6 @@ from assistant.drift.observation import Observation
 from assistant.drift.record import DriftRecord
 from assistant.drift.snippets import argument, ignore_rule
 from assistant.drift.status import remembered, with_statuses
-from assistant.drift.yaml_lines import yaml_declarations
 from assistant.fleet.merging import merge_files
 from assistant.fleet.render import render
 from assistant.model.evidence import Answer
@@ -31,6 +30,7 @@ from assistant.model.state import digest
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
 from assistant.program.project import Project
+from assistant.program.yaml_lines import yaml_declarations
 from tests.support.browser import opened_page
 from tests.support.drifting import TODAY, gone, read, stack, stored
 

@@ -26,4 +26,7 @@ def test_the_report_is_as_the_job_prints_it():
 
 def test_every_noise_rule_is_listed_in_order():
     listed = re.findall(r"^\| `([a-z-]+)` \|", PAGE.split("### Noise")[1].split("###")[0], re.M)
-    assert listed == [*RULES, ATTACHED, REPEATED] == list(DESCRIPTIONS)
+    general = [*RULES, ATTACHED, REPEATED]
+    assert listed == general == list(DESCRIPTIONS)[: len(general)]
+    for rule in list(DESCRIPTIONS)[len(general) :]:
+        assert f"| `{rule}` |" in (ROOT / "docs" / "drift.md").read_text()

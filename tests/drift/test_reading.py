@@ -152,3 +152,27 @@ def test_a_default_that_an_update_only_computes_anew_is_no_drift(undoes_tier, pa
 def test_a_wrong_wait_is_named(text):
     with pytest.raises(InputError, match="ASSISTANT_DRIFT_WAIT"):
         first_wait(text)
+
+
+class Appending:
+    """The cloud has added an item. The plugin wants the deployed one, and at most `most` items."""
+
+    def __init__(self, most):
+        self.most = most
+
+    def ask(self, resource, inputs):
+        return Answer()
+
+    def diff(self, resource, inputs):
+        items = resource.outputs["items"]
+        return Answer({} if "a" in items and len(items) <= self.most else {("items",): False})
+
+    def read(self, resource):
+        return Reading(resource.id, {"items": ["a", "b"]}, resource.inputs)
+
+
+@pytest.mark.parametrize(("most", "found"), [(99, {"items"}), (2, set())], ids=["blind", "strict"])
+def test_an_added_item_is_no_respelling_if_the_plugin_ignores_any_addition(most, found):
+    reader = Reader(Appending(most), Release("cloud", "1.0.0"), PackageSchema({}), Recipes())
+    seen = reader.observe(stored("Box", "box", {"items": ["a"]}))
+    assert drifted_paths(seen, Surroundings()) == found

@@ -56,9 +56,11 @@ def causes(*observations):
     return {name: {item.path: item.cause for item in f.properties} for name, f in found.items()}
 
 
-def stack(*observations, name="prod", runtime="python", day=TODAY, folder="", lines=None):
+def stack(
+    *observations, name="prod", runtime="python", day=TODAY, folder="", lines=None, state=None
+):
     """The report of a stack with these resources, with actions and severities."""
-    state = State(tuple(seen.stored for seen in observations))
+    state = state or State(tuple(seen.stored for seen in observations))
     lives = [seen.live.outputs for seen in observations if seen.live]
     redactor, around = Redactor(state, lives), Surroundings(observations, (), built_in_guards())
     actions = Actions(state, around, redactor, "shop", name, folder, runtime, day, lines or {})
