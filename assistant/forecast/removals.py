@@ -4,7 +4,7 @@ from assistant.forecast.evidence import ForecastEvidence
 from assistant.model.forecast import Removal
 from assistant.model.shell import quoted
 from assistant.model.state import Resource
-from assistant.repairs.fit import type_is_gone
+from assistant.schemas.removed import type_is_gone
 
 
 def removals(ahead: ForecastEvidence) -> tuple[Removal, ...]:
@@ -45,7 +45,7 @@ def _steps(ahead: ForecastEvidence, entry: Resource) -> tuple[str, ...] | None:
     old, new = ahead.schema_of(target.old), ahead.schema_of(target.new)
     recipes = ahead.evidence.recipes.matching(entry, target.old, target.new)
     steps = tuple(step for recipe in recipes for step in recipe.steps)
-    if old.tokens and new.tokens:
+    if not (old.is_empty or new.is_empty):
         is_gone = type_is_gone(entry.type, new, lambda: old)
     else:
         # One schema cannot tell a dropped type from one that no schema lists. A recipe can.

@@ -16,7 +16,16 @@ from assistant.model.secret_search import SHORTEST_LONG, SecretSearch
 from assistant.model.state import State
 from assistant.model.token_filter import without_credentials
 from assistant.model.urn import name_of
-from assistant.model.values import DELTA, MASK, Secret, Value, masked, scalar_to_string, walk
+from assistant.model.values import (
+    DELTA,
+    MASK,
+    Secret,
+    Value,
+    has_secret,
+    masked,
+    scalar_to_string,
+    walk,
+)
 
 NOT_QUOTED: Final = "the error is not shown, because it may quote a secret that could not be read"
 
@@ -26,6 +35,8 @@ _SHORT_JSON: Final = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
 _URL_CREDENTIALS: Final = re.compile(r"(?<=://)[^/\s@]+@")
 _ORDINARY_WORD: Final = re.compile(r"[A-Z]?[a-z]{1,10}")
 _CONTEXT: Final = 64
+_COPY_OF_INPUTS: Final = "__inputs"
+"""An output in which some providers repeat all of a resource's inputs."""
 
 
 class _Match:
@@ -83,11 +94,18 @@ class Redactor:
             for key, value in side.items()
             if key != DELTA
         ]
+        self._beside_secrets = _beside_secrets(self._state)
         self.learn([*values, *others])
 
     def learn(self, values: list[Value]) -> None:
         """From now on, mask the secrets that are marked in these values too."""
-        texts = [t for item in walk(values) if isinstance(item, Secret) for t in _texts(item)]
+        texts = [
+            text
+            for item in walk(values)
+            if isinstance(item, Secret)
+            for text in _texts(item)
+            if text not in self._beside_secrets or not isinstance(item.value, dict | list)
+        ]
         with self._lock:
             for text in texts:
                 self._secrets.add(text)
@@ -210,6 +228,27 @@ def _texts(value: Value) -> Iterator[str]:
     for item in walk(value):
         if isinstance(item, str | int | float) and item and not isinstance(item, bool):
             yield scalar_to_string(item)
+
+
+def _beside_secrets(state: State) -> set[str]:
+    """Plain inputs that are marked secret only in a copy, because of a secret input beside them.
+
+    A Helm release with one secret value must not make a secret of its namespace's name.
+    """
+    beside = {
+        text
+        for entry in state.resources
+        if isinstance(entry.outputs.get(_COPY_OF_INPUTS), Secret) and has_secret(entry.inputs)
+        for text in _texts(masked(entry.inputs))
+    }
+    for entry in state.resources if beside else ():
+        outputs = [value for key, value in entry.outputs.items() if key != _COPY_OF_INPUTS]
+        beside.difference_update(_marked_texts([entry.inputs, outputs]))
+    return beside
+
+
+def _marked_texts(value: Value) -> Iterator[str]:
+    return (text for item in walk(value) if isinstance(item, Secret) for text in _texts(item))
 
 
 def _json_parts(text: str) -> list[str]:

@@ -185,7 +185,7 @@ class Provider:
         try:
             reading = responses.reading(self._surviving_a_crash(read), resource, warnings)
         except CallError as error:
-            reading = responses.failed_reading(error, resource)
+            reading = responses.failed_reading(error, resource, warnings)
         with self._lock:
             if reading.error is None:
                 self._failed_read_seconds = 0.0

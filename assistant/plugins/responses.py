@@ -1,5 +1,6 @@
 """Interprets a plugin's responses as Pulumi's engine does."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -19,6 +20,9 @@ _REPLACING_KINDS: Final = (
     protocol.PropertyDiff.ADD_REPLACE,
     protocol.PropertyDiff.DELETE_REPLACE,
     protocol.PropertyDiff.UPDATE_REPLACE,
+)
+_ADVICE_TO_DROP: Final = re.compile(
+    r"\. [^.]{0,200}\b(?:remove|delete)\b[^.]{0,80} from (?:Pulumi |the )?state\b[^.]*\.?"
 )
 
 
@@ -84,8 +88,8 @@ def reading(response: Any, resource: Resource, warnings: Sequence[str] = ()) -> 
     return Reading(response.id, outputs, inputs if response.HasField("inputs") else None)
 
 
-def failed_reading(error: CallError, resource: Resource) -> Reading:
-    """The result of a Read that failed.
+def failed_reading(error: CallError, resource: Resource, warnings: Sequence[str] = ()) -> Reading:
+    """The result of a Read that failed. The cause may be in the `warnings` alone.
 
     For an unhealthy object, such as a Deployment that is not ready, the error carries the live
     object, and a refresh stores it.
@@ -95,7 +99,9 @@ def failed_reading(error: CallError, resource: Resource) -> Reading:
         found = reading(unhealthy, resource)
         if found.outputs is not None:
             return found
-    return Reading(error=error.text)
+    # A failed read says nothing about the object, so advice to drop it from state is not passed on.
+    text = _ADVICE_TO_DROP.sub(".", error.text)
+    return Reading(error=" ".join(dict.fromkeys([text, *warnings])))
 
 
 def missing_config(error: CallError) -> list[str]:

@@ -34,6 +34,7 @@ from assistant.repairs.search import Search
 
 LIVE: Final = "live"
 """The `source` of an edit whose value comes from a live read."""
+_OBJECT_VERSION: Final = ("metadata", "resourceVersion")
 
 
 def needs_a_read(candidate: Candidate) -> bool:
@@ -84,12 +85,21 @@ class LiveValues:
         recorded = tuple(path for path in unrecorded if path not in left)
         return best, LiveObject(self.live.outputs, self.answer, drifted, corrected, recorded)
 
+    @property
+    def _is_merged_by_server(self) -> bool:
+        """True for an object of a Kubernetes-style API.
+
+        An update of it sends only what the program sets, and leaves the other fields as they are.
+        """
+        outputs = self.live.outputs
+        return "apiVersion" in outputs and look_up(outputs, _OBJECT_VERSION) is not None
+
     def _unrecorded(self, best: Candidate) -> Iterator[Path]:
         """Yield the settings that the cloud has, state lacks, and the plugin does not compare.
 
         Many providers send the whole object in an update, with a zero for what state lacks.
         """
-        schema = self.search.schema
+        schema = None if self._is_merged_by_server else self.search.schema
         for name, value in _in_order(self.live.outputs) if schema else ():
             for path in _differing(best.resource.outputs.get(str(name)), value, (name,)):
                 is_setting = schema and schema.inputs.at(path) is not None
@@ -206,7 +216,8 @@ class LiveValues:
             resent = is_setting and None not in (before, now) and not is_new_block
             # The plugin does compare what the program sets, and may know two spellings of it.
             is_compared = look_up(self.search.deployed, path) is not None
-            resent = resent and not (is_compared or self._is_ignored(path))
+            is_left = is_compared or self._is_merged_by_server or self._is_ignored(path)
+            resent = resent and not is_left
             is_write_only = now is None and has_secret(before)
             if (surely_overlaps_any(path, noticed) or resent) and not is_write_only:
                 yield path
@@ -217,8 +228,11 @@ class LiveValues:
     def _can_store(self, path: Path) -> bool:
         """True if the live value may go into a plan, which is not encrypted.
 
-        Without a schema any value may be a secret, so only empty ones may.
+        Without a schema any value may be a secret, so only empty ones may. An object's metadata
+        may hold a copy of its secrets, in a form that no redactor knows.
         """
+        if self._is_merged_by_server and path[0] == "metadata":
+            return False
         value = get_at(self.live.outputs, path)
         is_public = self.search.schema is not None and not self.redactor.holds_secret(value)
         is_allowed = self.allowed is None or may_overlap_any(path, self.allowed)

@@ -6,7 +6,8 @@ import pytest
 
 from assistant.engine.failures import command_error
 from assistant.model.redaction import NOT_QUOTED, Redactor
-from assistant.model.values import Secret
+from assistant.model.state import Resource, State
+from assistant.model.values import Secret, revealed
 from tests.support.building import part, state
 
 
@@ -115,3 +116,25 @@ def test_no_secret_is_lost_when_threads_learn_at_once():
 def test_go_types_in_an_error_stay_and_a_credential_inside_one_goes():
     said = Redactor().message("got map[string]interface {}, then map[key:x9Qz7Lp2Wk4]")
     assert said == "got map[string]interface {}, then [hidden]"
+
+
+def release(values, *others):
+    """A resource whose plugin keeps a copy of all its inputs as one secret."""
+    outputs = {"__inputs": Secret({"values": revealed(values)})}
+    return Redactor(State((Resource("urn", "a:b:C", {"values": values}, outputs, {}), *others)))
+
+
+def test_a_plain_input_beside_a_secret_is_no_secret_elsewhere():
+    redactor = release({"image": "shop-image:1", "password": Secret("hunter2-canary")})
+    assert redactor.text("shop-image:1 hunter2-canary") == "shop-image:1 [secret]"
+
+
+def test_a_plain_input_stays_masked_if_it_may_be_a_secret():
+    other = Resource("other", "a:b:C", {}, {"data": Secret({"key": "plain-canary"})}, {})
+    for redactor in (
+        release({"key": "plain-canary", "password": Secret("hunter2-canary")}, other),
+        release({"key": "plain-canary", "list": Secret(["plain-canary"])}),
+        # No marked input explains why the copy is secret.
+        release({"key": "plain-canary"}),
+    ):
+        assert redactor.text("plain-canary") == "[secret]"

@@ -3,6 +3,7 @@
 from assistant.diagnosis.case import Case, Explanation
 from assistant.diagnosis.complaints import Complaint, complaint_in
 from assistant.diagnosis.error_place import Holder, Place, named_paths, place_of_failure
+from assistant.model.comparison import Likeness
 from assistant.model.failures import FailureKind
 from assistant.model.paths import format_path
 
@@ -53,6 +54,11 @@ def _by_asking_the_plugins(case: Case) -> Explanation:
         return Explanation("churn", "the failure ends once state is repaired", "probed")
     if case.failure and case.failure.kind in (FailureKind.CRASH, FailureKind.LOST_PLUGIN):
         return Explanation("unexplained", "the plugin stopped, perhaps because of another resource")
+    # A preview also tries each update, which the cloud may refuse for reasons of its own.
+    if case.drifted:
+        return Explanation("unexplained", "the cloud differs from state, which may be why it fails")
+    if case.program is not None and case.likeness(()) is Likeness.EQUAL:
+        return Explanation("unexplained", "it fails although the program's inputs are unchanged")
     reason = "the plugin accepts the deployed inputs, and fails on the program's"
     return Explanation("program", reason, "probed")
 
