@@ -4,12 +4,14 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WITH_PULUMI := $(BIN)/python scripts/with_pulumi.py
 # Adds the current CLI, the YAML host and the Terraform bridge. Needs Go, and micromamba or conda.
 WITH_BRIDGE := $(BIN)/python scripts/with_bridge.py
+# Adds pulumi-kubernetes and a Kubernetes control plane to the current CLI. Needs the same.
+WITH_CLUSTER := $(BIN)/python scripts/with_cluster.py
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 # Tests start Python thousands of times, so let it keep its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-bridge test-exhaustive record tools twin mutation lint bench
+.PHONY: demo test test-long test-bridge test-cluster test-exhaustive record tools twin mutation lint bench
 
 demo: .venv/installed
 	@$(WITH_PULUMI) $(BIN)/assistant demo
@@ -19,10 +21,13 @@ test: .venv/installed
 	$(WITH_PULUMI) $(PYTEST) -m "not (slow or bridge or exhaustive)" $(ARGS)
 
 test-long: .venv/installed
-	$(WITH_PULUMI) $(PYTEST) -m "slow and not (bridge or exhaustive)" $(ARGS)
+	$(WITH_PULUMI) $(PYTEST) -m "slow and not (bridge or cluster or exhaustive)" $(ARGS)
 
 test-bridge: .venv/installed
 	$(WITH_BRIDGE) $(PYTEST) -m "(bridge or smoke) and not exhaustive" $(ARGS)
+
+test-cluster: .venv/installed
+	$(WITH_CLUSTER) $(BIN)/python -m pytest -m cluster tests/cluster $(ARGS)
 
 test-exhaustive: .venv/installed
 	$(WITH_BRIDGE) $(PYTEST) -m exhaustive $(ARGS)

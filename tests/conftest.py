@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from assistant.demo.sandbox import Sandbox
 from tests.support.aws import moto_server
+from tests.support.cluster import control_plane
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.places import ROOT
 from tests.support.quick_python import python_with_pip_cache
@@ -41,6 +42,8 @@ def pytest_collection_modifyitems(items):
         fixtures = getattr(item, "fixturenames", ())
         if "vault" in fixtures or any(map(item.path.is_relative_to, BRIDGE_FOLDERS)):
             item.add_marker("bridge")
+        if "cluster" in fixtures:
+            item.add_marker("cluster")
         if "engine" in fixtures and not item.get_closest_marker("smoke"):
             item.add_marker("slow")
 
@@ -98,6 +101,13 @@ def moto():
 def vault():
     """An empty Vault server on loopback."""
     with vault_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def cluster(engine, tmp_path_factory):
+    """An empty Kubernetes cluster on loopback, which the tests of one file share."""
+    with control_plane(tmp_path_factory.mktemp("cluster")) as server:
         yield server
 
 
