@@ -16,7 +16,7 @@ from assistant.demo import plugin_server, zone
 from assistant.demo.api import LoopbackApi
 from assistant.demo.sdk import sdk_path
 from assistant.engine.cli import Cli, StackHandle, open_workspace
-from assistant.engine.state import export
+from assistant.engine.exports import export
 from assistant.model.state import Resource, State
 from assistant.program.project import read_settings
 

@@ -18,7 +18,7 @@ from assistant.drift.observation import Observation
 from assistant.drift.observing import FailedRead, Reader
 from assistant.drift.reading import Doubted, Result, StackReading
 from assistant.drift.surroundings import Surroundings
-from assistant.engine import state as engine_state
+from assistant.engine import exports
 from assistant.engine.cli import StackLike
 from assistant.files.settings import load_settings
 from assistant.model.errors import InputError, PendingOperationsError, PluginError, StaleStateError
@@ -97,7 +97,7 @@ def drift_of(
     surroundings = Surroundings(list(seen.values()), unread, guards)
     verdicts = [judge(result, redactor, surroundings) for result in seen.values()]
     findings = sorted((found for found, _ in verdicts if found), key=lambda found: found.urn)
-    if findings and engine_state.export(session.cli).digest != session.export.digest:
+    if findings and exports.export(session.cli).digest != session.export.digest:
         raise StaleStateError("The stack was updated while the cloud was read", "Run this again.")
     skipped = len(managed) - len(readable)
     report = StackReport(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from assistant.engine.checkpoint import current_checkpoint
 from assistant.engine.cli import Cli
+from assistant.engine.exports import Export, export
 from assistant.engine.identity import Location
-from assistant.engine.state import Export, export
 from assistant.model.errors import CliError, PendingOperationsError
 from assistant.model.release import version_key
 from assistant.model.state import State

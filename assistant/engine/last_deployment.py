@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from assistant.engine.cli import Cli
+from assistant.engine.exports import export
 from assistant.engine.identity import Location
-from assistant.engine.state import export
 from assistant.model.errors import AssistantError
 from assistant.model.evidence import Refreshed
 from assistant.model.state import Resource, State

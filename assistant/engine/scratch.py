@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from assistant.engine.cli import Cli
+from assistant.engine.exports import export
 from assistant.engine.identity import Location
 from assistant.engine.scratch_service import ScratchService
-from assistant.engine.state import export
 from assistant.model.errors import EngineError
 from assistant.model.state import State
 from assistant.model.values import Properties

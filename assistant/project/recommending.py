@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from assistant.codemod.sources import read_sources
-from assistant.engine import state as engine_state
+from assistant.engine import exports
 from assistant.engine.cli import Cli, open_workspace, stack_names
 from assistant.model.errors import AssistantError
 from assistant.model.patterns import fits, is_pattern
@@ -94,6 +94,6 @@ class Recommender:
             workspace = open_workspace(self.packages.project.folder, self.packages.env)
             for stack in stack_names(workspace)[0]:
                 with suppress(AssistantError):
-                    state = engine_state.export(Cli(workspace, stack)).state
+                    state = exports.export(Cli(workspace, stack)).state
                     types |= {entry.type for entry in state.resources}
         return types

@@ -19,7 +19,6 @@ from assistant.model.values import (
 from assistant.repairs.edits import apply_edits, side_of
 from assistant.repairs.recipe_edits import follow
 from assistant.repairs.reshape import RESHAPES, EditError
-from assistant.schemas.removed import type_is_gone as type_is_gone
 from assistant.schemas.values import has_kind, reshaping_for, singular_or_plural_name, unknown_keys
 
 

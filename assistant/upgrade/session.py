@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Final
 
-from assistant.engine import state as engine_state
+from assistant.engine import exports
 from assistant.engine.cli import Cli, StackLike
 from assistant.engine.config import Config, declared_releases, private_config, read_config
 from assistant.engine.environment import open_environment, variables_of
@@ -72,8 +72,8 @@ class Session:
         if not cli.work_dir.is_dir():
             raise StackNotFoundError(f"The folder {cli.work_dir} does not exist")
         progress(f"Reading the state of {stack.name}")
-        self.export = engine_state.export(cli)
-        self.state = engine_state.decrypted(cli, self.export)
+        self.export = exports.export(cli)
+        self.state = exports.decrypted(cli, self.export)
         self.redactor = Redactor(self.state)
         self.redactor.learn_for_errors(_credentials_in(cli.env))
         self._stall_seconds: float | None = None

@@ -8,10 +8,9 @@ import json
 from collections.abc import Callable
 from typing import TypeVar
 
-from assistant.engine import backend
-from assistant.engine import state as engine_state
+from assistant.engine import backend, exports
+from assistant.engine.exports import Export
 from assistant.engine.preview import StalledPreviewError
-from assistant.engine.state import Export
 from assistant.model.errors import (
     AssistantError,
     BackupError,
@@ -87,7 +86,7 @@ def finish(session: Session) -> RepairResult:
         backup = unverified(session)
         if backup is None:
             raise BackupError("No repair of this stack waits for its verification")
-        _require_unchanged(engine_state.export(session.cli), session.export.digest, "it was read")
+        _require_unchanged(exports.export(session.cli), session.export.digest, "it was read")
         plan = session.backups.plan_of(backup)
         try:
             return _verified(session, plan, backup, session.state)
@@ -165,7 +164,7 @@ def _import(
     """Imports, if state is still what `backup` holds. Returns the record, and the new export."""
     cli, store = session.cli, session.backups
     try:
-        _require_unchanged(engine_state.export(cli), backup.before, "it was read")
+        _require_unchanged(exports.export(cli), backup.before, "it was read")
     except AssistantError:
         store.update(backup, status="unused")
         raise
@@ -176,7 +175,7 @@ def _import(
         failure = error
     overwrites.note_import()
     try:
-        now = engine_state.export(cli)
+        now = exports.export(cli)
     except AssistantError as error:
         raise _unconfirmed(backup, f"The state cannot be read back. {error.message}") from None
     # An import can report failure after it has written, so the state decides.
@@ -200,7 +199,7 @@ def _may_still_write(session: Session, now: Export) -> bool:
     """True if a service may still finish an import that the CLI reported as failed."""
     try:
         return session.location.on_service and (
-            session.history().running or engine_state.export(session.cli).digest != now.digest
+            session.history().running or exports.export(session.cli).digest != now.digest
         )
     except AssistantError:
         return True
@@ -217,7 +216,7 @@ def _unconfirmed(backup: Backup, why: str) -> UnconfirmedWriteError:
 
 def _require_as_intended(session: Session, written: Export, intended: State) -> None:
     try:
-        equal = engine_state.decrypted(session.cli, written).resources == intended.resources
+        equal = exports.decrypted(session.cli, written).resources == intended.resources
     except AssistantError as error:
         raise VerificationError(f"The written state cannot be checked. {error.message}") from None
     if not equal:
@@ -230,7 +229,7 @@ def _verified(session: Session, plan: Plan, backup: Backup, state: State) -> Rep
     except StalledPreviewError as error:
         advice = f"If it is only slow, set {VERIFY_TIMEOUT_VARIABLE} to more seconds."
         raise VerificationError(error.message, advice) from None
-    if engine_state.export(session.cli).digest != backup.after:
+    if exports.export(session.cli).digest != backup.after:
         session.backups.update(backup, status="superseded")
         raise StaleStateError(
             "Someone else updated the stack while the repair was being verified",
@@ -251,7 +250,7 @@ def _restored(session: Session, backup: Backup, cause: Raised) -> Raised | Verif
         return cause
     try:
         with uninterrupted():
-            current = engine_state.export(session.cli)
+            current = exports.export(session.cli)
             if current.digest != backup.after:
                 session.backups.update(backup, status="superseded")
                 raise StaleStateError("someone has updated the stack since")

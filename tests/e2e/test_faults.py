@@ -17,7 +17,7 @@ import psutil
 import pytest
 
 import assistant as library
-from assistant.engine.state import export
+from assistant.engine.exports import export
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.faults import CHECKPOINT, LOCK, Faults, FileBackend, S3Backend, ServiceBackend
 from tests.support.running import assistant, exported, files_holding, pulumi, state_of

@@ -7,7 +7,7 @@ import pytest
 from flask import abort
 
 import assistant as library
-from assistant.engine.state import export
+from assistant.engine.exports import export
 from tests.support.dns import SECRET, dns_sandbox
 from tests.support.running import assistant, state_of
 from tests.support.service import Service, request_body

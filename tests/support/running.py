@@ -7,7 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-from assistant.engine import state as engine_state
+from assistant.engine import exports
 from assistant.model.urn import name_of
 
 ASSISTANT = [sys.executable, "-m", "assistant"]
@@ -84,11 +84,11 @@ def steps(sandbox, stack="dev", code=0, **env):
 
 def exported(sandbox, stack="dev"):
     """The encrypted export, which stays the same, byte for byte, until a write."""
-    return engine_state.export(sandbox.cli(stack)).text
+    return exports.export(sandbox.cli(stack)).text
 
 
 def state_of(sandbox, stack="dev"):
-    return engine_state.export(sandbox.cli(stack), "--show-secrets").state
+    return exports.export(sandbox.cli(stack), "--show-secrets").state
 
 
 def named(state):

@@ -14,7 +14,7 @@ from assistant.cli.wizard.sessions import Sessions
 from assistant.cli.wizard.stacks import Stacks
 from assistant.cli.wizard.starting import Start
 from assistant.cli.wizard.summary import Resume, StackOutcome, Status, summary_page
-from assistant.engine import state as engine_state
+from assistant.engine import exports
 from assistant.engine.cli import Cli, StackHandle
 from assistant.model.errors import AssistantError
 from assistant.project.choosing import Request
@@ -189,6 +189,6 @@ def worst(codes: Iterable[int]) -> int:
 def _may_be_behind(stack: StackHandle, versions: Mapping[str, str]) -> bool:
     """True unless the stack's state shows that it is on these releases."""
     try:
-        return bool(versions) and is_behind(engine_state.export(Cli.of(stack)).state, versions)
+        return bool(versions) and is_behind(exports.export(Cli.of(stack)).state, versions)
     except AssistantError:
         return True
