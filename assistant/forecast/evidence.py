@@ -76,6 +76,8 @@ def look_ahead(
     state, recipes = sources.state, load_recipes({package}, options.recipes)
     targets = sources.targets(package, version, options)
     targets = {urn: target for urn, target in targets.items() if only is None or urn in only}
+    for old, new in {(target.old, target.new) for target in targets.values()}:
+        sources.pool.start_early(old, new)
     runner = ExperimentRunner(
         sources.pool, sources.redactor, recipes, options, sources.other_configs
     )

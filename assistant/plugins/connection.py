@@ -1,6 +1,7 @@
 """Calls to one running plugin. Only what is on the read-only allowlist can be sent."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Final
 
 import grpc
@@ -30,6 +31,9 @@ READ_ONLY_CALLS: Final[dict[str, type[Message]]] = {
 _STATUS_TRAILER: Final = "grpc-status-details-bin"
 _PATIENCE: Final = {"Parameterize": 10, "GetSchema": 10}
 """Multiples of the timeout. The dynamic bridge downloads a provider, and generates its schema."""
+_QUESTIONS: Final = ("Check", "Diff")
+"""Their answers depend on the request alone, so a repeat is not sent. A failed one is."""
+_MOST_ANSWERS: Final = 8192
 _ONCE: Final = ("Handshake", "Parameterize")
 """A plugin takes each of these only once, so a repeat gets the first outcome."""
 
@@ -72,27 +76,30 @@ class Connection:
         self._methods = {
             name: self._channel.unary_unary(
                 f"/pulumirpc.ResourceProvider/{name}",
-                request_serializer=lambda request: request.SerializeToString(),
                 response_deserializer=response.FromString,
             )
             for name, response in READ_ONLY_CALLS.items()
         }
         self._outcomes: dict[str, Message | CallError] = {}
+        self._answer = lru_cache(_MOST_ANSWERS)(self._send)
         self.closed = False
 
     def call(self, method: str, request: Message) -> Any:
+        sent = request.SerializeToString(deterministic=True)
+        if method in _QUESTIONS:
+            return self._answer(method, sent)
         if method not in _ONCE:
-            return self._send(method, request)
+            return self._send(method, sent)
         if method not in self._outcomes:
             try:
-                self._outcomes[method] = self._send(method, request)
+                self._outcomes[method] = self._send(method, sent)
             except CallError as error:
                 self._outcomes[method] = error
         if isinstance(outcome := self._outcomes[method], CallError):
             raise outcome
         return outcome
 
-    def _send(self, method: str, request: Message) -> Any:
+    def _send(self, method: str, request: bytes) -> Any:
         if method not in self._methods:
             raise PermissionError(f"{method} is not a read-only call")
         timeout = self.timeout * _PATIENCE.get(method, 1)

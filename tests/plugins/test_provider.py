@@ -124,3 +124,13 @@ def test_ignored_paths_get_their_stored_value_unless_the_input_was_renamed():
     stored = replace(stored, fields={"ignoreChanges": ["size", "tier", "color", "a.b", "extra"]})
     sent = with_changes_ignored(stored, {"size": 2, "tint": "red", "note": "edited", "extra": 1})
     assert sent == {"size": 1, "tier": "basic", "tint": "red", "note": "edited"}
+
+
+def test_a_repeated_question_is_sent_once_and_a_repeated_read_each_time(tmp_path):
+    stored = thing("one", name="a", size=1)
+    with running(tmp_path) as plugin:
+        for inputs in ({"name": "a", "size": 1}, {"size": 1, "name": "a"}, {"name": "b"}):
+            plugin.ask(stored, inputs)
+            plugin.read(stored)
+        methods = [call["method"] for call in recorded(tmp_path / "log")]
+    assert [methods.count(method) for method in ("Check", "Diff", "Read")] == [2, 2, 3]
