@@ -248,8 +248,7 @@ def test_a_command_that_is_ended_takes_its_plugins_with_it(widgets, version, end
     pids = widgets.folder / "pids"
     pids.touch()
     with subprocess.Popen([*command, widgets.state_file(widget("a"))]) as process:
-        # 9.0.0 starts once for its schema, and again to hang in Diff.
-        wait_until(lambda: pids.read_text().count("\n") >= (2 if version == "9.0.0" else 1))
+        wait_until(pids.with_name("in-diff").exists if version == "9.0.0" else pids.read_text)
         getattr(process, ending)()
     wait_until(lambda: not any(is_running(int(pid)) for pid in pids.read_text().split()))
 

@@ -79,7 +79,7 @@ def test_the_summary_says_what_to_do_before_running_it_again(journal, status):
     resume = Resume(["vault@5.9.0"], ["--live"])
     text = as_text([summary_page([StackOutcome("dev", status, 3)], journal.record, resume, None)])
     advice, again = text.splitlines()[-2:]
-    assert advice.split()[0] in ("Edit", "Fix")
+    assert advice.split()[0] in ("Follow", "Fix")
     assert again == "    Then run assistant upgrade vault@5.9.0 -s dev --live"
 
 

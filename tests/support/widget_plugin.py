@@ -171,6 +171,7 @@ class Widgets:
 
     def _fail_in_diff(self, urn, olds, news, marker):
         if self.has("hangs in Diff") and not self.has("DiffConfig"):
+            Path(os.environ["WIDGET_PIDS"]).with_name("in-diff").touch()
             time.sleep(600)
         if self.has("crashes in Diff"):
             _panic("out of widgets")
