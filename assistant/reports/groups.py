@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from assistant.model.urn import short_type
-from assistant.reports.outline import Code, Line, listing
+from assistant.reports.outline import Code, Line, count, listing
 
 
 class Typed(Protocol):
@@ -27,7 +27,7 @@ def counted(group: Sequence[Typed]) -> Line:
     """Say how many resources a group has, and their type or how many types."""
     types = _types(group)
     if len(types) == 1:
-        return [f"{len(group):,} of ", Code(types[0])]
+        return [f"{count(len(group), 'resource')} of type ", Code(types[0])]
     return [f"{len(group):,} resources of {len(types):,} types"]
 
 
