@@ -71,22 +71,20 @@ def test_a_missing_config_file_is_not_created(shop):
     assert not (shop.project / "Pulumi.dev.yaml").exists()
 
 
-def test_a_repair_of_any_size_takes_three_previews_and_leaves_login_and_config_alone(bumped):
+def test_a_larger_stack_takes_no_more_previews_and_login_and_config_are_left_alone(bumped):
     faults = Faults(bumped)
     bumped.deploy_3_6_0(SECRET, "large", count=60)
     run_pulumi(bumped, "login", bumped.env["PULUMI_BACKEND_URL"])
     files = [bumped.home / "credentials.json", *bumped.project.glob("Pulumi.*")]
     before = [file.read_bytes() for file in files]
-    for stack in ("dev", "large"):
-        env = {**faults.at("no fault"), "PULUMI_BACKEND_URL": None}
-        run_assistant(bumped, "repair", "-s", stack, "--yes", code=0, **env)
+    env = {**faults.at("no fault"), "PULUMI_BACKEND_URL": None}
+    run_assistant(bumped, "repair", "-s", "large", "--yes", code=0, **env)
     assert [file.read_bytes() for file in files] == before
-    (backup,) = assistant.list_backups(bumped.stack())
+    (backup,) = assistant.list_backups(bumped.stack("large"))
     assert backup.identity.backend == bumped.env["PULUMI_BACKEND_URL"]
     previews = [line for line in faults.log.read_text().splitlines() if " preview " in line]
-    # The copy goes by the stack's full name.
-    stacks = [line.split()[-1].rpartition("/")[2] for line in previews]
-    assert stacks == ["dev"] * 3 + ["large"] * 3
+    # The rehearsal's copy goes by the stack's full name.
+    assert [line.split()[-1] for line in previews] == ["organization/dns/large", "large"]
 
 
 @pytest.mark.parametrize("route", ["file", pytest.param("socket", marks=pytest.mark.bridge)])
