@@ -47,8 +47,8 @@ def preview_of(sandbox):
     }
 
 
-def test_the_estate_upgrades_and_then_previews_like_its_twin(tmp_path, empty_moto):
-    sandbox = aws.deployed(tmp_path, empty_moto)
+def upgrade_the_estate(sandbox):
+    """Repair it beside three edits. Returns the edited program, and its preview after that."""
     up(sandbox)  # moto gets the tags of two types wrong when it creates them.
     assert steps(sandbox) == {}
     assistant(sandbox, "codemod", f"aws@{aws.NEW}", "--yes", code=0)
@@ -60,11 +60,6 @@ def test_the_estate_upgrades_and_then_previews_like_its_twin(tmp_path, empty_mot
 
     repair = assistant(sandbox, "repair", *JSON, "--yes", code=0)
     shown = preview_of(sandbox)
-    assert [shown[name][0] for name in ("logs", "setting", "eu-bus")] == [
-        "update",
-        "replace",
-        "update",
-    ]
     assert all("program" in repair.findings[name]["causes"] for name in shown.keys() - {"europe"})
 
     sandbox.program.write_text(unedited)
@@ -86,6 +81,22 @@ def test_the_estate_upgrades_and_then_previews_like_its_twin(tmp_path, empty_mot
     sandbox.program.write_text(unedited)
     pulumi(sandbox, "refresh", "--yes", "--skip-preview", *DEV)
     assert {n: e.outputs.get("region") for n, e in managed(sandbox).items()} == regions
+    return edited, shown
+
+
+def test_the_estate_upgrades_and_each_edit_still_shows(tmp_path, empty_moto):
+    _, shown = upgrade_the_estate(aws.deployed(tmp_path, empty_moto))
+    assert [shown[name][0] for name in ("logs", "setting", "eu-bus")] == [
+        "update",
+        "replace",
+        "update",
+    ]
+
+
+@pytest.mark.exhaustive
+def test_the_upgraded_estate_previews_like_its_twin(tmp_path, empty_moto):
+    sandbox = aws.deployed(tmp_path, empty_moto)
+    edited, shown = upgrade_the_estate(sandbox)
     up(sandbox)
     pulumi(sandbox, "destroy", "--yes", "--skip-preview", *DEV)
     assert managed(sandbox) == {}
