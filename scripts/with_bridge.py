@@ -45,7 +45,8 @@ def go_build(
     if not shutil.which("go"):
         sys.exit("These tests build their tools with Go 1.26 or later, which is not on PATH.")
     print(f"Building {binary.name}; the first time takes minutes", file=sys.stderr)
-    command = ["go", "build", "-o", str(binary), *flags, "-ldflags", f"-s -w {link_flags}", package]
+    no_debug_info = ("-gcflags=all=-dwarf=false", "-ldflags", f"-s -w {link_flags}")
+    command = ["go", "build", "-o", str(binary), *flags, *no_debug_info, package]
     subprocess.run(command, cwd=module, env={**os.environ, "CGO_ENABLED": "0"}, check=True)
 
 
