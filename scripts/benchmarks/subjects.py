@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.request import urlopen
 
 from moto.server import ThreadedMotoServer
 from tool_cache import CACHE
@@ -111,9 +112,12 @@ def _on_moto(folder: Path) -> Iterator[Sandbox]:
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     try:
+        url = "http://{}:{}".format(*server.get_host_and_port())
+        # moto keeps its resources in the process, so a new server starts with the last one's.
+        urlopen(f"{url}/moto-api/reset", b"").close()
         sandbox = BridgeSandbox(folder)
         sandbox.env |= {
-            "AWS_ENDPOINT_URL": "http://{}:{}".format(*server.get_host_and_port()),
+            "AWS_ENDPOINT_URL": url,
             "AWS_CONFIG_FILE": str(folder / "no-aws-config"),
             "AWS_SHARED_CREDENTIALS_FILE": str(folder / "no-aws-config"),
             "AWS_PROFILE": "",
