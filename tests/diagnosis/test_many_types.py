@@ -41,7 +41,8 @@ def test_edits_read_as_one_unless_their_values_differ():
     text = render(Report(stacks=(StackReport(stack="dev", complete=True, repair=summary),)))
     assert "7 resources of 7 types (then unchanged)" in text
     assert f"{TYPES}\n    outputs.x: absent → north" in text
-    assert "1 resource of type kit:Kind7 (then unchanged)\n    r7\n    outputs.x: absent → south" in text
+    odd_one = "1 resource of type kit:Kind7 (then unchanged)\n    r7"
+    assert f"{odd_one}\n    outputs.x: absent → south" in text
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,9 @@ class EchoPool:
     def __init__(self, schema_of):
         self._schema_of = schema_of
 
+    def start_early(self, old, new):
+        """An echo has no process to start."""
+
     def provider(self, release, entry, fallbacks=(), *, exact=False):
         return EchoPlugin()
 
