@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -125,7 +126,8 @@ def _preview(run: Shielded, folder: Path, reaper: Reaper, options: PreviewOption
         log = running.enter_context(event_log(cli.version, folder, collector.add))
         if calls := cli.overrides.get(secret_listener.VARIABLE):
             running.enter_context(through_pipe(Path(calls), listener.add))
-        process = running.enter_context(cli.start(*arguments, "--event-log", log))
+        start = partial(cli.start, *arguments, "--event-log", log)
+        process = running.enter_context(reaper.start(start, folder))
         stderr = _wait(process, reaper, look_while_running)
     look()
     cli.workspace.post_command_callback(cli.stack)
@@ -139,7 +141,6 @@ def _preview(run: Shielded, folder: Path, reaper: Reaper, options: PreviewOption
 
 def _wait(process: "subprocess.Popen[bytes]", reaper: Reaper, look: Callable[[], None]) -> str:
     """Waits for the preview to end, and returns its standard error."""
-    reaper.watch(process.pid)
     try:
         return text_of(finished(process, meanwhile=look)[1])
     except BaseException:

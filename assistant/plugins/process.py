@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO, Final
 
@@ -36,21 +37,22 @@ class PluginProcess:
         # No prefix: plugins put Unix sockets here, whose whole path must fit in about 100 bytes.
         self._temporary = Path(tempfile.mkdtemp(prefix=""))
         reaper.watch(self._temporary)
+        start = partial(
+            start_apart,
+            [*_command(launch), engine_address],
+            cwd=launch.work_dir,
+            env=_environment(launch, self._temporary),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        )
         try:
-            self._process = start_apart(
-                [*_command(launch), engine_address],
-                cwd=launch.work_dir,
-                env=_environment(launch, self._temporary),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                encoding="utf-8",
-                errors="replace",
-            )
+            self._process = reaper.start(start, self._temporary)
         except OSError as error:
             self._remove_temporary()
             raise PluginError(f"{binary} cannot be started: {error.strerror}") from None
-        reaper.watch(self._process.pid)
         first_line: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._stderr_reader = threading.Thread(target=self._keep_stderr, daemon=True)
         self._stderr_reader.start()

@@ -8,11 +8,11 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, AnyStr
 
 import psutil
 
-from assistant.system.reaper import descendants_of, end_family, process_of
+from assistant.system.reaper import descendants_of, end_family, end_started_with, process_of
 
 _POLL_SECONDS = 0.05
 _WAITS_BETWEEN_LOOKS = 20
@@ -79,6 +79,25 @@ class Reaper:
 
     def forget(self, item: int | Path) -> None:
         self._send("forget", item)
+
+    def start(
+        self, start: Callable[[], "subprocess.Popen[AnyStr]"], folder: Path
+    ) -> "subprocess.Popen[AnyStr]":
+        """Start a process and watch it.
+
+        A signal can come before its ID is known. It is then found by `folder`: a watched folder
+        that its environment names, and that of no other process.
+        """
+        self._send("starting", folder)
+        try:
+            process = start()
+            self.watch(process.pid)
+            return process
+        except BaseException:
+            end_started_with(str(folder))
+            raise
+        finally:
+            self._send("started", folder)
 
     @contextlib.contextmanager
     def private_folder(self) -> Iterator[Path]:

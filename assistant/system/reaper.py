@@ -29,6 +29,15 @@ def end_family(pid: int, leader: psutil.Process | None) -> None:
         killed |= family
 
 
+def end_started_with(folder: str) -> None:
+    """Kill the process from `start_apart` whose environment names this folder, and its family."""
+    for process in psutil.process_iter() if sys.platform != "win32" else ():
+        with contextlib.suppress(OSError, psutil.Error):
+            leads_a_session = os.getsid(process.pid) == process.pid
+            if leads_a_session and any(folder in value for value in process.environ().values()):
+                end_family(process.pid, process)
+
+
 def process_of(pid: int) -> psutil.Process | None:
     try:
         return psutil.Process(pid)
@@ -56,12 +65,19 @@ def _session(pid: int) -> list[psutil.Process]:
 def main() -> None:
     """Watch what standard input names. When it closes, clean up whatever is still watched."""
     watched: dict[int | str, psutil.Process | None] = {}
+    starting: set[str] = set()
     for line in sys.stdin:
         verb, item = json.loads(line)
-        if verb == "forget":
+        if verb == "starting":
+            starting.add(item)
+        elif verb == "started":
+            starting.discard(item)
+        elif verb == "forget":
             watched.pop(item, None)
         else:
             watched[item] = process_of(item) if isinstance(item, int) else None
+    for folder in starting:
+        end_started_with(folder)
     for item, leader in watched.items():
         if isinstance(item, int):
             end_family(item, leader)

@@ -6,10 +6,8 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
 import pytest
 
 from assistant.fleet.render import render
@@ -19,6 +17,7 @@ from assistant.model.state import Resource
 from assistant.model.urn import name_of
 from assistant.model.values import Secret
 from assistant.program.source import source_of
+from tests.support.processes import is_running, wait_until
 from tests.support.running import ASSISTANT, assistant
 from tests.support.widget_plugin import GADGET, GIZMO, THING
 from tests.support.widgets import verdicts, widget
@@ -251,21 +250,6 @@ def test_a_command_that_is_ended_takes_its_plugins_with_it(widgets, version, end
         wait_until(pids.with_name("in-diff").exists if version == "9.0.0" else pids.read_text)
         getattr(process, ending)()
     wait_until(lambda: not any(is_running(int(pid)) for pid in pids.read_text().split()))
-
-
-def wait_until(condition):
-    for _ in range(400):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("it never happened")
-
-
-def is_running(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 @pytest.mark.parametrize(
