@@ -9,9 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.request import urlopen
 
-from moto.server import ThreadedMotoServer
 from tool_cache import CACHE
 
 from assistant.demo import zone
@@ -109,25 +107,15 @@ def _on_vault(folder: Path) -> Iterator[Sandbox]:
 @contextmanager
 def _on_moto(folder: Path) -> Iterator[Sandbox]:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    try:
-        url = "http://{}:{}".format(*server.get_host_and_port())
-        # moto keeps its resources in the process, so a new server starts with the last one's.
-        urlopen(f"{url}/moto-api/reset", b"").close()
+    with aws.moto_server() as moto:
+        aws.reset(moto)
         sandbox = BridgeSandbox(folder)
-        sandbox.env |= {
-            "AWS_ENDPOINT_URL": url,
-            "AWS_CONFIG_FILE": str(folder / "no-aws-config"),
-            "AWS_SHARED_CREDENTIALS_FILE": str(folder / "no-aws-config"),
-            "AWS_PROFILE": "",
+        sandbox.env |= aws.environment(folder, moto) | {
             "AWS_REGION": "us-east-1",
             "AWS_ACCESS_KEY_ID": "moto-key-id",
             "AWS_SECRET_ACCESS_KEY": "moto-secret-key",
         }
         yield sandbox
-    finally:
-        server.stop()
 
 
 SUBJECTS = {

@@ -1,7 +1,5 @@
 """Terraform's AWS 5.100.0 to 6.7.0, through the real bridge, on moto."""
 
-from urllib.request import urlopen
-
 import pytest
 import yaml
 
@@ -26,7 +24,7 @@ GLOBAL = {"role", "role-inline", "policy", "role-attached", "profile", "user", "
 
 @pytest.fixture
 def empty_moto(moto):
-    urlopen(f"{moto}/moto-api/reset", b"").close()
+    aws.reset(moto)
     return moto
 
 

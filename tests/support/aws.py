@@ -1,6 +1,7 @@
 """The example in stacks/aws, on Terraform's AWS provider and moto."""
 
 from contextlib import contextmanager
+from urllib.request import urlopen
 
 from tests.support.bridge import BridgeSandbox, terraform_names
 from tests.support.cases import up
@@ -20,6 +21,11 @@ def moto_server():
         yield "http://{}:{}".format(*server.get_host_and_port())
     finally:
         server.stop()
+
+
+def reset(moto):
+    """Delete every resource. moto keeps them in the process, so even a new server may have some."""
+    urlopen(f"{moto}/moto-api/reset", b"").close()
 
 
 def environment(folder, moto):
