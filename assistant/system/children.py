@@ -83,10 +83,10 @@ class Reaper:
     def start(
         self, start: Callable[[], "subprocess.Popen[AnyStr]"], folder: Path
     ) -> "subprocess.Popen[AnyStr]":
-        """Start a process and watch it.
+        """Call `start`, and kill the process that it returns if this one dies.
 
-        A signal can come before its ID is known. It is then found by `folder`: a watched folder
-        that its environment names, and that of no other process.
+        If this process is stopped before `start` returns, the new one is found by looking for
+        `folder` in environment variables. So pass a watched folder that only its environment names.
         """
         self._send("starting", folder)
         try:
