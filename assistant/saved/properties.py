@@ -12,6 +12,7 @@ from typing import Final
 
 from assistant.files.documents import DEEPEST_NESTING
 from assistant.model.paths import Path, provider_path
+from assistant.model.python_parser import parse_expression
 from assistant.model.values import MASK, UNKNOWN, Secret, Value, walk
 
 _SIGN = re.compile(r"\s*(?:([~+-]) +)?")
@@ -220,7 +221,8 @@ def _scalar(text: str) -> Value:
     try:
         if _SCALAR.fullmatch(text):
             # Go quotes a string with the escapes that Python has, and not with JSON's.
-            value = ast.literal_eval(text) if text.startswith('"') else json.loads(text)
+            is_quoted = text.startswith('"')
+            value = ast.literal_eval(parse_expression(text)) if is_quoted else json.loads(text)
             return Excerpt(value) if isinstance(value, str) and "..." in value else value
     except (ValueError, SyntaxError):
         pass

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Final, TypeAlias, TypedDict
 
+from assistant.model.python_parser import parse_module
 from assistant.model.schema import PackageSchema
 from assistant.schemas.tokens import letters
 
@@ -192,7 +193,7 @@ class _Sdk:
 
     def _parsed(self, file: str, name: str) -> ast.stmt | None:
         source = self._definitions(file).get(name)
-        return ast.parse(source.decode()).body[0] if source else None
+        return parse_module(source.decode()).body[0] if source else None
 
     def _object(self, file: str, name: str) -> Spec:
         node = self._parsed(file, name)

@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from assistant.model.python_parser import parse_module
 from tests.codemod.support import PY, TS, reasons, run
 
 RECORD = 'export const r = new cloudflare.DnsRecord("r", { name, ttl: 1 });\n'
@@ -89,7 +90,7 @@ def test_python_gets_it_after_the_docstring_and_the_imports():
     ],
 )
 def test_the_function_gives_the_full_name_from_any_form(name, full):
-    nodes = ast.walk(ast.parse(in_python("from dns import r\nr.hostname")))
+    nodes = ast.walk(parse_module(in_python("from dns import r\nr.hostname")))
     (join,) = (one for one in nodes if isinstance(one, ast.FunctionDef) and one.name == "join")
     defined = {}
     exec(ast.unparse(join), defined)

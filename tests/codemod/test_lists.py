@@ -1,10 +1,9 @@
 """Sorted lists keep their comments, and values keep their text."""
 
-import ast
-
 import pytest
 import yaml
 
+from assistant.model.python_parser import parse_module
 from tests.codemod.support import deployed, python, reasons, run, typescript
 
 CRON = 'new cloudflare.WorkersCronTrigger("c", { schedules: [%s] });'
@@ -51,7 +50,7 @@ def test_a_value_from_state_is_the_same_value_in_the_program():
     written = yaml.safe_load(run({"Pulumi.yaml": program}, state).texts["Pulumi.yaml"])
     assert written["resources"]["r"]["properties"]["ttl"] == value.replace("$", "$$")
     text, _ = python("cloudflare.Record('r', type='A')", state)
-    assert ast.parse(text).body[0].value.keywords[-1].value.value == value
+    assert parse_module(text).body[0].value.keywords[-1].value.value == value
 
 
 def test_yaml_text_that_is_written_again_is_escaped_only_once():

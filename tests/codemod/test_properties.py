@@ -1,6 +1,5 @@
 """For any layout: the result parses, a second run changes nothing, and other bytes stay."""
 
-import ast
 import json
 
 import yaml
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 
 from assistant.codemod.languages import PYTHON, TYPESCRIPT
 from assistant.codemod.sources import Sources
+from assistant.model.python_parser import parse_module
 from tests.codemod.support import PY, TS, run
 
 # Text that looks like a site, and must not be taken for one.
@@ -67,7 +67,7 @@ def test_python(data, record, newline):
     body, comments = data.draw(laid_out(members, "#", newline))
     before, after = around(data.draw, PY, "#", newline)
     text = edited("a.py", before, f"cloudflare.Record('r', {body})", after, comments, newline)
-    call = ast.parse(text).body[-1].value
+    call = parse_module(text).body[-1].value
     assert call.func.attr == "DnsRecord"
     assert {one.arg: one.value.value for one in call.keywords} == expected
     assert all(member in text for member in members if not member.startswith(("value", "allow")))

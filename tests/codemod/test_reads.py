@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from assistant.model.python_parser import parse_module
 from tests.codemod.support import PY, TS, deployed, python, reasons, record, run, typescript
 
 SITE = 'const r = new cloudflare.DnsRecord("r", { name, zoneId: "z1", ttl: 1 });\n'
@@ -140,7 +141,7 @@ def test_one_short_name_among_the_stacks_rules_out_the_plain_rename():
 def test_the_expression_gives_the_full_name_from_any_form(name, full):
     site = "cloudflare.DnsRecord('r', name=n, zone_id='z1', ttl=1).hostname"
     text, _ = python(site, [record("r", "www")])
-    function = ast.unparse(ast.parse(text).body[0].value.args[0])
+    function = ast.unparse(parse_module(text).body[0].value.args[0])
     assert eval(function, {})(name) == full
 
 

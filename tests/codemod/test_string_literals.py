@@ -11,6 +11,7 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from assistant.model.python_parser import parse_expression
 from assistant.program.spelling import string_literal
 
 AWKWARD = ["$$", "${x}", "$${x}", "a$", "😀\n", "\U000e0001", "\u2028\x85\x7f\0\ufeff", "'\"\\", ""]
@@ -22,7 +23,7 @@ TEXTS = st.lists(st.sampled_from([*AWKWARD, "$", "{"]) | st.text(max_size=5)).ma
 def test_python_reads_the_same_text(text):
     literal = string_literal(text, "python")
     assert literal.isprintable()
-    assert ast.literal_eval(literal) == text
+    assert ast.literal_eval(parse_expression(literal)) == text
 
 
 @given(TEXTS)

@@ -22,12 +22,13 @@ from assistant.codemod.syntax.tree import (
     Scope,
     Store,
 )
+from assistant.model.python_parser import parse_module
 
 
 def check(data: bytes) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(data.decode())
+            return parse_module(data.decode())
     except (SyntaxError, ValueError) as error:
         raise ParseError(getattr(error, "lineno", None) or 1) from None
 

@@ -21,6 +21,7 @@ from assistant.codemod.syntax.tree import (
     Store,
     Text,
 )
+from assistant.model.python_parser import parse_expression
 
 _CLOSING_PARENTHESES = re.compile(rb"(?:(?:\s|#[^\r\n]*+)*+\))*")
 _SEQUENCES = ("list", "List", "Sequence", "Iterable", "set", "Set", "tuple", "Tuple")
@@ -192,7 +193,7 @@ class ValueReader:
 
     def quoted_annotation(self, text: str, whole: Node) -> Node:
         try:
-            inner = ast.parse(text, mode="eval").body
+            inner = parse_expression(text)
         except (SyntaxError, ValueError):
             return whole
         if whole.text[1:-1] != text or "\n" in text:
