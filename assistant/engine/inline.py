@@ -1,10 +1,9 @@
 """Hosts an inline program for one preview, as `Stack.preview` does."""
 
 import asyncio
-import gc
-import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Final
@@ -17,25 +16,31 @@ from assistant.engine.cli import Cli
 from assistant.system.rpc import CHANNEL_OPTIONS
 
 _WIND_DOWN_SECONDS: Final = 10
+_TURN_SECONDS: Final = 0.02
 
 
 class _Host(LanguageServer):
-    def __init__(self, program: Any) -> None:
-        super().__init__(program)
+    def __init__(self, program: Callable[[], Any]) -> None:
+        def note_loop_and_run() -> Any:
+            self._loop = asyncio.get_running_loop()
+            return program()
+
+        super().__init__(note_loop_and_run)
+        self._loop: asyncio.AbstractEventLoop | None = None
         self.idle = threading.Event()
         self.idle.set()
-        self.cut_short = False
 
     def Run(self, request: object, context: object) -> object:
         self.idle.clear()
         try:
-            response = super().Run(request, context)  # type: ignore[no-untyped-call]
+            return super().Run(request, context)  # type: ignore[no-untyped-call]
         except (grpc.RpcError, asyncio.InvalidStateError):
             # After a failed step the engine is gone, and the SDK would log its failed last call.
-            response = language_pb2.RunResponse(bail=True)
-        self.cut_short = bool(response.error or response.bail)
-        self.idle.set()
-        return response
+            return language_pb2.RunResponse(bail=True)
+        finally:
+            if self._loop and not self._loop.is_closed():
+                _cancel_tasks_and_close(self._loop)
+            self.idle.set()
 
 
 @contextmanager
@@ -53,15 +58,21 @@ def program_arguments_for(cli: Cli) -> Iterator[list[str]]:
         yield [f"--client=127.0.0.1:{port}", "--exec-kind", "auto.inline"]
     finally:
         server.stop(0)
-        if host.idle.wait(_WIND_DOWN_SECONDS) and host.cut_short:
-            _collect_abandoned_coroutines()
+        host.idle.wait(_WIND_DOWN_SECONDS)
 
 
-def _collect_abandoned_coroutines() -> None:
-    """Frees a failed program's coroutines now, or their shutdown code would hit a later preview."""
-    hook = sys.unraisablehook
-    sys.unraisablehook = lambda unraisable: None
-    try:
-        gc.collect()
-    finally:
-        sys.unraisablehook = hook
+def _cancel_tasks_and_close(loop: asyncio.AbstractEventLoop) -> None:
+    """Ends the tasks that the SDK leaves pending when the engine goes away.
+
+    Otherwise their shutdown code runs at some later garbage collection, and there it can stop the
+    transforms of another preview.
+    """
+    loop.set_exception_handler(lambda *_: None)  # The SDK's handler would stop the loop.
+    deadline = time.monotonic() + _WIND_DOWN_SECONDS
+    while (tasks := asyncio.all_tasks(loop)) and time.monotonic() < deadline:
+        for task in tasks:
+            task.cancel()
+        # One turn of the loop. A task may catch its cancellation and go on, or start another.
+        loop.call_later(_TURN_SECONDS, loop.stop)
+        loop.run_forever()
+    loop.close()
