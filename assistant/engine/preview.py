@@ -21,7 +21,7 @@ from assistant.engine.secret_listener import DiffRequest, SecretListener
 from assistant.model.errors import PreviewError
 from assistant.model.events import PreviewBuilder
 from assistant.model.preview import Preview
-from assistant.system.children import Reaper, end_process_tree, finished, text_of
+from assistant.system.children import FOLDER_VARIABLE, Reaper, end_process_tree, finished, text_of
 
 _EVENTS: Final = {"PULUMI_DEBUG_COMMANDS": "true"}  # `--event-log` exists only with this.
 # Recent CLIs serialize the whole state after each step of a preview, then discard it. That is most
@@ -81,7 +81,8 @@ def run_preview(cli: Cli, reaper: Reaper, options: PreviewOptions) -> PreviewRun
     The program sees none of `cli.overrides`. Where it would, ExposedProgramError is raised.
     """
     with reaper.private_folder() as folder:
-        needed = _EVENTS | dict.fromkeys(_TEMP_VARIABLES * options.private_temp, str(folder))
+        naming_folder = (FOLDER_VARIABLE, *_TEMP_VARIABLES * options.private_temp)
+        needed = _EVENTS | dict.fromkeys(naming_folder, str(folder))
         # The log of calls holds secrets, so it needs a named pipe, which Windows lacks.
         calls = {} if sys.platform == "win32" else {secret_listener.VARIABLE: str(folder / "calls")}
         try:

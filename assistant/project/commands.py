@@ -5,13 +5,20 @@ import subprocess
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Final
 
 from assistant.model.errors import InputError
 from assistant.model.redaction import Redactor
 from assistant.model.shell import command_line
-from assistant.system.children import Reaper, end_process_tree, start_apart, text_of
+from assistant.system.children import (
+    FOLDER_VARIABLE,
+    Reaper,
+    end_process_tree,
+    start_apart,
+    text_of,
+)
 
 _SHOWN_LINES: Final = 6
 _LOOKUP_SECONDS: Final = 180
@@ -29,20 +36,24 @@ class Command:
 
     def ask(self, env: Mapping[str, str], advice: str = "") -> str:
         """Run a command that only reads, with a deadline, and return its output."""
-        return self._output(env, advice, _LOOKUP_SECONDS, None)
+        return self._output(self._start(env, advice), advice, _LOOKUP_SECONDS)
 
     def run(self, env: Mapping[str, str], advice: str = "") -> str:
         """Run a command that changes files. It is killed if this process dies."""
-        with closing(Reaper()) as reaper:
-            return self._output(env, advice, None, reaper)
+        with closing(Reaper()) as reaper, reaper.private_folder() as folder:
+            start = partial(self._start, {**env, FOLDER_VARIABLE: str(folder)}, advice)
+            process = reaper.start(start, folder)
+            try:
+                return self._output(process, advice, None)
+            finally:
+                if process.returncode is not None:  # Or else closing the reaper kills it.
+                    reaper.forget(process.pid)
 
     def _output(
-        self, env: Mapping[str, str], advice: str, seconds: float | None, reaper: Reaper | None
+        self, process: "subprocess.Popen[bytes]", advice: str, seconds: float | None
     ) -> str:
-        with self._start(env, advice) as process:
+        with process:
             try:
-                if reaper:
-                    reaper.watch(process.pid)
                 output, errors = map(text_of, process.communicate(timeout=seconds))
             except subprocess.TimeoutExpired:
                 end_process_tree(process.pid)
@@ -50,9 +61,6 @@ class Command:
             except BaseException:
                 end_process_tree(process.pid)
                 raise
-            finally:
-                if reaper:
-                    reaper.forget(process.pid)
         if process.returncode:
             lines = [*filter(None, map(str.strip, f"{output}\n{errors}".splitlines()))]
             said = Redactor().text(" | ".join(lines[-_SHOWN_LINES:]))

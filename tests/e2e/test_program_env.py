@@ -1,10 +1,13 @@
 """A program that deploys another stack must do so on the user's own backend."""
 
 import json
+import sys
 
 import pytest
 
 import assistant
+from assistant.engine import cli
+from tests.support.processes import stopped_while_starting
 from tests.support.running import pulumi as run_pulumi
 
 PROGRAM = """
@@ -52,3 +55,11 @@ def test_where_that_cannot_be_had_there_is_no_rehearsal(nesting):
     assert (plan.rehearsed, len(plan.repairs)) == (False, 1)
     assert "the program would not get your own environment" in plan.notes[0]
     assert_own_environment(nesting, previews=1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sessions")
+def test_a_preview_with_no_launcher_is_killed_as_it_starts(shop, monkeypatch):
+    (shop.project / "Pulumi.yaml").write_text("name: shop\nruntime: python\n")
+    shop.env["PULUMI_IGNORE_AMBIENT_PLUGINS"] = "true"
+    with stopped_while_starting(monkeypatch, cli, "preview"):
+        assistant.check(shop.stack())

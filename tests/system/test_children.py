@@ -7,7 +7,8 @@ import sys
 import psutil
 import pytest
 
-from tests.support.processes import is_running, wait_until
+from assistant.project import commands
+from tests.support.processes import is_running, stopped_while_starting, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sessions")
 
@@ -49,3 +50,8 @@ def test_only_the_process_that_was_being_started_is_killed(tmp_path, signal):
         for pid in (other, own):
             if is_running(pid):
                 psutil.Process(pid).kill()
+
+
+def test_a_package_manager_that_was_being_started_is_killed(tmp_path, monkeypatch):
+    with stopped_while_starting(monkeypatch, commands, "install"):
+        commands.Command(tmp_path, (sys.executable, "install")).run(os.environ)
