@@ -21,12 +21,13 @@ _TURN_SECONDS: Final = 0.02
 
 class _Host(LanguageServer):
     def __init__(self, program: Callable[[], Any]) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+
         def note_loop_and_run() -> Any:
             self._loop = asyncio.get_running_loop()
             return program()
 
         super().__init__(note_loop_and_run)
-        self._loop: asyncio.AbstractEventLoop | None = None
         self.idle = threading.Event()
         self.idle.set()
 
