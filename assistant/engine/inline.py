@@ -73,7 +73,7 @@ def _cancel_tasks_and_close(loop: asyncio.AbstractEventLoop) -> None:
     while (tasks := asyncio.all_tasks(loop)) and time.monotonic() < deadline:
         for task in tasks:
             task.cancel()
-        # One turn of the loop. A task may catch its cancellation and go on, or start another.
+        # Let them run briefly, then look again: a task may catch its cancellation or start another.
         loop.call_later(_TURN_SECONDS, loop.stop)
         loop.run_forever()
     loop.close()

@@ -9,14 +9,14 @@ _ONE_AT_A_TIME: Final = threading.RLock()
 
 
 def parse_module(source: str) -> ast.Module:
-    """Raises SyntaxError or ValueError, as `ast.parse` does."""
+    """Returns the syntax tree of a file's text. Bad text raises SyntaxError or ValueError."""
     tree = _parse(source, "exec")
     assert isinstance(tree, ast.Module)
     return tree
 
 
 def parse_expression(source: str) -> ast.expr:
-    """Raises SyntaxError or ValueError, as `ast.parse` does."""
+    """Returns the syntax tree of one expression. Bad text raises SyntaxError or ValueError."""
     tree = _parse(source, "eval")
     assert isinstance(tree, ast.Expression)
     return tree.body

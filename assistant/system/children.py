@@ -15,7 +15,7 @@ import psutil
 from assistant.system.reaper import descendants_of, end_family, end_started_with, process_of
 
 FOLDER_VARIABLE = "ASSISTANT_SCRATCH_FOLDER"
-"""Names the folder of `Reaper.start` in an environment that would not name it otherwise."""
+"""Set this variable to the folder that `Reaper.start` gets, so that it can find the new process."""
 _POLL_SECONDS = 0.05
 _WAITS_BETWEEN_LOOKS = 20
 _WAITS_FOR_PIPES = 100

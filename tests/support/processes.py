@@ -1,4 +1,4 @@
-"""Waits for processes that a test does not own."""
+"""Helpers for tests that a process ends when it should."""
 
 import time
 from contextlib import contextmanager
